@@ -1,0 +1,118 @@
+//! Chinese remaindering by a product tree, in quasi-linear time.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
+use super::{Semiring, Words, huge};
+use crate::context::Context;
+
+pub(crate) struct Crt {
+    product: BigUint,
+    shape: Shape,
+}
+
+enum Shape {
+    /// With the inverse, modulo this prime, of the product of all the others.
+    Prime { ring: Words, weight: u64 },
+    /// The first half has `split` primes.
+    Halves { halves: Box<[Crt; 2]>, split: usize },
+}
+
+/// Subtrees with fewer primes stay on one thread.
+const PARALLEL_PRIMES: usize = 256;
+
+impl Crt {
+    /// The moduli must be distinct primes below 2^63, or a single number below 2^63.
+    pub fn new(primes: &[u64], context: Context) -> Self {
+        let (mut tree, cofactor_sum) = Self::multiply(primes, context);
+        tree.weigh(cofactor_sum, context);
+        tree
+    }
+
+    pub fn seconds(bits: f64, threads: usize) -> f64 {
+        let levels = (bits / 4096.0).max(2.0).log2();
+        bits * 3e-8 / threads as f64 + huge::product_seconds(bits / 2.0) * levels * 5.0 / threads as f64
+    }
+
+    /// The memory of the tree, which holds the whole product at every level.
+    pub fn bytes(bits: f64) -> f64 {
+        bits * 12.0 + 1000.0
+    }
+
+    /// The tree, and the sum of product / p over its primes. Modulo one prime, only that prime's
+    /// own term is left.
+    fn multiply(primes: &[u64], context: Context) -> (Self, BigUint) {
+        if let [prime] = *primes {
+            let shape = Shape::Prime { ring: Words::new(prime), weight: 0 };
+            return (Self { product: prime.into(), shape }, 1u32.into());
+        }
+        let (split, context) = (primes.len() / 2, context.parallel_if(primes.len() > PARALLEL_PRIMES));
+        let ((left, left_sum), (right, right_sum)) =
+            context.join(|| Self::multiply(&primes[..split], context), || Self::multiply(&primes[split..], context));
+        let product = huge::product(&left.product, &right.product);
+        let halves = Box::new([left, right]);
+        let sum = cross_sum(&halves, &left_sum, &right_sum, context);
+        (Self { product, shape: Shape::Halves { halves, split } }, sum)
+    }
+
+    fn weigh(&mut self, cofactor_sum: BigUint, context: Context) {
+        let rest = huge::remainder(cofactor_sum, &self.product);
+        match &mut self.shape {
+            Shape::Prime { ring, weight } => *weight = ring.inverse(rest.to_u64().unwrap_or(0)),
+            Shape::Halves { halves, split } => {
+                let (context, copy) = (context.parallel_if(*split > PARALLEL_PRIMES), rest.clone());
+                let [left, right] = &mut **halves;
+                context.join(|| left.weigh(copy, context), || right.weigh(rest, context));
+            }
+        }
+    }
+
+    /// The least number whose residue modulo prime `i` is `residue(i)`.
+    pub fn combine(&self, residue: impl Fn(usize) -> u64 + Sync, context: Context) -> BigUint {
+        huge::remainder(self.weighted_sum(&residue, 0, context), &self.product)
+    }
+
+    /// The number of least magnitude with those residues.
+    pub fn combine_signed(&self, residue: impl Fn(usize) -> u64 + Sync, context: Context) -> BigInt {
+        let least = self.combine(residue, context);
+        let opposite = &self.product - &least;
+        if opposite < least { -BigInt::from(opposite) } else { least.into() }
+    }
+
+    fn weighted_sum(&self, residue: &(dyn Fn(usize) -> u64 + Sync), first: usize, context: Context) -> BigUint {
+        match &self.shape {
+            Shape::Prime { ring, weight } => ring.mul(&residue(first), weight).into(),
+            Shape::Halves { halves, split } => {
+                let context = context.parallel_if(*split > PARALLEL_PRIMES);
+                let (left, right) = context.join(
+                    || halves[0].weighted_sum(residue, first, context),
+                    || halves[1].weighted_sum(residue, first + split, context),
+                );
+                cross_sum(halves, &left, &right, context)
+            }
+        }
+    }
+}
+
+fn cross_sum(halves: &[Crt; 2], left: &BigUint, right: &BigUint, context: Context) -> BigUint {
+    let (left, right) =
+        context.join(|| huge::product(left, &halves[1].product), || huge::product(right, &halves[0].product));
+    left + right
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arith::{Scalars, primes};
+
+    #[test]
+    fn recovers_numbers_of_either_sign() {
+        let context = Context::for_tests();
+        for exponent in [0, 21, 300, 12_001] {
+            let number = BigInt::from(-5).pow(exponent);
+            let primes = primes::for_lanes(number.bits() as f64 + 1.0).unwrap();
+            let residue = |index: usize| Words::new(primes[index]).embed(&number);
+            assert_eq!(Crt::new(&primes, context).combine_signed(residue, context), number);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Quadratic algorithms modulo a word-sized prime, on the vector kernels.
+
+use super::{Ring, Semiring, Words};
+use crate::context::Context;
+use crate::error::Result;
+use crate::kernel::{Field, Isa, Word};
+
+/// Calls a method of this file's [`Lanes`] with the narrowest lanes that hold the prime.
+macro_rules! in_lanes {
+    ($isa:expr, $prime:expr, $($call:tt)*) => {
+        match $prime >> 31 {
+            0 => Lanes::<u32>::new($isa, $prime).$($call)*,
+            _ => Lanes::<u64>::new($isa, $prime).$($call)*,
+        }
+    };
+}
+
+/// The time to add a multiple of one residue to another, within a long slice.
+pub(crate) fn step_seconds(isa: Isa, prime: u64) -> f64 {
+    if prime >> 31 == 0 { 3.0e-10 * isa.slowdown() } else { 1.6e-9 }
+}
+
+/// The monic polynomial of least degree whose coefficients, constant first, give 0 against every
+/// run of the terms: Berlekamp and Massey's algorithm.
+pub(crate) fn shortest_recurrence(isa: Isa, prime: u64, terms: &[u64], context: Context) -> Result<Vec<u64>> {
+    in_lanes!(isa, prime, shortest_recurrence(terms, context))
+}
+
+/// The first `length` coefficients of the polynomial with these values at 0, 1, 2, …. There must
+/// be no more values than the prime.
+pub(crate) fn interpolate(isa: Isa, prime: u64, values: &[u64], length: usize) -> Vec<u64> {
+    in_lanes!(isa, prime, interpolate(values, length))
+}
+
+struct Lanes<W> {
+    field: Field<W>,
+    ring: Words,
+}
+
+fn narrow<'a, W: Word>(values: impl Iterator<Item = &'a u64>) -> Vec<W> {
+    values.map(|&value| W::truncate(value)).collect()
+}
+
+impl<W: Word> Lanes<W> {
+    fn new(isa: Isa, prime: u64) -> Self {
+        Self { field: Field::new(isa, prime), ring: Words::new(prime) }
+    }
+
+    fn shortest_recurrence(&self, terms: &[u64], context: Context) -> Result<Vec<u64>> {
+        let backwards = narrow::<W>(terms.iter().rev());
+        // `current` fits the terms so far. `earlier` last failed `gap` terms ago, by 1 / `scale`.
+        let (mut current, mut earlier, mut spare) = (vec![W::one()], vec![W::one()], Vec::new());
+        let (mut gap, mut scale) = (0, 1);
+        for index in 0..terms.len() {
+            if index % 256 == 0 {
+                context.share(512.0 * index as f64 / (terms.len() as f64).powi(2)).done()?;
+            }
+            gap += 1;
+            let miss = self.field.dot(&current, &backwards[terms.len() - 1 - index..]);
+            if miss == 0 {
+                continue;
+            }
+            let (order, factor) = (current.len() - 1, self.ring.neg(&self.ring.mul(&miss, &scale)));
+            let lengthens = 2 * order <= index;
+            if lengthens {
+                spare.clone_from(&current);
+                current.resize(index + 2 - order, W::zero());
+            }
+            self.field.add_multiple(&mut current[gap..], &earlier, factor);
+            if lengthens {
+                std::mem::swap(&mut earlier, &mut spare);
+                (gap, scale) = (0, self.ring.inverse(miss));
+            }
+        }
+        Ok(current.into_iter().rev().map(Into::into).collect())
+    }
+
+    /// Lagrange's formula, adding one point at a time to a numerator over the product of the
+    /// factors x − point.
+    fn interpolate(&self, values: &[u64], length: usize) -> Vec<u64> {
+        let (ring, last) = (self.ring, values.len() - 1);
+        let factorial = (1..=last as u64).fold(1, |product, n| ring.mul(&product, &n));
+        let mut inverse_factorials = vec![ring.inverse(factorial); last + 1];
+        for n in (1..=last).rev() {
+            inverse_factorials[n - 1] = ring.mul(&inverse_factorials[n], &(n as u64));
+        }
+        let [mut numerator, mut factors, mut next] = [(); 3].map(|()| vec![W::zero(); length]);
+        factors[0] = W::one();
+        let mut times_factor = |poly: &mut Vec<W>, point: usize| {
+            next[0] = W::zero();
+            next[1..].copy_from_slice(&poly[..length - 1]);
+            self.field.add_multiple(&mut next, poly, ring.neg(&(point as u64)));
+            std::mem::swap(poly, &mut next);
+        };
+        for (point, value) in values.iter().enumerate() {
+            let weight = ring.mul(&inverse_factorials[point], &inverse_factorials[last - point]);
+            let weight = if (last - point) % 2 == 1 { ring.neg(&weight) } else { weight };
+            times_factor(&mut numerator, point);
+            self.field.add_multiple(&mut numerator, &factors, ring.mul(value, &weight));
+            times_factor(&mut factors, point);
+        }
+        numerator.into_iter().map(Into::into).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kernel_finds_recurrences_and_polynomials() {
+        for (isa, p) in Isa::all().into_iter().flat_map(|isa| [(isa, 101), (isa, (1 << 61) - 1)]) {
+            let found = |terms| shortest_recurrence(isa, p, terms, Context::for_tests()).unwrap();
+            assert_eq!(found(&[1, 1, 2, 3, 5, 8]), [p - 1, p - 1, 1]);
+            assert_eq!(found(&[0, 0, 7, 7, 7, 7, 7, 7]), [0, 0, p - 1, 1]);
+            assert_eq!(found(&[0, 0, 0, 0]), [1]);
+            // 3 + 2x²
+            assert_eq!(interpolate(isa, p, &[3, 5, 11, 21], 5), [3, 0, 2, 0, 0]);
+            assert_eq!(interpolate(isa, p, &[3, 5, 11, 21], 1), [3]);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Residues modulo any number that fits a word.
+
+use num_bigint::{BigInt, Sign};
+use num_integer::Integer;
+
+use super::{Ring, Scalars, Semiring};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Words {
+    modulus: u64,
+    /// Shifting the modulus left by this sets its top bit.
+    shift: u32,
+    /// floor((2^128 − 1) / shifted modulus) − 2^64.
+    reciprocal: u64,
+}
+
+impl Words {
+    pub fn new(modulus: u64) -> Self {
+        let shift = modulus.leading_zeros();
+        Self { modulus, shift, reciprocal: (u128::MAX / u128::from(modulus << shift)) as u64 }
+    }
+
+    /// (high · 2^64 + low) mod the modulus, for `high` below it, by Möller and Granlund's
+    /// division with a reciprocal. The guessed quotient is off by at most one either way.
+    #[inline]
+    fn reduce(&self, high: u64, low: u64) -> u64 {
+        let divisor = self.modulus << self.shift;
+        let value = (u128::from(high) << 64 | u128::from(low)) << self.shift;
+        let guess = ((value >> 64) * u128::from(self.reciprocal)).wrapping_add(value);
+        let quotient = ((guess >> 64) as u64).wrapping_add(1);
+        let mut rest = (value as u64).wrapping_sub(quotient.wrapping_mul(divisor));
+        if rest > guess as u64 {
+            rest = rest.wrapping_add(divisor);
+        }
+        (if rest >= divisor { rest - divisor } else { rest }) >> self.shift
+    }
+
+    pub fn inverse(&self, unit: u64) -> u64 {
+        self.try_inverse(&unit).expect("only a unit has an inverse")
+    }
+}
+
+impl Semiring for Words {
+    type Elem = u64;
+
+    #[inline]
+    fn number(&self, value: u64) -> u64 {
+        self.reduce(0, value)
+    }
+
+    #[inline]
+    fn add(&self, a: &u64, b: &u64) -> u64 {
+        self.sub(a, &(self.modulus - b))
+    }
+
+    #[inline]
+    fn mul(&self, a: &u64, b: &u64) -> u64 {
+        // The product is below modulus², so its high word is below the modulus.
+        let product = u128::from(*a) * u128::from(*b);
+        self.reduce((product >> 64) as u64, product as u64)
+    }
+
+    #[inline]
+    fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a u64, &'a u64)>) -> u64 {
+        // Three words hold 2^64 products.
+        let (mut sum, mut carries) = (0u128, 0u64);
+        for (a, b) in pairs {
+            let carry;
+            (sum, carry) = sum.overflowing_add(u128::from(*a) * u128::from(*b));
+            carries += u64::from(carry);
+        }
+        let mut high = (sum >> 64) as u64;
+        if carries != 0 || high >= self.modulus {
+            high = self.reduce(self.number(carries), high);
+        }
+        self.reduce(high, sum as u64)
+    }
+
+    fn grows(&self) -> bool {
+        false
+    }
+}
+
+impl Ring for Words {
+    #[inline]
+    fn sub(&self, a: &u64, b: &u64) -> u64 {
+        let (difference, borrowed) = a.overflowing_sub(*b);
+        difference.wrapping_add(if borrowed { self.modulus } else { 0 })
+    }
+}
+
+impl Scalars for Words {
+    fn embed(&self, value: &BigInt) -> u64 {
+        let magnitude = value.iter_u64_digits().rev().fold(0, |rest, limb| self.reduce(rest, limb));
+        if value.sign() == Sign::Minus { self.neg(&magnitude) } else { magnitude }
+    }
+
+    fn lift(&self, a: &u64) -> BigInt {
+        (*a).into()
+    }
+
+    fn try_inverse(&self, a: &u64) -> Option<u64> {
+        if self.modulus >> 63 == 1 {
+            return Some(self.embed(&self.lift(a).modinv(&self.modulus.into())?));
+        }
+        let bezout = (*a as i64).extended_gcd(&(self.modulus as i64));
+        (bezout.gcd == 1).then(|| bezout.x.rem_euclid(self.modulus as i64) as u64)
+    }
+
+    fn limbs(a: &u64) -> (impl Iterator<Item = u64>, bool) {
+        (std::iter::once(*a), false)
+    }
+
+    fn bits(a: &u64) -> u64 {
+        (u64::BITS - a.leading_zeros()).into()
+    }
+
+    fn embed_limbs(&self, limbs: &[u64]) -> u64 {
+        limbs.iter().rev().fold(0, |rest, &limb| self.reduce(rest, limb))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agrees_with_wide_division_at_the_edges() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let edges = [1, 2, 3, 1 << 31, (1 << 32) + 1, (1 << 63) - 1, 1 << 63, u64::MAX];
+        for modulus in edges.into_iter().chain((1..64).map(|bits| 3u64.pow(40) >> bits)) {
+            let (ring, wide) = (Words::new(modulus), u128::from(modulus));
+            let mut values = vec![0, modulus - 1, modulus - 1, modulus / 2];
+            values.extend((0..20).map(|_| random.u64(..modulus)));
+            let mut squares = 0;
+            for (&a, &b) in values.iter().flat_map(|a| values.iter().map(move |b| (a, b))) {
+                let (wide_a, wide_b) = (u128::from(a), u128::from(b));
+                assert_eq!(u128::from(ring.mul(&a, &b)), wide_a * wide_b % wide);
+                assert_eq!(u128::from(ring.add(&a, &b)), (wide_a + wide_b) % wide);
+                assert_eq!(u128::from(ring.sub(&a, &b)), (wide_a + wide - wide_b) % wide);
+            }
+            for &a in &values {
+                squares = (squares + u128::from(a).pow(2) % wide) % wide;
+            }
+            assert_eq!(u128::from(ring.dot(values.iter().zip(&values))), squares);
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! What running work shares: threads, the cancel flag and progress.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+
+/// The side of running work that another thread watches and stops.
+#[derive(Debug, Default)]
+pub(crate) struct Monitor {
+    cancelled: AtomicBool,
+    done: AtomicU64,
+    notes: Mutex<Vec<String>>,
+}
+
+impl Monitor {
+    /// The whole of a job, in the units of `done`.
+    const WHOLE: f64 = (1u64 << 52) as f64;
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    /// Leaves a remark for the user, since the library never prints.
+    pub fn note(&self, note: String) {
+        const KEPT: usize = 1000;
+        if let Ok(mut notes) = self.notes.lock()
+            && notes.len() < KEPT
+        {
+            notes.push(note);
+        }
+    }
+
+    pub fn take_notes(&self) -> Vec<String> {
+        self.notes.lock().map(|mut notes| std::mem::take(&mut *notes)).unwrap_or_default()
+    }
+
+    pub fn restart(&self) {
+        self.done.store(0, Relaxed);
+    }
+
+    /// How much of the current job is done, from 0 to 1.
+    pub fn fraction_done(&self) -> f64 {
+        (self.done.load(Relaxed) as f64 / Self::WHOLE).min(1.0)
+    }
+}
+
+/// A share of a job. With more than one thread it must be used inside the solver's pool.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    monitor: &'a Monitor,
+    threads: usize,
+    share: f64,
+}
+
+impl<'a> Context<'a> {
+    /// Work of fewer seconds is done before other threads could help.
+    pub const WORTH_THREADS: f64 = 5e-4;
+
+    pub fn new(monitor: &'a Monitor, threads: usize) -> Self {
+        Self { monitor, threads, share: 1.0 }
+    }
+
+    pub fn threads(self) -> usize {
+        self.threads
+    }
+
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: threads.clamp(1, self.threads), ..self }
+    }
+
+    /// Keeps to this thread unless the work is large enough to pay for waking another.
+    pub fn parallel_if(self, worthwhile: bool) -> Self {
+        if worthwhile { self } else { self.with_threads(1) }
+    }
+
+    /// The context of a step that is `fraction` of this work.
+    pub fn share(self, fraction: f64) -> Self {
+        Self { share: self.share * fraction, ..self }
+    }
+
+    /// The context of one of `count` equal steps.
+    pub fn one_of(self, count: usize) -> Self {
+        self.share(1.0 / count.max(1) as f64)
+    }
+
+    /// Records this share as done, and fails if the work was cancelled.
+    pub fn done(self) -> Result<()> {
+        self.monitor.done.fetch_add((self.share * Monitor::WHOLE) as u64, Relaxed);
+        if self.monitor.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    pub fn join<A: Send, B: Send>(self, left: impl FnOnce() -> A + Send, right: impl FnOnce() -> B + Send) -> (A, B) {
+        if self.threads > 1 { rayon::join(left, right) } else { (left(), right()) }
+    }
+
+    /// `f(0), f(1), …, f(count - 1)`.
+    pub fn map<T: Send>(self, count: usize, f: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        if self.threads > 1 { (0..count).into_par_iter().map(&f).collect() } else { (0..count).map(f).collect() }
+    }
+
+    /// Like [`Self::map`], with each call an equal share of this work.
+    pub fn steps<T: Send>(self, count: usize, f: impl Fn(usize) -> T + Sync) -> Result<Vec<T>> {
+        let step = self.one_of(count);
+        self.map(count, |index| step.done().map(|()| f(index))).into_iter().collect()
+    }
+
+    /// Hands each item to the next free worker. A worker is memory that one thread reuses, so
+    /// their number bounds the memory in use. There must be at least one.
+    pub fn deal<W: Send, I>(
+        self,
+        workers: &mut [W],
+        items: impl Iterator<Item = I> + Send,
+        f: impl Fn(&mut W, I) + Sync,
+    ) {
+        if self.threads == 1 || workers.len() == 1 {
+            return items.for_each(|item| f(&mut workers[0], item));
+        }
+        let queue = Mutex::new(items);
+        let next = || queue.lock().ok()?.next();
+        workers.par_iter_mut().with_max_len(1).for_each(|worker| {
+            while let Some(item) = next() {
+                f(worker, item);
+            }
+        });
+    }
+
+    pub fn for_each<I>(self, items: impl Iterator<Item = I> + Send, f: impl Fn(I) + Sync) {
+        self.deal(&mut vec![(); self.threads], items, |(), item| f(item));
+    }
+}
+
+#[cfg(test)]
+impl Context<'static> {
+    pub fn for_tests() -> Self {
+        Self::new(Box::leak(Box::default()), 2)
+    }
+}

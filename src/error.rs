@@ -1,0 +1,42 @@
+//! What can go wrong.
+
+use std::path::PathBuf;
+
+/// Why a question got no answer. A count is exact or it is one of these.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The question makes no sense, or the chosen method cannot answer it.
+    #[error("{0}")]
+    Invalid(String),
+    /// The estimated time or memory is past a limit. The text says what would help.
+    #[error("{0}")]
+    Limit(String),
+    /// Two computations that must agree did not.
+    #[error("{0}")]
+    Disagreement(String),
+    /// A file of the work folder could not be read or written.
+    #[error("{}: {source}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system reported.
+        source: std::io::Error,
+    },
+    /// The caller stopped the work.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::Invalid(message.into())
+    }
+
+    pub(crate) fn out_of_primes() -> Self {
+        Self::Limit("the answer needs more word-sized primes than there are".into())
+    }
+}

@@ -1,0 +1,247 @@
+//! Straight-line programs of additions, run on many independent inputs at once.
+//!
+//! Inputs are copied into a small tile that stays in the cache, the program runs there with one
+//! input in each lane, and the outputs are copied back. So a program that does many levels of work
+//! moves its data through memory once.
+
+use bytemuck::Zeroable;
+
+use super::rings::{LaneRing, Line};
+use super::transpose::{Transposer, Transposing};
+use super::{Buffer, Isa, Word};
+
+/// `slot[target] = slot[left] + weight(pieces) * slot[right]`
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Op {
+    pub target: u16,
+    pub left: u16,
+    pub right: u16,
+    pub pieces: u16,
+}
+
+/// Slot 0 is zero, and the inputs arrive in slots 1, 2, ….
+#[derive(Debug)]
+pub(crate) struct Program {
+    /// The leading ops, in which no piece is weighed.
+    plain: Vec<Op>,
+    weighted: Vec<Op>,
+    outputs: Vec<u16>,
+    slots: usize,
+}
+
+/// A program's data, in equally long runs: position `i` of every run is one set of its values.
+pub(crate) struct Rows<'a, L> {
+    /// The first inputs, overwritten by the first outputs.
+    pub main: Vec<&'a mut [L]>,
+    /// The other inputs.
+    pub side: Vec<&'a [L]>,
+    /// The other outputs.
+    pub spill: Vec<&'a mut [L]>,
+}
+
+impl<'a, L: Send + Sync> Rows<'a, L> {
+    /// Independent pieces, each with at most `length` positions.
+    pub fn cut(mut self, length: usize) -> impl Iterator<Item = Self> + Send {
+        std::iter::from_fn(move || {
+            let length = length.min(self.length());
+            let take = |row: &mut &'a mut [L]| row.split_off_mut(..length);
+            (length > 0).then(|| Self {
+                main: self.main.iter_mut().filter_map(take).collect(),
+                side: self.side.iter_mut().filter_map(|row| row.split_off(..length)).collect(),
+                spill: self.spill.iter_mut().filter_map(take).collect(),
+            })
+        })
+    }
+
+    /// There are more runs than the hardware's prefetcher follows, so they take turns to fetch
+    /// their next few lines in one burst.
+    #[inline(always)]
+    fn prefetch(&self, isa: Isa, start: usize) {
+        const BURST: usize = 16;
+        let turns = BURST / SPAN;
+        let (turn, ahead) = (start / SPAN % turns, start - start % BURST + BURST);
+        let fetch = |row: &[L]| {
+            for line in ahead..ahead + BURST {
+                isa.prefetch(row.as_ptr().wrapping_add(line))
+            }
+        };
+        self.main.iter().skip(turn).step_by(turns).for_each(|row| fetch(row));
+        self.side.iter().skip(turn).step_by(turns).for_each(|row| fetch(row));
+        self.spill.iter().skip(turn).step_by(turns).for_each(|row| fetch(row));
+    }
+
+    fn length(&self) -> usize {
+        self.main.first().map_or(0, |row| row.len())
+    }
+}
+
+/// Lines in a slot. More of them spread the cost of decoding an op, and fill the cache sooner.
+const SPAN: usize = 2;
+
+/// Runs of this many lines belong to a vector that is too large for the cache.
+const UNCACHED_RUN: usize = 256;
+
+impl Program {
+    pub fn new(mut ops: Vec<Op>, outputs: Vec<u16>, slots: usize) -> Self {
+        let weighted = ops.split_off(ops.iter().take_while(|op| op.pieces == 0).count());
+        Self { plain: ops, weighted, outputs, slots }
+    }
+
+    pub fn tile_lines(&self) -> usize {
+        self.slots * SPAN
+    }
+
+    /// How many blocks [`Self::run_across`] takes at once.
+    pub fn batch<W: Word>() -> usize {
+        W::LANES * SPAN
+    }
+
+    #[inline(always)]
+    fn execute<R: LaneRing, const N: usize>(&self, ring: &R, tile: &mut [[Line<R>; N]]) {
+        tile[0] = [Zeroable::zeroed(); N];
+        for op in &self.plain {
+            let (left, right) = (&tile[usize::from(op.left)], &tile[usize::from(op.right)]);
+            let mut sum = [Zeroable::zeroed(); N];
+            for i in 0..N {
+                sum[i] = ring.add(&left[i], &right[i]);
+            }
+            tile[usize::from(op.target)] = sum;
+        }
+        for op in &self.weighted {
+            let (left, right) = (&tile[usize::from(op.left)], &tile[usize::from(op.right)]);
+            let mut sum = [Zeroable::zeroed(); N];
+            for i in 0..N {
+                sum[i] = ring.add(&left[i], &ring.weigh(&right[i], op.pieces.into()));
+            }
+            tile[usize::from(op.target)] = sum;
+        }
+    }
+
+    /// Runs on every position of the rows.
+    pub fn run_along<R: LaneRing>(&self, isa: Isa, ring: &R, mut rows: Rows<'_, Line<R>>, tile: &mut Buffer) {
+        let length = rows.length();
+        let (tile, whole) = (tile.view_mut::<Line<R>>(), length - length % SPAN);
+        isa.vectorize(
+            #[inline(always)]
+            || {
+                for start in (0..whole).step_by(SPAN) {
+                    if length >= UNCACHED_RUN {
+                        rows.prefetch(isa, start);
+                    }
+                    self.run_at::<R, SPAN>(ring, &mut rows, start, tile.as_chunks_mut().0);
+                }
+                for start in whole..length {
+                    self.run_at::<R, 1>(ring, &mut rows, start, tile.as_chunks_mut().0);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn run_at<R: LaneRing, const N: usize>(
+        &self,
+        ring: &R,
+        rows: &mut Rows<'_, Line<R>>,
+        start: usize,
+        tile: &mut [[Line<R>; N]],
+    ) {
+        let (main_slots, side_slots) = tile[1..].split_at_mut(rows.main.len());
+        for (slot, row) in main_slots.iter_mut().zip(&rows.main) {
+            slot.copy_from_slice(&row[start..start + N]);
+        }
+        for (slot, row) in side_slots.iter_mut().zip(&rows.side) {
+            slot.copy_from_slice(&row[start..start + N]);
+        }
+        self.execute(ring, tile);
+        let (main_slots, spill_slots) = self.outputs.split_at(rows.main.len());
+        for (rows, slots) in [(&mut rows.main, main_slots), (&mut rows.spill, spill_slots)] {
+            for (row, &slot) in rows.iter_mut().zip(slots) {
+                row[start..start + N].copy_from_slice(&tile[usize::from(slot)]);
+            }
+        }
+    }
+
+    /// Runs once, on a block in which each line is one value.
+    pub fn run_on_lines<R: LaneRing>(
+        &self,
+        isa: Isa,
+        ring: &R,
+        (main, side): (&mut [Line<R>], &[Line<R>]),
+        tile: &mut Buffer,
+    ) {
+        let tile = tile.view_mut::<Line<R>>();
+        tile[1..][..main.len()].copy_from_slice(main);
+        tile[1 + main.len()..][..side.len()].copy_from_slice(side);
+        isa.vectorize(
+            #[inline(always)]
+            || {
+                self.execute::<R, 1>(ring, tile.as_chunks_mut().0);
+                for (line, &slot) in main.iter_mut().zip(&self.outputs) {
+                    *line = tile[usize::from(slot)];
+                }
+            },
+        );
+    }
+
+    /// Runs on each of a batch of equally shaped blocks in which each word is one value. They are
+    /// transposed on the way, so that each block gets a lane.
+    pub fn run_across<'b, R: LaneRing>(
+        &self,
+        isa: Isa,
+        ring: &R,
+        blocks: &mut [(&'b mut [Line<R>], &'b [Line<R>])],
+        tile: &mut Buffer,
+    ) {
+        let tile = tile.view_mut::<Line<R>>().as_chunks_mut().0;
+        isa.transposing(Across { program: self, ring, blocks, tile });
+    }
+}
+
+struct Across<'a, 'b, R: LaneRing> {
+    program: &'a Program,
+    ring: &'a R,
+    blocks: &'a mut [(&'b mut [Line<R>], &'b [Line<R>])],
+    tile: &'a mut [[Line<R>; SPAN]],
+}
+
+impl<R: LaneRing> Transposing for Across<'_, '_, R> {
+    #[inline(always)]
+    fn run(self, transposer: impl Transposer) {
+        let Self { program, ring, blocks, tile } = self;
+        let lanes = R::Word::LANES;
+        for (part, group) in blocks.chunks(lanes).enumerate() {
+            // Lanes past the last block repeat it, and are not written back.
+            let block = |lane: usize| &group[lane.min(group.len() - 1)];
+            let mut squares = tile[1..].chunks_exact_mut(lanes);
+            let mut sources: [&[Line<R>]; <u16 as Word>::LANES] = Default::default();
+            for is_side in [false, true] {
+                for (lane, source) in sources[..lanes].iter_mut().enumerate() {
+                    *source = if is_side { block(lane).1 } else { block(lane).0 };
+                }
+                for (line, square) in (0..sources[0].len()).zip(&mut squares) {
+                    transposer.transpose::<R::Word>(
+                        #[inline(always)]
+                        |lane| sources[lane][line],
+                        #[inline(always)]
+                        |slot, values| square[slot][part % SPAN] = values,
+                    );
+                }
+            }
+        }
+        program.execute(ring, tile);
+        for (part, group) in blocks.chunks_mut(lanes).enumerate() {
+            for (line, slots) in program.outputs.chunks_exact(lanes).enumerate() {
+                transposer.transpose::<R::Word>(
+                    #[inline(always)]
+                    |index| tile[usize::from(slots[index])][part % SPAN],
+                    #[inline(always)]
+                    |lane, values| {
+                        if let Some((main, _)) = group.get_mut(lane) {
+                            main[line] = values;
+                        }
+                    },
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Exact counts of domino tilings and of non-attacking kings, by transfer matrix.
+//!
+//! ```
+//! use transmat::{Problem, Solver};
+//! let count = Solver::new().count(&Problem::dominoes(4, 11)).unwrap();
+//! assert_eq!(count.to_string(), "51205");
+//! ```
+//!
+//! A [`Problem`] says what to count, and a [`Solver`] picks a method and counts it. A count is exact
+//! or it is an [`Error`]. The library never prints, and refuses what is past its limits before it
+//! starts.
+//!
+//! ```
+//! use transmat::{BigUint, Pieces, Problem, Solver};
+//!
+//! let solver = Solver::new();
+//! let by_kings = solver.count(&Problem::kings(3, 3).pieces(Pieces::Each))?;
+//! assert_eq!(by_kings.values(), [1u32, 9, 16, 8, 1].map(BigUint::from));
+//!
+//! let tall = Problem::kings(8, 10u64.pow(18)).modulo(1_000_000u32);
+//! assert_eq!(*solver.count(&tall)?.value(), BigUint::from(220_519u32));
+//! assert!(solver.verify(&Problem::kings(6, 7).exactly(5))?.agrees());
+//! # Ok::<(), transmat::Error>(())
+//! ```
+//!
+//! # Features
+//!
+//! - `cli` (default): the `transmat` command. The library needs none of it.
+//! - `fast-bignum` (default): quasi-linear products and printing of huge numbers, by malachite,
+//!   which is under the LGPL.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+// Without a front end, the parts of the core that only front ends call have no caller.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod arith;
+mod context;
+mod error;
+mod kernel;
+mod method;
+mod model;
+mod plan;
+mod problem;
+mod profile_dp;
+mod solver;
+mod store;
+mod transfer;
+
+pub use error::Error;
+pub use num_bigint::BigUint;
+pub use plan::Plan;
+pub use problem::{Boundary, Method, Model, Pieces, Problem};
+pub use solver::{Count, Solver};

@@ -1,0 +1,196 @@
+//! The product over the width's modes, with the modes as the roots of their polynomial.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::One;
+
+use super::DESCRIPTION;
+use crate::arith::poly::{self, Poly, Truncated};
+use crate::arith::{Integers, Quotient, Ring, Scalars, Semiring, huge, primes, quotient, resultant, with_scalars};
+use crate::context::Context;
+use crate::error::Result;
+use crate::method::cache::Key;
+use crate::method::{Cache, Cost, Job, Resources};
+use crate::model::spectrum::{self, Angles, Formula, Modes};
+use crate::model::{Tally, Task};
+
+pub(super) struct Algebraic {
+    task: Task,
+    width: u64,
+    formula: Formula,
+    /// What the terms are computed modulo, if not exactly.
+    modulus: Option<BigUint>,
+    cost: Cost,
+    cache: Cache,
+}
+
+impl Algebraic {
+    pub fn new(task: &Task, width: u64, modular: bool, resources: Resources, cache: &Cache) -> Self {
+        let formula = spectrum::formula(&task.width, &task.height);
+        // A sum that is to be halved needs one more bit, unless 2 has an inverse.
+        let modulus =
+            task.modulus.as_ref().filter(|_| modular).map(|m| m << u32::from(formula.doubling < 0 && m.is_even()));
+        let mut job = Self { task: task.clone(), width, formula, modulus, cost: Cost::default(), cache: cache.clone() };
+        job.cost = job.term_cost(resources.threads);
+        job.cost.seconds *= job.formula.terms.len() as f64;
+        job
+    }
+
+    fn term_cost(&self, threads: usize) -> Cost {
+        let (degree, pair) = ((self.width / 2).max(1) as f64, threads.min(2) as f64);
+        let doublings = self.task.height.length.bits() as f64;
+        let product = |bits| quotient::product_seconds(self.modulus.as_ref(), degree, bits, 1.4 * degree) + 5e-7;
+        if let Some(modulus) = &self.modulus {
+            let (seconds, bytes) = resultant::cost(modulus, degree, threads);
+            let full_size = (doublings - degree.log2()).max(2.0);
+            let ladder = 2.0 * full_size * product(f64::INFINITY) / if self.in_parallel() { pair } else { 1.0 };
+            return Cost {
+                seconds: seconds + ladder + 5e-6,
+                bytes: bytes + degree * (600.0 + 40.0 * modulus.bits() as f64),
+            };
+        }
+        let bits = self.task.exact_bits();
+        // The largest mode outgrows the average by half.
+        let coefficient = if degree > 1.0 { 1.6 * bits / degree } else { bits };
+        let ladder = (4.0 * product(coefficient / 2.0) + doublings * 2.0 * product(64.0)) / pair;
+        let angles = Modes::of(&self.task.width).angles(self.width);
+        let ring_bits = bits * angles.order as f64 / totient(angles.order) as f64;
+        let norm = (degree - 1.0) * (huge::product_seconds(ring_bits) + degree * (ring_bits * 2e-10 + 1e-6));
+        let ring_bytes = if degree > 1.0 { ring_bits / 8.0 * (20.0 + degree.log2()) * threads as f64 } else { 0.0 };
+        Cost {
+            seconds: ladder + norm / threads as f64 + 5e-6,
+            bytes: ring_bytes + degree * (coefficient * 3.0 + 2000.0),
+        }
+    }
+
+    fn in_parallel(&self) -> bool {
+        self.width as f64 * self.modulus.as_ref().map_or_else(|| self.task.exact_bits(), |m| m.bits() as f64) > 1e4
+    }
+
+    /// The monic polynomial whose roots are the width's modes.
+    fn mode_polynomial<R: Scalars>(&self, scalars: &R, modes: Modes, context: Context) -> Result<Poly<R>> {
+        let key = Key::ModePolynomial { modes, length: self.width, modulus: self.modulus.clone() };
+        let numbers = self.cache.get_or(key, || {
+            let length = (self.width / 2) as usize + 1;
+            let (ring, t) = (Truncated { scalars, length }, vec![scalars.number(2), scalars.neg(&scalars.number(1))]);
+            // The product of mode − z, which is monic up to its sign.
+            let product = modes.product(&ring, &t, &self.width.into(), context)?;
+            let monic = if length % 2 == 1 { product } else { ring.neg(&product) };
+            Ok(monic.iter().map(|coefficient| scalars.lift(coefficient)).collect())
+        })?;
+        Ok(scalars.embed_all(&numbers))
+    }
+
+    /// The width's polynomial, and the height's modulo it.
+    fn polynomials<R: Scalars>(
+        &self,
+        ring: &R,
+        (across, along): (Modes, Modes),
+        context: Context,
+    ) -> Result<[Poly<R>; 2]> {
+        let context = context.parallel_if(self.in_parallel());
+        let monic = self.mode_polynomial(ring, across, context.share(0.0))?;
+        let quotient = Quotient::new(ring, &monic);
+        let t = quotient.add(&quotient.times_x(quotient.number(1)), &quotient.number(2));
+        let factor = along.product(&quotient, &t, &self.task.height.length, context)?;
+        Ok([monic, factor])
+    }
+
+    fn term(&self, modes: (Modes, Modes), context: Context) -> Result<BigUint> {
+        let context = context.share(0.5);
+        if self.modulus.is_some() {
+            return with_scalars!(self.modulus.as_ref(), |ring| {
+                let [monic, factor] = self.polynomials(ring, modes, context)?;
+                Ok(ring.count(&resultant::resultant(ring, &monic, factor, context)?))
+            });
+        }
+        let [monic, mut factor] = self.polynomials(&Integers::EXACT, modes, context)?;
+        match monic.len() - 1 {
+            0 => Ok(BigUint::one()),
+            1 => Ok(factor.pop().unwrap_or_default().into_parts().1),
+            _ => exact_product(&factor, modes.0.angles(self.width), self.task.exact_bits() + 1.0, context),
+        }
+    }
+}
+
+impl Job for Algebraic {
+    fn cost(&self) -> Cost {
+        self.cost
+    }
+
+    fn describe(&self) -> String {
+        DESCRIPTION.into()
+    }
+
+    fn states(&self) -> Option<f64> {
+        Some((self.width / 2) as f64)
+    }
+
+    fn passes_through_exact(&self) -> bool {
+        self.modulus.is_none()
+    }
+
+    fn run(&self, context: Context) -> Result<Tally> {
+        let each = context.one_of(self.formula.terms.len());
+        let mut sum = self.formula.terms.iter().map(|&modes| self.term(modes, each)).sum::<Result<BigUint>>()?;
+        if self.formula.doubling < 0 && sum.is_odd() {
+            // Only a residue modulo an odd number can be odd here.
+            sum += self.modulus.clone().unwrap_or_default();
+        }
+        let count = if self.formula.doubling < 0 { sum >> 1 } else { sum << self.formula.doubling };
+        Ok(Tally::total(count).reduced(self.task.modulus.as_ref()))
+    }
+}
+
+fn totient(n: u64) -> u64 {
+    primes::factors(n).into_iter().fold(n, |totient, prime| totient / prime * (prime - 1))
+}
+
+/// The product of a polynomial's values at the modes, known to be from 0 to 2^bits.
+///
+/// Modulo Φ(2^k), where Φ is the cyclotomic polynomial of the angles' order N, 2^k is a primitive
+/// N-th root of unity. So the modes exist there, and multiplying by one takes only shifts. Φ(2^k)
+/// divides 2^(Nk) − 1, which is cheaper to reduce by, and it exceeds 2^((k−1)·φ(N)).
+fn exact_product(factor: &[BigInt], angles: Angles, bits: f64, context: Context) -> Result<BigUint> {
+    let k = (bits / totient(angles.order) as f64) as u64 + 2;
+    let mask = (BigUint::one() << (angles.order * k)) - 1u32;
+    let fold = |value: BigInt| {
+        let (sign, mut magnitude) = value.into_parts();
+        while magnitude.bits() > mask.bits() {
+            magnitude = (&magnitude >> mask.bits()) + (magnitude & &mask);
+        }
+        BigInt::from_biguint(sign, magnitude)
+    };
+    let value_at = |exponent: u64| {
+        factor.iter().rev().fold(BigInt::ZERO, |sum, coefficient| {
+            let cosines = (&sum << (exponent * k)) + (&sum << ((angles.order - exponent) * k));
+            fold(if angles.negated { -cosines } else { cosines } + (sum << 1u32) + coefficient)
+        })
+    };
+    let mut products = vec![BigInt::one(); context.threads()];
+    let step = context.one_of(angles.count as usize);
+    context.deal(&mut products, angles.exponents().take_while(|_| step.done().is_ok()), |product, exponent| {
+        *product = fold(Integers::EXACT.mul(product, &value_at(exponent)));
+    });
+    context.share(0.0).done()?;
+    let product = products.iter().fold(BigInt::one(), |all, part| fold(Integers::EXACT.mul(&all, part)));
+    let cyclotomic = cyclotomic(angles.order).into_iter().rev().fold(BigInt::ZERO, |sum, c| (sum << k) + c);
+    let ring = Integers::new(Some(cyclotomic.magnitude()));
+    Ok(ring.count(&ring.embed(&product)))
+}
+
+/// The coefficients of the cyclotomic polynomial, from Φ(np)(x) = Φ(n)(x^p) / Φ(n)(x) for each new
+/// prime p. Starting from 1 − x keeps every constant term 1.
+fn cyclotomic(order: u64) -> Vec<BigInt> {
+    let stretch = |poly: &[BigInt], factor: u64| {
+        let mut stretched = vec![BigInt::ZERO; (poly.len() - 1) * factor as usize + 1];
+        stretched.iter_mut().step_by(factor as usize).zip(poly).for_each(|(to, from)| to.clone_from(from));
+        stretched
+    };
+    let (ring, factors) = (&Integers::EXACT, primes::factors(order));
+    let squarefree = factors.iter().fold(vec![1.into(), (-1).into()], |smaller, &prime| {
+        let length = (smaller.len() - 1) * (prime as usize - 1) + 1;
+        poly::product(ring, &stretch(&smaller, prime), &poly::reciprocal(ring, &smaller, length), length)
+    });
+    stretch(&squarefree, order / factors.iter().product::<u64>())
+}

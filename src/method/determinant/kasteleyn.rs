@@ -1,0 +1,154 @@
+//! Tilings of an open board with holes, as the determinant of a signed matrix between its black
+//! and its white cells.
+//!
+//! An upright domino gets the sign (−1)^(free cells to its left in its upper row). Without holes
+//! that is Kasteleyn's signing. Each hole flips the dominoes along a ray from it, which a cycle
+//! crosses an odd number of times just when it encloses the hole; that makes up for the missing
+//! cell, whatever the hole's area.
+
+use std::collections::HashSet;
+
+use num_traits::ToPrimitive;
+
+use crate::arith::crt::Crt;
+use crate::arith::{Ring, Semiring, Words, elimination, primes};
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::kernel::{Field, Isa};
+use crate::method::{Cost, Job, Resources};
+use crate::model::{Tally, Task, size};
+
+pub(crate) struct Kasteleyn {
+    task: Task,
+    width: usize,
+    height: usize,
+    resources: Resources,
+}
+
+/// A black cell's neighbours: the index of a white cell, and whether the entry is −1.
+type Neighbours = Vec<(usize, bool)>;
+
+impl Kasteleyn {
+    pub fn new(task: &Task, resources: Resources) -> Option<Self> {
+        let (width, height) = (task.width.length.to_usize()?, task.height.length.to_usize()?);
+        (task.exact_bits() < 1e9).then(|| Self { task: task.clone(), width, height, resources })
+    }
+
+    /// The matrix, unless the colours are too uneven for any tiling.
+    fn matrix(&self) -> Option<Vec<Neighbours>> {
+        let holes: HashSet<_> =
+            self.task.holes.iter().filter_map(|(x, y)| Some((x.to_usize()? - 1, y.to_usize()? - 1))).collect();
+        let mut rows: Vec<Neighbours> = Vec::new();
+        // For each column: the index, within its colour, of the last row's cell, and its sign.
+        let (mut whites, mut above) = (0, vec![None; self.width]);
+        for y in 0..self.height {
+            let (mut left, mut negative) = (None, false);
+            for (x, above) in above.iter_mut().enumerate() {
+                if holes.contains(&(x, y)) {
+                    (left, *above) = (None, None);
+                    continue;
+                }
+                let earlier = [*above, left.map(|index| (index, false))].into_iter().flatten();
+                let index = if (x + y) % 2 == 0 {
+                    rows.push(earlier.collect());
+                    rows.len() - 1
+                } else {
+                    earlier.for_each(|(black, negative): (usize, bool)| rows[black].push((whites, negative)));
+                    whites += 1;
+                    whites - 1
+                };
+                (left, *above) = (Some(index), Some((index, negative)));
+                negative = !negative;
+            }
+            // The excess of one colour must cross into the next row. This also bounds the band.
+            if rows.len().abs_diff(whites) > self.width {
+                return None;
+            }
+        }
+        (rows.len() == whites && rows.iter().all(|row| !row.is_empty())).then_some(rows)
+    }
+
+    /// Enough primes for the count, and one more bit for the sign.
+    pub fn primes(&self) -> Result<Vec<u64>> {
+        primes::for_lanes(self.task.exact_bits() + 1.0).ok_or_else(Error::out_of_primes)
+    }
+
+    /// The determinant, which is the count or its negative, modulo primes below 2^31.
+    pub fn residues(&self, primes: &[u64], context: Context) -> Result<Vec<u64>> {
+        let Some(matrix) = self.matrix() else { return Ok(vec![0; primes.len()]) };
+        context.steps(primes.len(), |index| determinant(&matrix, primes[index], self.resources.isa))
+    }
+}
+
+/// Gaussian elimination that holds only the rows which reach the current column.
+fn determinant(matrix: &[Neighbours], prime: u64, isa: Isa) -> u64 {
+    let (ring, field) = (Words::new(prime), Field::<u32>::new(isa, prime));
+    // How many rows it takes to include all that touch each column.
+    let mut needed = vec![0; matrix.len()];
+    for (index, row) in matrix.iter().enumerate() {
+        row.iter().for_each(|&(column, _)| needed[column] = index + 1);
+    }
+    // Each active row is its first column, and its entries from there.
+    let (mut active, mut loaded, mut result): (Vec<(usize, Vec<u32>)>, _, _) = (Vec::new(), 0, 1);
+    for (column, &needed) in needed.iter().enumerate() {
+        for row in &matrix[loaded.min(needed)..needed] {
+            let end = row.iter().map(|entry| entry.0 + 1).fold(column, usize::max);
+            let mut entries = vec![0; end - column];
+            for &(at, negative) in row {
+                entries[at - column] = if negative { prime as u32 - 1 } else { 1 };
+            }
+            active.push((column, entries));
+        }
+        loaded = loaded.max(needed);
+        let leads = |(start, entries): &(usize, Vec<u32>)| entries.get(column - start).is_some_and(|&entry| entry != 0);
+        let Some(position) = active.iter().position(leads) else { return 0 };
+        let (start, pivot) = active.remove(position);
+        let pivot = &pivot[column - start..];
+        result = ring.mul(&result, &pivot[0].into());
+        if position % 2 == 1 {
+            result = ring.neg(&result);
+        }
+        let scale = ring.neg(&ring.inverse(pivot[0].into()));
+        for (start, entries) in active.iter_mut().filter(|row| leads(row)) {
+            let offset = column - *start;
+            entries.resize(entries.len().max(offset + pivot.len()), 0);
+            let factor = ring.mul(&entries[offset].into(), &scale);
+            field.add_multiple(&mut entries[offset..], pivot, factor);
+        }
+    }
+    result
+}
+
+impl Job for Kasteleyn {
+    fn cost(&self) -> Cost {
+        let (rows, band, threads) =
+            (size(&self.task.free_cells()) / 2.0, self.width as f64 / 2.0, self.resources.threads as f64);
+        let bits = self.task.exact_bits();
+        let per_row = band * (band * elimination::step_seconds(self.resources.isa, 2) + 4e-8) + 5e-7;
+        Cost {
+            seconds: (bits / 31.0).ceil() * rows * per_row / threads
+                + Crt::seconds(bits, self.resources.threads)
+                + 2e-5,
+            bytes: rows * (160.0 + 8.0 * threads) + threads * band * band * 400.0 + Crt::bytes(2.0 * bits),
+        }
+    }
+
+    fn describe(&self) -> String {
+        "take the determinant of Kasteleyn's signed table of neighbouring cells, modulo primes whose remainders give the exact count".into()
+    }
+
+    fn states(&self) -> Option<f64> {
+        Some(size(&self.task.free_cells()) / 2.0)
+    }
+
+    fn passes_through_exact(&self) -> bool {
+        true
+    }
+
+    fn run(&self, context: Context) -> Result<Tally> {
+        let primes = self.primes()?;
+        let residues = self.residues(&primes, context)?;
+        let signed = Crt::new(&primes, context).combine_signed(|index| residues[index], context);
+        Ok(Tally::total(signed.into_parts().1).reduced(self.task.modulus.as_ref()))
+    }
+}

@@ -1,0 +1,154 @@
+//! `recurrence`: find the linear recurrence in the height, and jump to the term.
+
+mod proof;
+mod sequence;
+mod source;
+
+pub(crate) use proof::prove;
+pub(crate) use sequence::Sequence;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::cache::Key;
+use super::sweep::Cell;
+use super::{Cache, Cost, Job, Offer, Resources, Unfit};
+use crate::arith::{Scalars, Semiring, huge, multiply_add_seconds, primes, quotient, with_scalars};
+use crate::context::Context;
+use crate::error::Result;
+use crate::model::{Grade, Tally, Task};
+use source::Source;
+
+pub(super) fn offer(task: &Task, resources: Resources, cache: &Cache) -> Offer {
+    Ok(Box::new(Recurrence::new(task, resources, cache)?))
+}
+
+pub(crate) struct Recurrence {
+    task: Task,
+    source: Source,
+    /// The recurrence is found modulo this, or else over the integers, which serves any modulus.
+    prime: Option<u64>,
+    finding: Cost,
+    threads: usize,
+    cache: Cache,
+}
+
+impl Recurrence {
+    pub fn new(task: &Task, resources: Resources, cache: &Cache) -> Result<Self, Unfit> {
+        if task.grade != Grade::Total || !task.holes.is_empty() {
+            return Err(Unfit::Only("totals on a board without holes"));
+        }
+        let source = Source::new(task, resources).ok_or(Unfit::OutOfReach)?;
+        let word = task.modulus.as_ref().and_then(ToPrimitive::to_u64);
+        let prime =
+            word.filter(|&word| source.takes_any_prime() && Cell::holding(word).is_some() && primes::is_prime(word));
+        let finding = if cache.contains(&source.key(prime)) { Cost::default() } else { source.cost(prime) };
+        Ok(Self { task: task.clone(), source, prime, finding, threads: resources.threads, cache: cache.clone() })
+    }
+
+    pub fn finding_cost(&self) -> Cost {
+        self.finding
+    }
+
+    /// The counts for every height, as a recurrence with its first terms.
+    pub fn sequence(&self, context: Context) -> Result<Sequence> {
+        let key: Key = self.source.key(self.prime);
+        let numbers = self.cache.get_or(key, || Ok(self.source.find(self.prime, context)?.into_numbers()))?;
+        Ok(Sequence::from_numbers(&numbers))
+    }
+
+    /// One product modulo the recurrence, between residues for this share of the height.
+    fn product_seconds(&self, share: f64) -> f64 {
+        let bits = self.task.exact_bits() * share;
+        quotient::product_seconds(self.task.modulus.as_ref(), self.source.order(), bits, self.source.coefficient_bits())
+    }
+
+    fn jumping(&self) -> Cost {
+        let (order, bits) = (self.source.order(), self.task.answer_bits());
+        let doublings = (self.task.height.length.bits() as f64 - order.log2()).max(0.0);
+        if self.task.modulus.is_some() {
+            let bytes = order * (400.0 + 12.0 * bits);
+            return Cost { seconds: 0.8 * doublings * self.product_seconds(1.0) + order * 2e-7, bytes };
+        }
+        let limb_products = bits / 128.0 * (self.source.coefficient_bits() / 16.0 + 2.0);
+        let form = order * (huge::product_seconds(bits / 2.0) + order * (1e-7 + limb_products * 1e-9));
+        let squaring = doublings.min(1.0) * 1.5 * self.product_seconds(0.25);
+        Cost { seconds: squaring + form / self.threads as f64, bytes: (order + 2.0) * (bits + 400.0) }
+    }
+
+    /// The cost of [`Self::stream`] for `count` heights, of which the task's is the last.
+    pub fn stream_cost(&self, step: &BigUint, count: f64) -> Cost {
+        let (order, modulus) = (self.source.order(), self.task.modulus.as_ref());
+        let limb_products = self.task.exact_bits() / 128.0 * (self.source.coefficient_bits() / 64.0 + 1.0);
+        let term = if modulus.is_some() {
+            4.0 * multiply_add_seconds(modulus, f64::INFINITY)
+        } else {
+            1.5e-7 + limb_products * 1e-9
+        };
+        let advance = match step.to_u32().filter(|&step| step <= Self::SHORT_STEP) {
+            Some(step) => f64::from(step) * order * term,
+            None => self.product_seconds(0.5),
+        };
+        self.cost() + Cost { seconds: count * (advance + order * term + 3e-7), bytes: 0.0 }
+    }
+
+    /// Up to this step, multiplying by x again and again beats a full product.
+    const SHORT_STEP: u32 = 8;
+
+    /// Hands over the counts at `first`, `first + step`, …, until `emit` says to stop.
+    pub fn stream(
+        &self,
+        (first, step): (&BigUint, &BigUint),
+        emit: &mut dyn FnMut(BigUint) -> Result<bool>,
+        context: Context,
+    ) -> Result<()> {
+        let sequence = self.sequence(context)?;
+        with_scalars!(self.task.modulus.as_ref(), |ring| {
+            let (quotient, initial) = sequence.embed(ring);
+            let short = step.to_u32().filter(|&step| step <= Self::SHORT_STEP);
+            let stride = quotient.power_of_x(step, context.share(0.0))?;
+            let mut power = quotient.power_of_x(first, context.share(0.0))?;
+            while emit(ring.count(&ring.dot(power.iter().zip(&initial))))? {
+                power = match short {
+                    Some(step) => (0..step).fold(power, |power, _| quotient.times_x(power)),
+                    None => quotient.mul(&power, &stride),
+                };
+            }
+            Ok(())
+        })
+    }
+}
+
+impl Job for Recurrence {
+    fn cost(&self) -> Cost {
+        self.finding + self.jumping() + Cost { seconds: 1e-5, bytes: 0.0 }
+    }
+
+    fn shared_seconds(&self) -> f64 {
+        self.finding.seconds
+    }
+
+    fn describe(&self) -> String {
+        format!(
+            "count on enough short boards to prove a rule that gives each count from about {:.0} before it, then jump to this height by doubling",
+            self.source.order()
+        )
+    }
+
+    fn states(&self) -> Option<f64> {
+        Some(self.task.strip()?.mask_count())
+    }
+
+    fn passes_through_exact(&self) -> bool {
+        self.prime.is_none()
+    }
+
+    fn run(&self, context: Context) -> Result<Tally> {
+        let finding = self.finding.seconds / self.cost().seconds;
+        let sequence = self.sequence(context.share(finding))?;
+        let (height, context) = (&self.task.height.length, context.share(1.0 - finding));
+        with_scalars!(self.task.modulus.as_ref(), |ring| Ok(Tally::total(
+            ring.count(&sequence.term(ring, height, context)?)
+        )))
+    }
+}

@@ -1,0 +1,142 @@
+//! Compares the methods' estimates, chooses one, and refuses what is past a limit.
+
+mod explain;
+mod memory;
+mod question;
+mod refusal;
+pub(crate) mod units;
+
+pub use explain::Plan;
+pub(crate) use question::Question;
+
+use crate::arith::huge;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::kernel::Isa;
+use crate::method::{self, Cache, Cost, Job, Resources, Unfit};
+use crate::model::{Tally, Task};
+use crate::problem::Method;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Planner {
+    pub method: Method,
+    pub threads: usize,
+    /// For the whole process. `None` is most of what is free.
+    pub max_bytes: Option<f64>,
+    pub max_seconds: f64,
+    pub isa: Isa,
+    pub cache: Cache,
+}
+
+/// One way to answer a question.
+pub(crate) struct Candidate {
+    /// `None` if no work is needed.
+    pub method: Option<Method>,
+    pub job: Box<dyn Job>,
+    /// The job's, and that of printing its answer.
+    pub cost: Cost,
+}
+
+impl Candidate {
+    pub fn run(&self, question: &Question, context: Context) -> Result<Tally> {
+        Ok(question.finish(self.job.run(context)?))
+    }
+}
+
+impl Planner {
+    /// The same planner with the free memory read once, for many plans.
+    pub fn settled(&self) -> Self {
+        Self { max_bytes: Some(self.memory_limit()), ..self.clone() }
+    }
+
+    fn memory_limit(&self) -> f64 {
+        self.max_bytes.unwrap_or_else(|| memory::available(self.threads))
+    }
+
+    pub fn resources(&self) -> Resources {
+        Resources { threads: self.threads, bytes: self.memory_limit() - memory::BASELINE, isa: self.isa }
+    }
+
+    /// Whether the user leaves the choice open, or chose this method.
+    pub fn allows(&self, method: Method) -> bool {
+        self.method == Method::Auto || self.method == method
+    }
+
+    pub fn fits(&self, cost: Cost) -> bool {
+        let is_small = self.max_bytes.is_none() && cost.bytes + memory::BASELINE <= memory::ALWAYS_FREE;
+        cost.seconds <= self.max_seconds && (is_small || cost.bytes <= self.resources().bytes)
+    }
+
+    /// The cost of turning an answer into digits.
+    pub fn printing(&self, task: &Task) -> Cost {
+        let (bits, length) = (task.answer_bits(), task.answer_length());
+        let one = if bits < 1e3 { 1e-7 } else { huge::decimal_seconds(bits, self.threads) };
+        Cost { seconds: length * one, bytes: bits * (2.6 + length / 8.0) }
+    }
+
+    /// A method's best offer for a question that has no shortcut.
+    pub fn offer(&self, method: Method, question: &Question) -> Result<Candidate, Unfit> {
+        self.offer_within(method, question, &question.simplified(), self.resources())
+    }
+
+    fn offer_within(
+        &self,
+        method: Method,
+        question: &Question,
+        simplified: &Option<Task>,
+        resources: Resources,
+    ) -> Result<Candidate, Unfit> {
+        // The direct count is there to check the identities, so it uses none.
+        let simplified = simplified.as_ref().filter(|_| method != Method::ProfileDp);
+        let offers = simplified
+            .into_iter()
+            .chain([&question.task])
+            .map(|task| method::offer(method, task, resources, &self.cache));
+        let job = method::best_offer(offers, resources)?;
+        Ok(Candidate { method: Some(method), cost: job.cost(), job })
+    }
+
+    /// The fastest allowed way that fits in memory or, if none does, the smallest.
+    pub fn best(&self, question: &Question) -> Result<Candidate, Unfit> {
+        if let Some(known) = question.shortcut() {
+            return Ok(Candidate { method: None, cost: known.cost(), job: Box::new(known) });
+        }
+        let simplified = question.simplified();
+        let printing = self.printing(simplified.as_ref().unwrap_or(&question.task));
+        let within = |bytes: f64| {
+            let resources = Resources { threads: self.threads, bytes, isa: self.isa };
+            let allowed = method::ALL.into_iter().filter(|&method| self.allows(method));
+            let offers = allowed.map(|method| self.offer_within(method, question, &simplified, resources));
+            let mut best = resources.best_offer(offers, |candidate| candidate.cost)?;
+            // A job's memory is free again by the time that its answer is printed.
+            best.cost = best.cost.then(printing);
+            Ok(best)
+        };
+        if self.max_bytes.is_none() {
+            let unlimited = within(f64::INFINITY)?;
+            if unlimited.cost.bytes + memory::BASELINE <= memory::ALWAYS_FREE {
+                return Ok(unlimited);
+            }
+        }
+        within(self.resources().bytes)
+    }
+
+    /// The best way, unless it is past a limit.
+    pub fn choose(&self, question: &Question) -> Result<Candidate> {
+        match self.best(question) {
+            Ok(best) if best.method.is_none() && question.task.answer_length() == 1.0 || self.fits(best.cost) => {
+                Ok(best)
+            }
+            Ok(best) => Err(self.refusal(question, Some(&best))),
+            Err(unfit) => Err(self.unfit(question, unfit)),
+        }
+    }
+
+    /// The error for a question that no allowed method makes an offer for.
+    pub fn unfit(&self, question: &Question, unfit: Unfit) -> Error {
+        let Unfit::Only(purpose) = unfit else { return self.refusal(question, None) };
+        let applies = |method: &Method| !matches!(self.offer(*method, question), Err(Unfit::Only(_)));
+        let names: Vec<_> = method::ALL.into_iter().filter(applies).map(|method| method.to_string()).collect();
+        Error::Invalid(format!("the method {} only counts {purpose}; these apply: {}", self.method, names.join(", ")))
+    }
+}

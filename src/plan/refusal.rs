@@ -1,0 +1,98 @@
+//! Refusals: the estimate, the limit that it passes, and what would help.
+
+use std::f64::consts::LOG10_2;
+
+use super::{Candidate, Planner, Question, memory, units};
+use crate::arith::primes;
+use crate::error::{Error, Result};
+use crate::method::Cost;
+use crate::model::Puzzle;
+use crate::problem::{Method, Pieces, Problem};
+
+impl Planner {
+    /// Refuses work that is past a limit. `help` names what would make it smaller.
+    pub fn admit(&self, what: &str, cost: Cost, help: &str) -> Result<()> {
+        if self.fits(cost) {
+            return Ok(());
+        }
+        let help: Vec<_> = [help.to_owned()].into_iter().chain(self.higher_limits(cost)).collect();
+        Err(Error::Limit(format!("{what} {}. What would help: {}", self.excess(cost), help.join("; "))))
+    }
+
+    pub(super) fn refusal(&self, question: &Question, best: Option<&Candidate>) -> Error {
+        let mut text = summary(&question.problem);
+        text += &match best {
+            Some(Candidate { method: Some(method), cost, .. }) => format!(", by {method}, {}.", self.excess(*cost)),
+            Some(known) => format!(" {}.", self.excess(known.cost)),
+            None if self.method == Method::Auto => " is out of reach of every method, in any time and memory.".into(),
+            None => format!(" is out of reach of {}, in any time and memory.", self.method),
+        };
+        let digits = question.simplest().answer_bits() * LOG10_2;
+        if question.problem.modulus.is_none() && digits > 1e6 {
+            text += &format!(" The exact answer would have about {} digits.", units::amount(digits));
+        }
+        let mut help = self.easier_questions(question);
+        help.extend(best.into_iter().flat_map(|best| self.higher_limits(best.cost)));
+        Error::Limit(format!("{text} What would help: {}", help.join("; ")))
+    }
+
+    fn excess(&self, cost: Cost) -> String {
+        let (bytes, limit) = (cost.bytes + memory::BASELINE, self.memory_limit());
+        let mut limits = Vec::new();
+        if cost.seconds > self.max_seconds {
+            limits.push(format!("the time limit of {}", units::time(self.max_seconds)));
+        }
+        if bytes > limit || limits.is_empty() {
+            limits.push(format!("the memory limit of {}", units::memory(limit)));
+        }
+        format!(
+            "would take about {} and {}, past {}",
+            units::time(cost.seconds),
+            units::memory(bytes),
+            limits.join(" and ")
+        )
+    }
+
+    /// The limits to raise, if any machine could do the work.
+    fn higher_limits(&self, cost: Cost) -> impl Iterator<Item = String> {
+        let is_feasible = cost.seconds < 1e10 && cost.bytes < 1e14;
+        let passed =
+            [(cost.seconds > self.max_seconds, "--max-time"), (cost.bytes > self.resources().bytes, "--max-memory")];
+        passed.into_iter().filter(move |(passed, _)| *passed && is_feasible).map(|(_, flag)| format!("a higher {flag}"))
+    }
+
+    /// Changes to the question. Those that name an option have been planned, and fit.
+    fn easier_questions(&self, question: &Question) -> Vec<String> {
+        let fits = |planner: &Self, question: &Question| planner.best(question).is_ok_and(|best| self.fits(best.cost));
+        let mut help = Vec::new();
+        if self.method != Method::Auto && fits(&Self { method: Method::Auto, ..self.clone() }, question) {
+            help.push("--method auto");
+        }
+        let modular = Question::new(&question.problem.clone().modulo(primes::SPARE));
+        if modular.is_ok_and(|modular| fits(self, &modular)) {
+            help.push(match question.problem.modulus {
+                None => "a remainder in place of the exact count, such as --mod 1e9+7",
+                Some(_) => "a prime modulus below 2^31, such as --mod 1e9+7",
+            });
+        }
+        match question.problem.pieces {
+            Pieces::Exactly(_) => help.push("a smaller k"),
+            _ if question.task.puzzle != Puzzle::Tilings && question.task.holes.is_empty() => {
+                help.push("a small fixed number of pieces, such as -k 10");
+            }
+            _ => {}
+        }
+        help.push("a smaller board, above all on its narrower side");
+        help.into_iter().map(String::from).collect()
+    }
+}
+
+/// The problem in a few words, without its holes.
+pub(super) fn summary(problem: &Problem) -> String {
+    let plain = Problem { holes: Default::default(), ..problem.clone() };
+    match problem.holes.len() {
+        0 => plain.to_string(),
+        1 => format!("{plain} with 1 hole"),
+        holes => format!("{plain} with {holes} holes"),
+    }
+}

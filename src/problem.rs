@@ -1,0 +1,232 @@
+//! What is asked.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use crate::error::{Error, Result};
+
+/// Gives an enum its names: `Display`, and `FromStr` in any letter case.
+macro_rules! named {
+    ($type:ident, $noun:literal, $($variant:ident = $name:literal $(| $alias:literal)*),+) => {
+        impl fmt::Display for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(match self { $(Self::$variant => $name),+ })
+            }
+        }
+
+        impl FromStr for $type {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self> {
+                match text.to_lowercase().as_str() {
+                    $($name $(| $alias)* => Ok(Self::$variant),)+
+                    _ => Err(Error::Invalid(format!(
+                        "unknown {} {text:?}; choose from {}", $noun, [$($name),+].join(", ")
+                    ))),
+                }
+            }
+        }
+    };
+}
+
+/// The kind of piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Model {
+    /// Dominoes, each on two neighbouring cells, none overlapping.
+    Dominoes,
+    /// Chess kings, none attacking another.
+    Kings,
+}
+named!(Model, "model", Dominoes = "dominoes" | "domino" | "dominos", Kings = "kings" | "king");
+
+/// Which sides of the board are joined.
+///
+/// A wrapped side of 2 gives dominoes two distinct ways across. A wrapped side of 1 is open.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Boundary {
+    /// None.
+    #[default]
+    Open,
+    /// The last column touches the first.
+    Cylinder,
+    /// The last column touches the first, and the last row the first.
+    Torus,
+}
+named!(Boundary, "boundary", Open = "open", Cylinder = "cylinder", Torus = "torus");
+
+/// A way to count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// Whichever of the others is estimated to be fastest within the limits.
+    #[default]
+    Auto,
+    /// Powers of the stored transfer matrix.
+    Power,
+    /// The transfer matrix applied row by row in factored form.
+    Sweep,
+    /// The proven linear recurrence in the height.
+    Recurrence,
+    /// Determinants, for full domino tilings.
+    Determinant,
+    /// Power series, for a fixed number of pieces on a large board.
+    Series,
+    /// The direct cell-by-cell count that the others are checked against.
+    ProfileDp,
+}
+named!(
+    Method,
+    "method",
+    Auto = "auto",
+    Power = "power",
+    Sweep = "sweep",
+    Recurrence = "recurrence",
+    Determinant = "determinant",
+    Series = "series",
+    ProfileDp = "profile-dp"
+);
+
+/// How many pieces stand on the board.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Pieces {
+    /// Dominoes cover every free cell. The default for dominoes.
+    Full,
+    /// Any number. The default for kings.
+    Any,
+    /// Exactly this many.
+    Exactly(BigUint),
+    /// One count for each number from 0 to the most that fit.
+    Each,
+    /// The most that fit.
+    Max,
+}
+
+impl fmt::Display for Pieces {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Full => f.pad("full"),
+            Self::Any => f.pad("any"),
+            Self::Exactly(k) => k.fmt(f),
+            Self::Each => f.pad("each"),
+            Self::Max => f.pad("max"),
+        }
+    }
+}
+
+/// A board, and what to count on it.
+///
+/// ```
+/// use transmat::{Boundary, Problem, Solver};
+///
+/// let problem = Problem::dominoes(3, 3).boundary(Boundary::Torus).hole(1u32, 2u32);
+/// assert_eq!(Solver::new().count(&problem)?.to_string(), "8");
+/// # Ok::<(), transmat::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Problem {
+    pub(crate) model: Model,
+    pub(crate) width: BigUint,
+    pub(crate) height: BigUint,
+    pub(crate) pieces: Pieces,
+    pub(crate) boundary: Boundary,
+    /// (column, row), counted from 1.
+    pub(crate) holes: Arc<BTreeSet<(BigUint, BigUint)>>,
+    pub(crate) modulus: Option<BigUint>,
+}
+
+impl Problem {
+    /// Full domino tilings of an open board.
+    pub fn dominoes(width: u64, height: u64) -> Self {
+        Self::new(Model::Dominoes, width, height)
+    }
+
+    /// Placements of any number of kings on an open board.
+    pub fn kings(width: u64, height: u64) -> Self {
+        Self::new(Model::Kings, width, height)
+    }
+
+    /// The model's default question on an open board whose sides may have any size.
+    pub fn new(model: Model, width: impl Into<BigUint>, height: impl Into<BigUint>) -> Self {
+        Self {
+            model,
+            width: width.into(),
+            height: height.into(),
+            pieces: match model {
+                Model::Dominoes => Pieces::Full,
+                Model::Kings => Pieces::Any,
+            },
+            boundary: Boundary::Open,
+            holes: Arc::default(),
+            modulus: None,
+        }
+    }
+
+    /// Sets how many pieces stand on the board.
+    pub fn pieces(self, pieces: Pieces) -> Self {
+        Self { pieces, ..self }
+    }
+
+    /// Asks for exactly `k` pieces.
+    pub fn exactly(self, k: u64) -> Self {
+        self.pieces(Pieces::Exactly(k.into()))
+    }
+
+    /// Sets which sides are joined.
+    pub fn boundary(self, boundary: Boundary) -> Self {
+        Self { boundary, ..self }
+    }
+
+    /// Keeps a cell empty. Columns and rows count from 1, and a hole given twice counts once.
+    pub fn hole(mut self, column: impl Into<BigUint>, row: impl Into<BigUint>) -> Self {
+        Arc::make_mut(&mut self.holes).insert((column.into(), row.into()));
+        self
+    }
+
+    /// Asks for the count modulo any number from 1 up, prime or not.
+    pub fn modulo(self, modulus: impl Into<BigUint>) -> Self {
+        Self { modulus: Some(modulus.into()), ..self }
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        if self.modulus.as_ref().is_some_and(Zero::is_zero) {
+            return Err(Error::invalid("the modulus must be at least 1"));
+        }
+        if self.model == Model::Kings && self.pieces == Pieces::Full {
+            return Err(Error::invalid("kings cannot fill a board; ask for any, each or max"));
+        }
+        let outside = |(x, y): &&(BigUint, BigUint)| x.is_zero() || y.is_zero() || *x > self.width || *y > self.height;
+        match self.holes.iter().find(outside) {
+            Some((x, y)) => Err(Error::Invalid(format!(
+                "the hole {x},{y} is outside the {}x{} board (column, then row, counted from 1)",
+                self.width, self.height
+            ))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The words that ask for this problem after `transmat count`.
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}x{}", self.model, self.width, self.height)?;
+        if self.pieces != Self::new(self.model, 0u32, 0u32).pieces {
+            write!(f, " -k {}", self.pieces)?;
+        }
+        if self.boundary != Boundary::Open {
+            write!(f, " --boundary {}", self.boundary)?;
+        }
+        for (x, y) in self.holes.iter() {
+            write!(f, " --hole {x},{y}")?;
+        }
+        self.modulus.iter().try_for_each(|modulus| write!(f, " --mod {modulus}"))
+    }
+}

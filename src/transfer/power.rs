@@ -1,0 +1,70 @@
+//! Matrix products over a semiring that is known only at run time. nalgebra's own product wraps on
+//! words, knows no modulus and uses one thread, so it stores the matrices and this multiplies them.
+
+use nalgebra::DMatrix;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use crate::arith::Semiring;
+use crate::context::Context;
+use crate::error::Result;
+
+pub(crate) fn product<R: Semiring>(
+    ring: &R,
+    a: &DMatrix<R::Elem>,
+    b: &DMatrix<R::Elem>,
+    context: Context,
+) -> Result<DMatrix<R::Elem>> {
+    // Storage is by columns, so this makes both factors of each entry contiguous.
+    let (rows, inner) = (a.transpose(), a.ncols());
+    let columns = context.steps(b.ncols(), |index| {
+        let column = &b.as_slice()[index * inner..][..inner];
+        rows.as_slice().chunks(inner).map(|row| ring.dot(row.iter().zip(column))).collect::<Vec<_>>()
+    })?;
+    Ok(DMatrix::from_iterator(a.nrows(), b.ncols(), columns.into_iter().flatten()))
+}
+
+/// The exponent below which multiplying `rows` rows again and again beats another squaring.
+pub(crate) fn squaring_cutoff(size: f64, rows: f64, entries_grow: bool) -> f64 {
+    if entries_grow { 2.0 * (size / rows).sqrt() } else { 2.0 * size / rows }
+}
+
+/// `left · matrix^exponent`, by squaring.
+pub(crate) fn times_power<R: Semiring>(
+    ring: &R,
+    mut left: DMatrix<R::Elem>,
+    mut matrix: DMatrix<R::Elem>,
+    exponent: &BigUint,
+    context: Context,
+) -> Result<DMatrix<R::Elem>> {
+    let cutoff = squaring_cutoff(matrix.nrows() as f64, left.nrows() as f64, ring.grows()) as u64;
+    let squarings = exponent.bits().saturating_sub((cutoff.max(1).ilog2() + 1).into());
+    for bit in 0..squarings {
+        if exponent.bit(bit) {
+            left = product(ring, &left, &matrix, context.share(0.0))?;
+        }
+        let share = ring.doubling_share(squarings - bit, squarings + 1);
+        matrix = product(ring, &matrix, &matrix, context.share(share))?;
+    }
+    let rest = (exponent >> squarings).to_usize().unwrap_or(0);
+    let each = context.share(ring.doubling_share(0, squarings + 1)).one_of(rest);
+    (0..rest).try_fold(left, |left, _| product(ring, &left, &matrix, each))
+}
+
+#[cfg(test)]
+mod tests {
+    use num_bigint::BigInt;
+
+    use super::*;
+    use crate::arith::Integers;
+
+    #[test]
+    fn agrees_with_nalgebras_power() {
+        let matrix = DMatrix::from_fn(3, 3, |row, column| BigInt::from(row * 3 + column * column));
+        for exponent in [0u32, 1, 2, 7, 64, 77] {
+            let (ring, identity) = (&Integers::EXACT, DMatrix::identity(3, 3));
+            let ours = times_power(ring, identity, matrix.clone(), &exponent.into(), Context::for_tests());
+            assert_eq!(ours.unwrap(), matrix.pow(exponent));
+        }
+    }
+}

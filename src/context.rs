@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
 
 use rayon::prelude::*;
 
@@ -12,6 +13,8 @@ use crate::error::{Error, Result};
 pub(crate) struct Monitor {
     cancelled: AtomicBool,
     done: AtomicU64,
+    /// When the running job began, and its estimated seconds.
+    job: Mutex<Option<(Instant, f64)>>,
     notes: Mutex<Vec<String>>,
 }
 
@@ -37,13 +40,26 @@ impl Monitor {
         self.notes.lock().map(|mut notes| std::mem::take(&mut *notes)).unwrap_or_default()
     }
 
-    pub fn restart(&self) {
-        self.done.store(0, Relaxed);
+    /// Runs a job of about this many seconds. One inside another is part of that one.
+    pub fn track<T>(&self, seconds: f64, job: impl FnOnce() -> T) -> T {
+        let is_outermost = self.job.lock().is_ok_and(|mut running| {
+            let is_idle = running.is_none();
+            running.get_or_insert_with(|| (Instant::now(), seconds));
+            is_idle
+        });
+        let result = job();
+        if is_outermost && let Ok(mut running) = self.job.lock() {
+            *running = None;
+            self.done.store(0, Relaxed);
+        }
+        result
     }
 
-    /// How much of the current job is done, from 0 to 1.
-    pub fn fraction_done(&self) -> f64 {
-        (self.done.load(Relaxed) as f64 / Self::WHOLE).min(1.0)
+    /// The seconds that the running job has taken, and about how many it has left.
+    pub fn progress(&self) -> Option<(f64, f64)> {
+        let (start, estimate) = (*self.job.lock().ok()?)?;
+        let (taken, done) = (start.elapsed().as_secs_f64(), (self.done.load(Relaxed) as f64 / Self::WHOLE).min(1.0));
+        Some((taken, if done > 0.02 { taken * (1.0 - done) / done } else { (estimate - taken).max(0.0) }))
     }
 }
 

@@ -36,6 +36,15 @@ impl Error {
         Self::Invalid(message.into())
     }
 
+    /// The same kind of error, with more said around its text.
+    pub(crate) fn reworded(self, reword: impl FnOnce(String) -> String) -> Self {
+        match self {
+            Self::Invalid(text) => Self::Invalid(reword(text)),
+            Self::Limit(text) => Self::Limit(reword(text)),
+            other => other,
+        }
+    }
+
     pub(crate) fn out_of_primes() -> Self {
         Self::Limit("the answer needs more word-sized primes than there are".into())
     }

@@ -34,7 +34,11 @@
 // Without a front end, the parts of the core that only front ends call have no caller.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod analysis;
 mod arith;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod context;
 mod error;
 mod kernel;
@@ -43,12 +47,17 @@ mod model;
 mod plan;
 mod problem;
 mod profile_dp;
+#[cfg(feature = "python")]
+mod python;
 mod solver;
 mod store;
+mod table;
 mod transfer;
+mod verify;
 
 pub use error::Error;
 pub use num_bigint::BigUint;
 pub use plan::Plan;
 pub use problem::{Boundary, Method, Model, Pieces, Problem};
 pub use solver::{Count, Solver};
+pub use verify::Verification;

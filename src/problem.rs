@@ -93,6 +93,11 @@ named!(
     ProfileDp = "profile-dp"
 );
 
+/// The name of a count's method, which is `None` if it needed no work.
+pub(crate) fn method_name(method: Option<Method>) -> String {
+    method.map_or("trivial".into(), |method| method.to_string())
+}
+
 /// How many pieces stand on the board.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -118,6 +123,16 @@ impl fmt::Display for Pieces {
             Self::Each => f.pad("each"),
             Self::Max => f.pad("max"),
         }
+    }
+}
+
+impl FromStr for Pieces {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let named = [Self::Full, Self::Any, Self::Each, Self::Max].into_iter().find(|pieces| text.eq_ignore_ascii_case(&pieces.to_string()));
+        let unknown = || Error::Invalid(format!("unknown number of pieces {text:?}; give a number, each, max or any"));
+        named.or_else(|| text.parse().ok().map(Self::Exactly)).ok_or_else(unknown)
     }
 }
 
@@ -194,6 +209,16 @@ impl Problem {
     /// Asks for the count modulo any number from 1 up, prime or not.
     pub fn modulo(self, modulus: impl Into<BigUint>) -> Self {
         Self { modulus: Some(modulus.into()), ..self }
+    }
+
+    /// The problem in a few words, without its holes.
+    pub(crate) fn summary(&self) -> String {
+        let plain = Self { holes: Arc::default(), ..self.clone() };
+        match self.holes.len() {
+            0 => plain.to_string(),
+            1 => format!("{plain} with 1 hole"),
+            holes => format!("{plain} with {holes} holes"),
+        }
     }
 
     pub(crate) fn validate(&self) -> Result<()> {

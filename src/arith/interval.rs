@@ -1,1 +1,129 @@
-//! x
+//! Non-negative real numbers between proven bounds, in binary fixed point.
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::{One, Zero};
+
+use super::huge;
+
+/// A number from `low` / 2^bits to `high` / 2^bits. Every operation rounds outwards.
+#[derive(Clone, Debug)]
+pub(crate) struct Interval {
+    pub low: BigUint,
+    pub high: BigUint,
+    pub bits: u64,
+}
+
+impl Interval {
+    pub fn ratio(numerator: impl Into<BigUint>, denominator: impl Into<BigUint>, bits: u64) -> Self {
+        let (scaled, denominator) = (numerator.into() << bits, denominator.into());
+        Self { low: &scaled / &denominator, high: scaled.div_ceil(&denominator), bits }
+    }
+
+    fn with(&self, low: BigUint, high: BigUint) -> Self {
+        Self { low, high, bits: self.bits }
+    }
+
+    pub fn add(&self, other: &Self) -> Self {
+        self.with(&self.low + &other.low, &self.high + &other.high)
+    }
+
+    /// The difference must be known not to be negative.
+    fn sub(&self, other: &Self) -> Self {
+        let minus = |a: &BigUint, b: &BigUint| a - a.min(b);
+        self.with(minus(&self.low, &other.high), minus(&self.high, &other.low))
+    }
+
+    pub fn mul(&self, other: &Self) -> Self {
+        let high = huge::product(&self.high, &other.high);
+        let is_inexact = high.trailing_zeros().is_some_and(|zeros| zeros < self.bits);
+        self.with(huge::product(&self.low, &other.low) >> self.bits, (high >> self.bits) + u32::from(is_inexact))
+    }
+
+    pub fn scale(&self, numerator: u64, denominator: u64) -> Self {
+        self.with(&self.low * numerator / denominator, (&self.high * numerator + (denominator - 1)) / denominator)
+    }
+
+    pub fn sqrt(&self) -> Self {
+        self.with((&self.low << self.bits).sqrt(), (&self.high << self.bits).sqrt() + 1u32)
+    }
+
+    /// The sum of a series that starts here. Each term must be at most half the one before, so that
+    /// the rest after any term is at most that term.
+    fn series(self, next: impl Fn(&Self, u64) -> Self) -> Self {
+        let (mut sum, mut term, mut index) = (self.clone(), self, 0);
+        while term.high.bits() > 3 {
+            term = next(&term, index);
+            (sum, index) = (sum.add(&term), index + 1);
+        }
+        sum.add(&term.with(BigUint::ZERO, term.high.clone()))
+    }
+
+    /// π = 2 Σ n! / (2n + 1)!!
+    pub fn pi(bits: u64) -> Self {
+        Self::ratio(2u32, 1u32, bits).series(|term, n| term.scale(n + 1, 2 * n + 3))
+    }
+
+    /// For angles up to π/2, by Taylor's series with the two signs apart.
+    pub fn sin(&self) -> Self {
+        let square = self.mul(self);
+        let fourth = square.mul(&square);
+        let terms_from = |first: Self, degree: u64| {
+            first.series(|term, n| term.mul(&fourth).scale(1, (1..=4).map(|offset| degree + 4 * n + offset).product()))
+        };
+        terms_from(self.clone(), 1).sub(&terms_from(self.mul(&square).scale(1, 6), 3))
+    }
+
+    /// For numbers from 1 up.
+    pub fn ln(&self) -> Self {
+        // ln(a/b) = 2 atanh((a − b) / (a + b)), and for a/b up to 2 its terms fall by a ninth.
+        let of_ratio = |a: &BigUint, b: &BigUint| {
+            let z = Self::ratio(a - b, a + b, self.bits);
+            let square = z.mul(&z);
+            z.series(|term, n| term.mul(&square).scale(2 * n + 1, 2 * n + 3)).scale(2, 1)
+        };
+        let ln_two = of_ratio(&2u32.into(), &1u32.into());
+        let of_end = |end: &BigUint| {
+            let end = end.clone().max(BigUint::one() << self.bits);
+            of_ratio(&end, &(BigUint::one() << (end.bits() - 1))).add(&ln_two.scale(end.bits() - 1 - self.bits, 1))
+        };
+        self.with(of_end(&self.low).low, of_end(&self.high).high)
+    }
+
+    /// The first significant digits, cut off, if both ends have the same. Where they end before the
+    /// decimal point, the number has an exponent.
+    pub fn decimal(&self, digits: usize) -> Option<String> {
+        if self.high.is_zero() {
+            return Some("0".into());
+        }
+        // Enough places for the digits even of a number as small as 2^-64.
+        let places = digits + 20;
+        let unit = BigUint::from(10u32).pow(places as u32);
+        let [low, high] = [&self.low, &self.high].map(|end| ((end * &unit) >> self.bits).to_string());
+        let leading = low.get(..digits).filter(|&leading| low.len() == high.len() && high.starts_with(leading))?;
+        Some(match low.len().saturating_sub(places) {
+            0 => format!("0.{}{leading}", "0".repeat(places - low.len())),
+            whole if whole < digits => format!("{}.{}", &leading[..whole], &leading[whole..]),
+            whole if whole == digits => leading.into(),
+            whole if digits == 1 => format!("{leading}e{}", whole - 1),
+            whole => format!("{}.{}e{}", &leading[..1], &leading[1..], whole - 1),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn known_constants_come_out_and_unsettled_digits_do_not() {
+        let (pi, ten) = (Interval::pi(160), Interval::ratio(10u32, 1u32, 160));
+        assert_eq!(pi.decimal(30).unwrap(), "3.14159265358979323846264338327");
+        assert_eq!(pi.scale(1, 4).sin().decimal(25).unwrap(), "0.7071067811865475244008443");
+        assert_eq!(ten.ln().decimal(25).unwrap(), "2.302585092994045684017991");
+        assert_eq!(ten.sqrt().scale(1000, 1).decimal(3).unwrap(), "3.16e3");
+        assert_eq!(ten.decimal(4).unwrap(), "10.00");
+        assert_eq!(pi.scale(1, 6).sin().decimal(5), None);
+        assert_eq!(pi.decimal(60), None);
+    }
+}

@@ -50,6 +50,11 @@ pub(crate) struct Cost {
 }
 
 impl Cost {
+    /// The same work that many times over, in the same memory.
+    pub fn times(self, count: f64) -> Self {
+        Self { seconds: self.seconds * count, ..self }
+    }
+
     /// One piece of work after another, in the same memory.
     pub fn then(self, next: Self) -> Self {
         Self { seconds: self.seconds + next.seconds, bytes: self.bytes.max(next.bytes) }

@@ -11,7 +11,7 @@ use num_traits::{One, Zero};
 
 use super::cache::Key;
 use super::{Cache, Cost, Job, Offer, Resources, Unfit};
-use crate::arith::{Integers, Ring, Scalars, Semiring, huge, multiply_add_seconds, poly, with_scalars};
+use crate::arith::{Integers, Scalars, huge, multiply_add_seconds, poly, with_scalars};
 use crate::context::Context;
 use crate::error::Result;
 use crate::model::{Grade, Side, Tally, Task};

@@ -5,10 +5,10 @@ use std::fmt;
 
 use num_traits::ToPrimitive;
 
-use super::{Candidate, Planner, Question, memory, refusal, units};
+use super::{Candidate, Planner, Question, memory, units};
 use crate::error::Result;
 use crate::method::{self, Cost, Unfit};
-use crate::problem::{Method, Problem};
+use crate::problem::{Method, Problem, method_name};
 
 /// How a problem would be counted. It prints as `transmat count --explain` does.
 #[derive(Clone, Debug)]
@@ -85,9 +85,9 @@ impl Planner {
 
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut lines = vec![("problem", refusal::summary(&self.problem))];
+        let mut lines = vec![("problem", self.problem.summary())];
         lines.extend(self.drawing().into_iter().flatten().map(|row| ("board", row)));
-        lines.push(("method", self.method.map_or("trivial".into(), |method| method.to_string())));
+        lines.push(("method", method_name(self.method)));
         lines.extend([("how", self.description.clone()), ("why", self.reason.into())]);
         lines.extend(self.states.map(|states| ("states", units::amount(states))));
         lines.push(("time", format!("about {}", units::time(self.seconds()))));

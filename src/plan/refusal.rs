@@ -7,7 +7,7 @@ use crate::arith::primes;
 use crate::error::{Error, Result};
 use crate::method::Cost;
 use crate::model::Puzzle;
-use crate::problem::{Method, Pieces, Problem};
+use crate::problem::{Method, Pieces};
 
 impl Planner {
     /// Refuses work that is past a limit. `help` names what would make it smaller.
@@ -20,7 +20,7 @@ impl Planner {
     }
 
     pub(super) fn refusal(&self, question: &Question, best: Option<&Candidate>) -> Error {
-        let mut text = summary(&question.problem);
+        let mut text = question.problem.summary();
         text += &match best {
             Some(Candidate { method: Some(method), cost, .. }) => format!(", by {method}, {}.", self.excess(*cost)),
             Some(known) => format!(" {}.", self.excess(known.cost)),
@@ -84,15 +84,5 @@ impl Planner {
         }
         help.push("a smaller board, above all on its narrower side");
         help.into_iter().map(String::from).collect()
-    }
-}
-
-/// The problem in a few words, without its holes.
-pub(super) fn summary(problem: &Problem) -> String {
-    let plain = Problem { holes: Default::default(), ..problem.clone() };
-    match problem.holes.len() {
-        0 => plain.to_string(),
-        1 => format!("{plain} with 1 hole"),
-        holes => format!("{plain} with {holes} holes"),
     }
 }

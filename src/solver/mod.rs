@@ -1,6 +1,8 @@
 //! The public entry: plan, run, and remember what repeats.
 
 mod count;
+#[cfg(test)]
+pub(crate) mod fault;
 pub(crate) mod parts;
 pub(crate) mod resume;
 
@@ -11,6 +13,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::Duration;
 
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::arith::huge;
@@ -104,7 +107,7 @@ impl Solver {
         let question = Question::new(problem)?;
         match &self.work_dir {
             Some(path) => Ok(self.resume(&question, path, None)?.expect("only a shard has no count")),
-            None => self.run(&question, &self.planner.choose(&question)?),
+            None => self.answer(&question),
         }
     }
 
@@ -115,28 +118,34 @@ impl Solver {
         self.planner.explain(&question)
     }
 
+    pub(crate) fn answer(&self, question: &Question) -> Result<Count> {
+        self.run(question, &self.planner.choose(question)?)
+    }
+
     pub(crate) fn run(&self, question: &Question, candidate: &Candidate) -> Result<Count> {
         let tally = self.within(candidate.cost, |context| candidate.run(question, context))?;
+        #[cfg(test)]
+        let tally = fault::apply(candidate.method, tally);
         Ok(Count::new(question, tally, candidate.method))
     }
 
     /// Runs a job of about this cost, on the pool if that pays.
     pub(crate) fn within<T: Send>(&self, cost: Cost, job: impl FnOnce(Context) -> T + Send) -> T {
-        self.monitor.restart();
-        self.on_threads(cost.seconds, job)
-    }
-
-    fn on_threads<T: Send>(&self, seconds: f64, job: impl FnOnce(Context) -> T + Send) -> T {
         let threads = self.planner.threads;
         let start = || ThreadPoolBuilder::new().num_threads(threads).build().ok();
-        match (threads > 1 && seconds > Context::WORTH_THREADS).then(|| self.pool.get_or_init(start)) {
+        let pool = (threads > 1 && cost.seconds > Context::WORTH_THREADS).then(|| self.pool.get_or_init(start));
+        self.monitor.track(cost.seconds, || match pool {
             Some(Some(pool)) => pool.install(|| job(Context::new(&self.monitor, threads))),
             _ => job(Context::new(&self.monitor, 1)),
-        }
+        })
     }
 
     /// A count's digits, on all threads if it is huge.
     pub(crate) fn decimal(&self, count: &BigUint) -> String {
-        self.on_threads(count.bits() as f64 * 2e-9, |context| huge::to_decimal(count, context))
+        if let Some(word) = count.to_u128() {
+            return word.to_string();
+        }
+        let seconds = huge::decimal_seconds(count.bits() as f64, self.planner.threads);
+        self.within(Cost { seconds, bytes: 0.0 }, |context| huge::to_decimal(count, context))
     }
 }

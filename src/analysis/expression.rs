@@ -1,0 +1,49 @@
+//! Polynomials as text that algebra systems read.
+
+use num_bigint::{BigInt, Sign};
+use num_traits::{One, Zero};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Syntax {
+    /// `x^2`, for people, PARI/GP and Mathematica.
+    Caret,
+    /// `x**2`, for SymPy.
+    Python,
+}
+
+impl Syntax {
+    /// The product of the variables' powers. It is empty for 1.
+    pub fn monomial(self, powers: &[(&str, usize)]) -> String {
+        let power = |&(variable, exponent): &(&str, usize)| match (exponent, self) {
+            (0, _) => None,
+            (1, _) => Some(variable.to_owned()),
+            (_, Self::Caret) => Some(format!("{variable}^{exponent}")),
+            (_, Self::Python) => Some(format!("{variable}**{exponent}")),
+        };
+        powers.iter().filter_map(power).collect::<Vec<_>>().join("*")
+    }
+
+    /// A polynomial in x, constant term first.
+    pub fn polynomial(self, coefficients: &[BigInt]) -> String {
+        sum(coefficients.iter().enumerate().map(|(exponent, coefficient)| (coefficient, self.monomial(&[("x", exponent)]))))
+    }
+}
+
+/// The sum of each coefficient times its factor. An empty factor is 1.
+pub(super) fn sum<'a>(terms: impl Iterator<Item = (&'a BigInt, String)>) -> String {
+    let mut text = String::new();
+    for (coefficient, factor) in terms.filter(|(coefficient, _)| !coefficient.is_zero()) {
+        text += match (text.is_empty(), coefficient.sign()) {
+            (true, Sign::Minus) => "-",
+            (true, _) => "",
+            (false, Sign::Minus) => " - ",
+            (false, _) => " + ",
+        };
+        text += &match coefficient.magnitude() {
+            magnitude if factor.is_empty() => magnitude.to_string(),
+            magnitude if magnitude.is_one() => factor,
+            magnitude => format!("{magnitude}*{factor}"),
+        };
+    }
+    if text.is_empty() { "0".into() } else { text }
+}

@@ -1,0 +1,29 @@
+//! What lies behind the counts: recurrences, closed formulas, growth rates and the matrix itself.
+
+mod expression;
+mod formula;
+mod growth;
+mod matrix;
+mod recurrence;
+
+pub(crate) use expression::Syntax;
+pub(crate) use formula::{Formula, Shape};
+pub(crate) use growth::Growth;
+pub(crate) use matrix::Matrix;
+pub(crate) use recurrence::{Recurrence, Verdict};
+
+use crate::error::{Error, Result};
+use crate::model::Task;
+use crate::problem::{Boundary, Pieces, Problem};
+
+/// The task of a strip's totals: the problem's width, and any height.
+fn strip_task(problem: &Problem, subject: &str) -> Result<Task> {
+    problem.validate()?;
+    if problem.boundary == Boundary::Torus {
+        return Err(Error::Invalid(format!("{subject} goes from row to row, and a torus joins the last row to the first; use --boundary cylinder")));
+    }
+    match problem.pieces {
+        Pieces::Full | Pieces::Any => Ok(Task::new(problem)),
+        _ => Err(Error::Invalid(format!("{subject} is not defined for -k {}", problem.pieces))),
+    }
+}

@@ -1,0 +1,75 @@
+use clap::{CommandFactory, FromArgMatches, Parser};
+
+use crate::cli::Status;
+use crate::cli::args::{BatchArgs, Effort, Format, Layout, QueryArgs};
+use crate::cli::console::{Console, printable};
+use crate::cli::input::{Lines, is_stdin};
+use crate::cli::printer::Printer;
+use crate::cli::query::Query;
+use crate::error::{Error, Result};
+use crate::solver::{Count, Solver};
+
+/// The words of one line. They override the batch's own options.
+#[derive(Parser)]
+#[command(no_binary_name = true, disable_help_flag = true, color = clap::ColorChoice::Never)]
+struct LineArgs {
+    #[command(flatten)]
+    query: QueryArgs,
+    #[command(flatten)]
+    effort: Effort,
+    #[arg(long)]
+    verify: bool,
+}
+
+pub(super) fn run(args: &BatchArgs, solver: &Solver, console: &Console) -> Result<Status> {
+    args.format.require("batch", &[Format::Csv])?;
+    let (mut lines, mut parser) = (Lines::open(&args.file)?, LineArgs::command());
+    let (mut printer, mut status) = (Printer::new(console, args.format, args.reports.time), Status::Done);
+    while let Some(line) = lines.next()? {
+        let words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
+        let mut words = words.map(|word| word.trim_matches(['"', '\''])).peekable();
+        if words.peek().is_none() {
+            continue;
+        }
+        let parsed = parser.try_get_matches_from_mut(words).and_then(|matches| LineArgs::from_arg_matches(&matches));
+        match parsed.map_err(first_line).and_then(|line| answer(&line, args.reports.verify, solver, console)) {
+            Ok((query, count)) => {
+                let [board, _] = query.table.corners();
+                query.table.emit_board(board, &count.tally, count.method(), &mut |line| printer.print(&query, &line, solver))?;
+            }
+            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            Err(error) => {
+                let cause: String = printable(&error).chars().take(2000).collect();
+                printer.print_error(&cause)?;
+                console.remark(format!("error: {}", lines.place(lines.number, cause)));
+                if status != Status::Disagreement {
+                    status = if matches!(error, Error::Disagreement(_)) { Status::Disagreement } else { Status::BadInput };
+                }
+            }
+        }
+        console.flush()?;
+    }
+    printer.finish(solver);
+    Ok(status)
+}
+
+fn first_line(flaw: clap::Error) -> Error {
+    Error::invalid(flaw.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
+}
+
+fn answer(line: &LineArgs, verify_all: bool, solver: &Solver, console: &Console) -> Result<(Query, Count)> {
+    if line.query.drawing.as_deref().is_some_and(is_stdin) {
+        return Err(Error::invalid("in a batch, a drawn board must be in a file"));
+    }
+    let query = Query::new(&line.query, &Layout::default())?;
+    if !query.axes.is_empty() {
+        return Err(Error::invalid("a batch gives one count a line, so it takes no range and no -k each"));
+    }
+    let ([board, _], solver) = (query.table.corners(), line.effort.apply(solver));
+    let question = query.table.question(board)?;
+    let count = solver.answer(&question)?;
+    if verify_all || line.verify {
+        super::count::confirm(&question, &count, &solver, console)?;
+    }
+    Ok((query, count))
+}

@@ -1,0 +1,88 @@
+use serde_json::json;
+
+use crate::cli::args::{CountArgs, Format};
+use crate::cli::console::Console;
+use crate::cli::printer::{self, Printer};
+use crate::cli::query::Query;
+use crate::error::{Error, Result};
+use crate::plan::{Question, units};
+use crate::solver::{Count, Solver};
+use crate::table::Line;
+use crate::verify::abbreviate;
+
+pub(super) fn run(args: &CountArgs, solver: &Solver, console: &Console) -> Result<()> {
+    args.format.require("count", if args.explain { &[] } else { &[Format::Csv, Format::Bfile] })?;
+    if args.layout.offset.is_some() && args.format != Format::Bfile {
+        return Err(Error::invalid("--offset numbers the lines of a b-file, so it needs --format bfile"));
+    }
+    let query = Query::new(&args.query, &args.layout)?;
+    let (table, is_one) = (&query.table, query.is_one_problem());
+    if args.work_dir.is_some() && !is_one {
+        return Err(Error::invalid("a work folder serves one problem, so --work-dir takes no range"));
+    }
+    if args.explain {
+        return explain(args, &query, solver, console);
+    }
+    let mut printer = Printer::new(console, args.format, args.reports.time);
+    let mut print = |line: Line| printer.print(&query, &line, solver);
+    if !is_one && !args.reports.verify {
+        table.run(solver, &mut print)?;
+    } else {
+        if !is_one {
+            table.admitted_cost(&solver.planner.settled())?;
+        }
+        for board in table.boards() {
+            let question = table.question(board.clone())?;
+            let count = match &args.work_dir {
+                Some(path) => solver.resume(&question, path, args.shard)?,
+                None => Some(solver.answer(&question)?),
+            };
+            let Some(count) = count else { break };
+            if args.reports.verify {
+                confirm(&question, &count, solver, console)?;
+            }
+            table.emit_board(board, &count.tally, count.method(), &mut print)?;
+        }
+    }
+    printer.finish(solver);
+    Ok(())
+}
+
+/// The work of `--verify`. A count that fails it is not printed.
+pub(super) fn confirm(question: &Question, count: &Count, solver: &Solver, console: &Console) -> Result<()> {
+    let (problem, method) = (question.problem.summary(), crate::problem::method_name(count.method()));
+    match solver.confirm(question, count)? {
+        Some(check) if check.agrees => console.remark(format!("verified {problem}: {method} agrees with {}", check.name())),
+        Some(check) => {
+            let [ours, theirs] = [count, &check.count].map(|count| abbreviate(&count.to_string()));
+            return Err(Error::Disagreement(format!("{problem}: {method} gives {ours}, but {} gives {theirs}", check.name())));
+        }
+        None => console.remark(format!("not verified: nothing independent could check {problem} in comparable time")),
+    }
+    Ok(())
+}
+
+/// Of a range it shows the largest board's plan, and the whole range's estimate.
+fn explain(args: &CountArgs, query: &Query, solver: &Solver, console: &Console) -> Result<()> {
+    let (planner, [_, (width, height)]) = (solver.planner.settled(), query.table.corners());
+    let question = query.table.question((width.clone(), height.clone()))?;
+    let plan = planner.explain(&question)?;
+    let range = (!query.is_one_problem()).then(|| query.table.cost(&planner)).transpose()?;
+    if args.format == Format::Json {
+        let line = Line { width: &width, height: &height, pieces: None, method: plan.method(), count: &width };
+        let mut object = printer::describe(&question.problem, &line);
+        object["how"] = plan.description.clone().into();
+        object["why"] = plan.reason.into();
+        object["states"] = plan.states.map(units::amount).into();
+        object["digits"] = units::amount(plan.digits).into();
+        object["seconds"] = range.map_or(plan.seconds(), |range| range.seconds).into();
+        object["peak_bytes"] = plan.bytes().ceil().into();
+        let others = plan.others.iter().map(|(method, cost)| json!({ "method": method.to_string(), "seconds": cost.map(|cost| cost.seconds) }));
+        object["others"] = others.collect();
+        console.line(object)?;
+    } else {
+        console.line(&plan)?;
+        range.iter().try_for_each(|range| console.line(format!("range:   about {} in all", units::time(range.seconds))))?;
+    }
+    if range.is_some() { query.table.admitted_cost(&planner).map(drop) } else { planner.choose(&question).map(drop) }
+}

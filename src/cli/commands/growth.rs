@@ -1,0 +1,35 @@
+use serde_json::json;
+
+use crate::analysis::Growth;
+use crate::cli::args::{Format, GrowthArgs};
+use crate::cli::console::Console;
+use crate::error::Result;
+use crate::method::Cost;
+use crate::solver::Solver;
+
+pub(super) fn run(args: &GrowthArgs, solver: &Solver, console: &Console) -> Result<()> {
+    args.format.require("growth", &[Format::Csv])?;
+    let (planner, widths) = (solver.planner.settled(), &args.widths.span);
+    let samples = [(widths.first.clone(), 0.0)].into_iter().chain(widths.samples(16));
+    let costs = samples.map(|(width, weight)| Ok(Growth::cost(&planner, &args.subject.problem(&width)?, args.digits)?.times(weight)));
+    Growth::admit(&planner, costs.collect::<Result<Vec<_>>>()?.into_iter().fold(Cost::default(), Cost::then))?;
+
+    for width in widths.iter() {
+        let problem = args.subject.problem(&width)?;
+        let Growth { per_row, entropy_per_site } = Growth::find(solver, &problem, args.digits)?;
+        let object = json!({
+            "model": problem.model.to_string(),
+            "width": width.to_string(),
+            "boundary": problem.boundary.to_string(),
+            "growth": per_row,
+            "entropy_per_site": entropy_per_site,
+        });
+        match args.format {
+            Format::Json => console.line(object),
+            Format::Csv => console.csv(&object, width == widths.first),
+            _ if args.widths.is_range => console.line(format!("{width} {per_row}")),
+            _ => console.line(per_row),
+        }?;
+    }
+    Ok(())
+}

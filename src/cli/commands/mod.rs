@@ -1,0 +1,56 @@
+//! One file for each command.
+
+mod against;
+mod batch;
+mod count;
+mod formula;
+mod growth;
+pub(super) mod judge;
+mod matrix;
+mod recurrence;
+mod verify;
+
+use clap::CommandFactory;
+
+use super::Status;
+use super::args::{Cli, Command};
+use super::console::Console;
+use crate::error::Result;
+use crate::solver::Solver;
+
+pub(super) fn run(command: &Command, solver: &Solver, console: &Console) -> Result<Status> {
+    let done = |()| Status::Done;
+    match command {
+        Command::Count(args) => count::run(args, &args.effort.apply(solver), console).map(done),
+        Command::Judge(args) => judge::run(args, &args.limits.apply(solver), console),
+        Command::Batch(args) => batch::run(args, &args.effort.apply(solver), console),
+        Command::Verify(args) => verify::run(args, &args.effort.apply(solver), console),
+        Command::Recurrence(args) => recurrence::run(args, &args.subject.limits.apply(solver), console),
+        Command::Formula(args) => formula::run(args, &args.subject.limits.apply(solver), console).map(done),
+        Command::Growth(args) => growth::run(args, &args.subject.limits.apply(solver), console).map(done),
+        Command::Matrix(args) => matrix::run(args, console).map(done),
+        Command::Completions { shell } => {
+            // It panics on a failed write, so it writes to memory.
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "transmat", &mut script);
+            console.write(|out| out.write_all(&script)).map(done)
+        }
+        Command::Man => console.write(manual).map(done),
+    }
+}
+
+/// One page, with a section for each command.
+fn manual(out: &mut dyn std::io::Write) -> std::io::Result<()> {
+    let mut cli = Cli::command().disable_help_subcommand(true);
+    cli.build();
+    let page = clap_mangen::Man::new(cli.clone());
+    page.render_title(out)?;
+    page.render_name_section(out)?;
+    page.render_synopsis_section(out)?;
+    let pages = [&cli].into_iter().chain(cli.get_subcommands());
+    pages.into_iter().try_for_each(|command| {
+        let help = command.clone().term_width(76).render_long_help().to_string().replace('\\', "\\e").replace('-', "\\-");
+        let lines: String = help.lines().map(|line| format!("\\&{line}\n")).collect();
+        write!(out, ".SH {}\n.nf\n{lines}.fi\n", command.get_name().to_uppercase())
+    })
+}

@@ -1,0 +1,57 @@
+use num_bigint::BigInt;
+use serde_json::json;
+
+use crate::analysis::{Recurrence, Syntax, Verdict};
+use crate::cli::Status;
+use crate::cli::args::{Format, RecurrenceArgs};
+use crate::cli::console::Console;
+use crate::error::Result;
+use crate::solver::Solver;
+
+pub(super) fn run(args: &RecurrenceArgs, solver: &Solver, console: &Console) -> Result<Status> {
+    match args.check {
+        Some(_) => args.format.require("recurrence --check", &[])?,
+        None => args.format.require("recurrence", &[Format::Pari, Format::Sympy, Format::Mathematica])?,
+    }
+    let recurrence = Recurrence::find(solver, &args.subject.problem(&args.width)?, &args.step)?;
+    if let Some(conjecture) = &args.check {
+        return check(&recurrence, &conjecture.0, args.format, console);
+    }
+    let strings = |numbers: &[BigInt]| numbers.iter().map(BigInt::to_string).collect::<Vec<_>>();
+    match args.format {
+        Format::Text => console.line(&recurrence),
+        Format::Json => console.line(json!({
+            "order": recurrence.order(),
+            "coefficients": strings(&recurrence.coefficients()),
+            "valid_from": recurrence.valid_from(),
+            "initial": strings(recurrence.initial()),
+            "numerator": strings(&recurrence.numerator()),
+            "denominator": strings(&recurrence.denominator()),
+        })),
+        Format::Sympy => console.line(recurrence.generating_function(Syntax::Python)),
+        _ => console.line(recurrence.generating_function(Syntax::Caret)),
+    }
+    .map(|()| Status::Done)
+}
+
+fn check(recurrence: &Recurrence, conjecture: &[BigInt], format: Format, console: &Console) -> Result<Status> {
+    let (order, is_shortest) = (recurrence.order(), conjecture.len() == recurrence.order());
+    let place = |index: usize| {
+        let height = &recurrence.step * index;
+        if recurrence.index() == "h" { format!("height {height}") } else { format!("height {height} (n = {index})") }
+    };
+    let (holds, text, object) = match recurrence.check(conjecture) {
+        Verdict::Holds { from } => {
+            let length = if is_shortest { "it is the shortest".into() } else { format!("it is not the shortest, which has order {order}") };
+            let object = json!({ "holds": true, "valid_from": from, "shortest": is_shortest, "order": order });
+            (true, format!("proven: it holds from {} on, and {length}", place(from)), object)
+        }
+        Verdict::Fails { at, actual, predicted } => {
+            let height = (&recurrence.step * at).to_string();
+            let object = json!({ "holds": false, "height": height, "count": actual.to_string(), "predicted": predicted.to_string() });
+            (false, format!("refuted: it first fails at {}, where it gives {predicted} and the count is {actual}; no later start mends it", place(at)), object)
+        }
+    };
+    console.line(if format == Format::Json { object.to_string() } else { text })?;
+    Ok(Status::of_check(holds))
+}

@@ -1,0 +1,60 @@
+use serde_json::json;
+
+use crate::cli::Status;
+use crate::cli::args::{Format, VerifyArgs};
+use crate::cli::console::Console;
+use crate::cli::query::Query;
+use crate::error::{Error, Result};
+use crate::problem::method_name;
+use crate::solver::Solver;
+use crate::verify::suite;
+
+pub(super) fn run(args: &VerifyArgs, solver: &Solver, console: &Console) -> Result<Status> {
+    args.format.require("verify", &[])?;
+    let (words, as_json) = (&args.query, args.format == Format::Json);
+    let is_bare = words.model.is_none() && words.pieces.is_none() && words.modulus.is_none() && words.holes.is_empty() && words.drawing.is_none();
+    let agrees = match &args.against {
+        _ if is_bare => built_in(as_json, solver, console)?,
+        Some(path) => super::against::run(path, &Query::new(words, &args.layout)?, as_json, solver, console)?,
+        None if args.layout.offset.is_some() => return Err(Error::invalid("--offset numbers a file's rows, so it needs --against")),
+        None => methods(&Query::new(words, &args.layout)?, as_json, solver, console)?,
+    };
+    if args.time {
+        console.report_time("several", solver);
+    }
+    Ok(Status::of_check(agrees))
+}
+
+fn built_in(as_json: bool, solver: &Solver, console: &Console) -> Result<bool> {
+    let summaries = suite::run(solver)?;
+    for summary in &summaries {
+        let suite::Summary { name, problems, agreed, disagreements, seconds } = summary;
+        let object = json!({ "source": name, "problems": problems, "agreed": agreed, "disagreements": disagreements, "seconds": seconds });
+        if as_json { console.line(object)? } else { console.line(summary)? }
+    }
+    Ok(summaries.iter().all(|summary| summary.disagreements.is_empty()))
+}
+
+fn methods(query: &Query, as_json: bool, solver: &Solver, console: &Console) -> Result<bool> {
+    if !query.is_one_problem() {
+        query.table.admitted_cost(&solver.planner.settled())?;
+    }
+    let mut all_agree = true;
+    for board in query.table.boards() {
+        let question = query.table.question(board)?;
+        let problem = question.problem.summary();
+        let verification = solver.verify_question(question)?;
+        all_agree &= verification.agrees();
+        if !as_json {
+            console.line(format!("{problem}\n{verification}"))?;
+            continue;
+        }
+        for check in &verification.checks {
+            let (method, count) = (method_name(check.method), check.count.to_string());
+            console.line(json!({
+                "problem": problem, "method": method, "spare_prime": check.is_spare, "seconds": check.seconds, "agrees": check.agrees, "count": count,
+            }))?;
+        }
+    }
+    Ok(all_agree)
+}

@@ -1,0 +1,94 @@
+//! Counts in each output format.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::args::Format;
+use super::console::{Console, peak_bytes};
+use super::query::Query;
+use crate::error::Result;
+use crate::problem::{Problem, method_name};
+use crate::solver::Solver;
+use crate::table::Line;
+
+/// The longest term that the OEIS usually takes.
+const BFILE_DIGITS: usize = 1000;
+
+pub(super) struct Printer<'a> {
+    console: &'a Console,
+    format: Format,
+    timed: bool,
+    lines: u64,
+    has_warned: bool,
+    methods: BTreeSet<String>,
+}
+
+/// The keys that say what a line is about.
+pub(super) fn describe(template: &Problem, line: &Line) -> Value {
+    json!({
+        "model": template.model.to_string(),
+        "width": line.width.to_string(),
+        "height": line.height.to_string(),
+        "pieces": line.pieces.as_ref().map_or_else(|| template.pieces.to_string(), ToString::to_string),
+        "boundary": template.boundary.to_string(),
+        "modulus": template.modulus.as_ref().map(ToString::to_string),
+        "method": method_name(line.method),
+    })
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(console: &'a Console, format: Format, timed: bool) -> Self {
+        Self { console, format, timed, lines: 0, has_warned: false, methods: BTreeSet::new() }
+    }
+
+    pub fn print(&mut self, query: &Query, line: &Line, solver: &Solver) -> Result<()> {
+        let (position, count) = (self.lines, solver.decimal(line.count));
+        self.lines += 1;
+        if self.timed {
+            self.methods.insert(method_name(line.method));
+        }
+        match self.format {
+            Format::Json => self.console.line(self.object(&query.table.template, line, count)),
+            Format::Csv => self.console.csv(&self.object(&query.table.template, line, count), position == 0),
+            Format::Bfile => {
+                let index = query.index(position);
+                if count.len() > BFILE_DIGITS && !std::mem::replace(&mut self.has_warned, true) {
+                    self.console.remark(format!("warning: term {index} has over 1,000 digits, the usual limit of an OEIS b-file"));
+                }
+                self.console.line(format_args!("{index} {count}"))
+            }
+            _ => self.console.write(|out| {
+                query.axes.iter().try_for_each(|axis| write!(out, "{} ", axis.coordinate(line)))?;
+                writeln!(out, "{count}")
+            }),
+        }
+    }
+
+    /// Stands in for a line that has no count.
+    pub fn print_error(&mut self, cause: &str) -> Result<()> {
+        if self.format == Format::Csv && self.lines == 0 {
+            let zero = &0u32.into();
+            let blank = Line { width: zero, height: zero, pieces: None, method: None, count: zero };
+            self.console.csv_header(&self.object(&Problem::kings(0, 0), &blank, String::new()))?;
+        }
+        self.lines += 1;
+        if self.format == Format::Json { self.console.line(json!({ "error": cause })) } else { self.console.line("error") }
+    }
+
+    fn object(&self, template: &Problem, line: &Line, count: String) -> Value {
+        let mut object = describe(template, line);
+        object["count"] = count.into();
+        if self.timed {
+            object["seconds"] = (self.console.start.elapsed().as_micros() as f64 / 1e6).into();
+            object["peak_bytes"] = peak_bytes().into();
+        }
+        object
+    }
+
+    pub fn finish(self, solver: &Solver) {
+        if self.timed {
+            self.console.report_time(&Vec::from_iter(self.methods).join(", "), solver);
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! The words that every command shares: numbers, ranges, boards, sizes and spans of time.
+
+use std::time::Duration;
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{Pow, ToPrimitive, Zero};
+
+use crate::problem::Pieces;
+use crate::solver::resume::Shard;
+use crate::table::Span;
+
+type Parsed<T> = Result<T, String>;
+
+const MOST_DIGITS: usize = 1000;
+
+/// A user's text inside a message: quoted, escaped and short.
+pub(super) fn quote(text: &str) -> String {
+    let start: String = text.chars().take(40).collect();
+    format!("{start:?}{}", if start.len() < text.len() { "…" } else { "" })
+}
+
+enum Flaw {
+    Syntax,
+    Fraction,
+    TooLarge,
+}
+
+/// A sum of terms such as `1_000`, `1e18` and `2^64`, read exactly.
+pub(super) fn number(text: &str) -> Parsed<BigUint> {
+    let complain = |flaw| match flaw {
+        Flaw::Syntax => format!("{} is not a number; write one like 1000, 1e18, 10^18 or 2^64-1", quote(text)),
+        Flaw::Fraction => format!("{} is not a whole number", quote(text)),
+        Flaw::TooLarge => format!("{} is too large; numbers go up to 10^{MOST_DIGITS}", quote(text)),
+    };
+    if let Ok(word) = text.parse::<u64>() {
+        return Ok(word.into());
+    }
+    let plain = text.trim().to_ascii_lowercase().replace('_', "").replace("**", "^").replace("e+", "e").replace('-', "+-");
+    let mut sum = BigInt::ZERO;
+    for signed in plain.strip_prefix('+').unwrap_or(&plain).split('+') {
+        let (sign, unsigned) = signed.strip_prefix('-').map_or((1, signed), |rest| (-1, rest));
+        sum += sign * BigInt::from(term(unsigned).map_err(complain)?);
+    }
+    bounded(sum.to_biguint().ok_or_else(|| format!("{} is negative", quote(text)))?).map_err(complain)
+}
+
+fn bounded(number: BigUint) -> Result<BigUint, Flaw> {
+    let fits = number.bits() < 3 * MOST_DIGITS as u64 || number <= Pow::pow(BigUint::from(10u32), MOST_DIGITS);
+    if fits { Ok(number) } else { Err(Flaw::TooLarge) }
+}
+
+fn digits(text: &str) -> Result<BigUint, Flaw> {
+    match text.len() {
+        _ if !text.bytes().all(|byte| byte.is_ascii_digit()) => Err(Flaw::Syntax),
+        length if length > 2 * MOST_DIGITS => Err(Flaw::TooLarge),
+        _ => text.parse().map_err(|_| Flaw::Syntax),
+    }
+}
+
+/// The size is checked before the power is taken.
+fn power(base: BigUint, exponent: &BigUint) -> Result<BigUint, Flaw> {
+    let is_small = base.bits() <= 1 || exponent * (base.bits() - 1) <= (4 * MOST_DIGITS).into();
+    if is_small { Ok(Pow::pow(base, exponent)) } else { Err(Flaw::TooLarge) }
+}
+
+fn term(text: &str) -> Result<BigUint, Flaw> {
+    if let Some((base, exponent)) = text.split_once('^') {
+        if exponent.matches('^').count() > 8 {
+            return Err(Flaw::TooLarge);
+        }
+        return bounded(power(digits(base)?, &term(exponent)?)?);
+    }
+    let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let scaled = digits(&format!("{whole}{fraction}"))? * power(10u32.into(), &digits(exponent)?)?;
+    let unit = power(10u32.into(), &fraction.len().into())?;
+    // 1.000 might be a thousand, so a point needs an exponent.
+    if mantissa.contains('.') && (mantissa == text || !(&scaled % &unit).is_zero()) {
+        return Err(Flaw::Fraction);
+    }
+    bounded(scaled / unit)
+}
+
+pub(super) fn positive(text: &str) -> Parsed<BigUint> {
+    Some(number(text)?).filter(|number| !number.is_zero()).ok_or_else(|| "it must be at least 1".into())
+}
+
+/// A positive number. One past a word saturates, and is refused later as too much.
+pub(super) fn small(text: &str) -> Parsed<usize> {
+    Ok(positive(text)?.to_usize().unwrap_or(usize::MAX))
+}
+
+pub(super) fn signed(text: &str) -> Parsed<BigInt> {
+    match text.strip_prefix('-') {
+        Some(magnitude) => Ok(-BigInt::from(number(magnitude)?)),
+        None => Ok(number(text)?.into()),
+    }
+}
+
+/// A number or a range, as it was written.
+#[derive(Clone, Debug)]
+pub(super) struct Extent {
+    pub span: Span,
+    pub is_range: bool,
+}
+
+pub(super) fn extent(text: &str) -> Parsed<Extent> {
+    let Some((first, rest)) = text.split_once("..") else {
+        return Ok(Extent { span: Span::only(number(text)?), is_range: false });
+    };
+    let (end, step) = rest.split_once(':').unwrap_or((rest, "1"));
+    if first.is_empty() || end.is_empty() {
+        return Err(format!("the range {} needs both its ends, as in 1..10", quote(text)));
+    }
+    let (first, end, step) = (number(first)?, number(end)?, number(step)?);
+    let cause = if step.is_zero() { "has a step of 0" } else { "runs backwards, so it is empty" };
+    let span = Span::new(first, &end, step).ok_or_else(|| format!("the range {} {cause}", quote(text)))?;
+    Ok(Extent { span, is_range: true })
+}
+
+/// `WxH`, or `N` with no height.
+#[derive(Clone, Debug)]
+pub(super) struct Sides {
+    pub width: Extent,
+    pub height: Option<Extent>,
+}
+
+pub(super) fn sides(text: &str) -> Parsed<Sides> {
+    match text.split(['x', 'X', '×']).collect::<Vec<_>>()[..] {
+        [side] => Ok(Sides { width: extent(side)?, height: None }),
+        [width, height] if !width.is_empty() && !height.is_empty() => Ok(Sides { width: extent(width)?, height: Some(extent(height)?) }),
+        _ => Err(format!("the board {} needs a width and a height, as in 8x8, or one side alone", quote(text))),
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Ks {
+    One(Pieces),
+    Range(Span),
+}
+
+pub(super) fn ks(text: &str) -> Parsed<Ks> {
+    if text.starts_with(char::is_alphabetic) {
+        return text.parse().map(Ks::One).map_err(|error| error.to_string());
+    }
+    let Extent { span, is_range } = extent(text)?;
+    Ok(if is_range { Ks::Range(span) } else { Ks::One(Pieces::Exactly(span.first)) })
+}
+
+pub(super) fn hole(text: &str) -> Parsed<(BigUint, BigUint)> {
+    let (column, row) = text.split_once(',').ok_or("write a hole as column,row, such as 2,3")?;
+    Ok((number(column)?, number(row)?))
+}
+
+pub(super) fn shard(text: &str) -> Parsed<Shard> {
+    let numbers = text.split_once('/').and_then(|(index, count)| Some((index.parse::<usize>().ok()?, count.parse().ok()?)));
+    match numbers {
+        Some((index, count)) if (1..=count).contains(&index) => Ok(Shard { index: index - 1, count }),
+        _ => Err("write a shard as I/N, with I from 1 to N".into()),
+    }
+}
+
+pub(crate) fn bytes(text: &str) -> Parsed<u64> {
+    let size = text.parse::<bytesize::ByteSize>().map_err(|_| "write a size like 500M, 2G or 2GiB")?;
+    Ok(size.as_u64())
+}
+
+/// `None` is no limit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TimeLimit(pub Option<Duration>);
+
+pub(crate) fn time_limit(text: &str) -> Parsed<TimeLimit> {
+    let lower = text.to_ascii_lowercase();
+    let seconds = lower.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    match seconds.or_else(|| humantime::parse_duration(&lower).ok()) {
+        None if lower != "none" => Err("write a span like 90s, 10m or 3d, or none".into()),
+        limit => Ok(TimeLimit(limit)),
+    }
+}
+
+/// Integers of any length, as people list them: `1,5,1,-1`, `(1, 5, 1, -1)` or `1 5 1 -1`.
+#[derive(Clone, Debug)]
+pub(super) struct Coefficients(pub Vec<BigInt>);
+
+pub(super) fn coefficients(text: &str) -> Parsed<Coefficients> {
+    let list = text.trim().trim_matches(['(', ')', '[', ']', '{', '}']).replace('−', "-");
+    let items: Vec<_> = if list.contains(',') { list.split(',').map(str::trim).collect() } else { list.split_whitespace().collect() };
+    if items.is_empty() {
+        return Err("list the coefficients, as in 1,5,1,-1".into());
+    }
+    items.into_iter().map(|item| item.parse().or_else(|_| signed(item))).collect::<Parsed<_>>().map(Coefficients)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_read_exactly() {
+        for (text, value) in [
+            ("1_000_000", "1000000"),
+            ("1e18", "1000000000000000000"),
+            ("1E+18", "1000000000000000000"),
+            ("1e23", "100000000000000000000000"),
+            ("1e9+7", "1000000007"),
+            ("2^64-1", "18446744073709551615"),
+            ("2**3^2", "512"),
+            ("2.5e3", "2500"),
+            ("0^0", "1"),
+        ] {
+            assert_eq!(number(text).unwrap().to_string(), value);
+        }
+        assert_eq!(number("10^1000").unwrap().to_string().len(), 1001);
+    }
+
+    #[test]
+    fn each_flaw_is_named() {
+        for (cause, texts) in [
+            ("not a number", &["", "x", "1e", "1e-3", "1+", "2^", "1,000", "٣"][..]),
+            ("negative", &["-3", "2-3"]),
+            ("whole", &["3.5", "1.000", "1.25e1"]),
+            ("too large", &["9^9^9", "1e999999999", "10^1000+1", "1e1001", &"9".repeat(5000), &"1^".repeat(50_000)]),
+        ] {
+            for text in texts {
+                assert!(number(text).unwrap_err().contains(cause), "{text}");
+            }
+        }
+    }
+}

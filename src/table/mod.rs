@@ -1,0 +1,202 @@
+//! Tables of counts: ranges of widths, heights and numbers of pieces, line by line.
+
+mod column;
+mod span;
+
+pub(crate) use span::Span;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use crate::context::Context;
+use crate::error::Result;
+use crate::method::Cost;
+use crate::model::{Tally, Task, size};
+use crate::plan::{Planner, Question};
+use crate::problem::{Method, Pieces, Problem};
+use crate::solver::Solver;
+use column::Column;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Boards {
+    Squares(Span),
+    /// The width varies slowest.
+    Grid(Span, Span),
+    /// The complete antidiagonals of the grid, each by rising width.
+    Antidiagonals(Span, Span),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Table {
+    /// Everything but the sides.
+    pub template: Problem,
+    pub boards: Boards,
+    /// In place of the template's pieces.
+    pub ks: Option<Span>,
+}
+
+pub(crate) struct Line<'a> {
+    pub width: &'a BigUint,
+    pub height: &'a BigUint,
+    /// Unless the number of pieces is left open.
+    pub pieces: Option<BigUint>,
+    pub method: Option<Method>,
+    pub count: &'a BigUint,
+}
+
+/// Takes each line as it is ready. An error stops the work.
+pub(crate) type Emit<'a, 'b> = &'a mut (dyn FnMut(Line) -> Result<()> + Send + 'b);
+
+type Board = (BigUint, BigUint);
+
+impl Table {
+    /// The time to write a short line.
+    const LINE_SECONDS: f64 = 7e-7;
+    /// The time to plan a board.
+    const PLAN_SECONDS: f64 = 2e-5;
+
+    /// The counts of one width for these heights.
+    pub fn of_heights(strip: &Problem, heights: Span) -> Self {
+        Self { template: strip.clone(), boards: Boards::Grid(Span::only(strip.width.clone()), heights), ks: None }
+    }
+
+    /// The smallest board and the largest.
+    pub fn corners(&self) -> [Board; 2] {
+        let (widths, heights) = match &self.boards {
+            Boards::Squares(sides) => (sides, sides),
+            Boards::Grid(widths, heights) | Boards::Antidiagonals(widths, heights) => (widths, heights),
+        };
+        [(widths.first.clone(), heights.first.clone()), (widths.last.clone(), heights.last.clone())]
+    }
+
+    /// One question for all the board's lines. It leaves out numbers of pieces that do not fit.
+    pub fn question(&self, (width, height): Board) -> Result<Question> {
+        let problem = Problem { width, height, ..self.template.clone() };
+        let Some(ks) = &self.ks else { return Question::new(&problem) };
+        problem.validate()?;
+        let fitting = ks.split(&(Task::new(&problem.clone().pieces(Pieces::Any)).most_pieces() + 1u32)).0;
+        let last = fitting.as_ref().map_or(&ks.first, |fitting| &fitting.last);
+        let question = Question::new(&problem.pieces(Pieces::Exactly(last.clone())))?;
+        Ok(if *last > ks.first { question.starting_from(ks.first.to_u64().unwrap_or(0)) } else { question })
+    }
+
+    /// The cost of counting boards one by one, from samples with their weights.
+    fn sampled_cost(&self, samples: impl Iterator<Item = (Board, f64)>, planner: &Planner) -> Result<Cost> {
+        let (mut cost, mut shared) = (Cost::default(), 0f64);
+        for (board, weight) in samples {
+            let question = self.question(board)?;
+            let best = planner.best(&question).map_err(|unfit| planner.unfit(&question, unfit))?;
+            let lines = self.ks.as_ref().map_or(question.task.answer_length(), Span::size);
+            let own = best.cost.seconds - best.job.shared_seconds() + Self::PLAN_SECONDS + lines * Self::LINE_SECONDS;
+            cost = cost.then(Cost { seconds: weight * own, ..best.cost });
+            shared = shared.max(best.job.shared_seconds());
+        }
+        Ok(cost.then(Cost { seconds: shared, bytes: 0.0 }))
+    }
+
+    fn column(&self, fixed: BigUint, lengths: &Span, transposed: bool) -> Column<'_> {
+        Column { table: self, fixed, lengths: lengths.clone(), transposed }
+    }
+
+    /// A grid as columns: the fixed sides, the lengths, and whether those are widths.
+    fn columns<'a>(widths: &'a Span, heights: &'a Span) -> (&'a Span, &'a Span, bool) {
+        if heights.first == heights.last { (heights, widths, true) } else { (widths, heights, false) }
+    }
+
+    pub fn cost(&self, planner: &Planner) -> Result<Cost> {
+        let [smallest, _] = self.corners();
+        self.question(smallest)?;
+        match &self.boards {
+            Boards::Squares(sides) => {
+                self.sampled_cost(sides.samples(16).into_iter().map(|(side, weight)| ((side.clone(), side), weight)), planner)
+            }
+            Boards::Grid(widths, heights) => {
+                let (fixed, lengths, transposed) = Self::columns(widths, heights);
+                fixed.samples(8).into_iter().try_fold(Cost::default(), |sum, (fixed, weight)| {
+                    let cost = self.column(fixed, lengths, transposed).plan(planner)?.cost;
+                    Ok(sum.then(cost.times(weight)))
+                })
+            }
+            Boards::Antidiagonals(widths, heights) => {
+                let up_to = |last: &BigUint| Span { last: last.clone(), ..Span::only(BigUint::ZERO) }.samples(12);
+                let samples = up_to(&last_diagonal(widths, heights)).into_iter().flat_map(|(sum, weight)| {
+                    let board = move |(index, share): (BigUint, f64), sum: &BigUint| ((widths.nth(index.clone()), heights.nth(sum - index)), weight * share);
+                    up_to(&sum).into_iter().map(move |sample| board(sample, &sum))
+                });
+                self.sampled_cost(samples, planner)
+            }
+        }
+    }
+
+    /// Hands over every line in order, unless the whole table is past a limit.
+    pub fn run(&self, solver: &Solver, emit: Emit) -> Result<()> {
+        let planner = &solver.planner.settled();
+        let cost = self.admitted_cost(planner)?;
+        solver.within(cost, |context| {
+            // From here on a share is a number of seconds.
+            let context = context.share(1.0 / cost.seconds);
+            let Boards::Grid(widths, heights) = &self.boards else {
+                return self.boards().try_for_each(|board| self.count_board(board, planner, emit, context));
+            };
+            let (fixed, lengths, transposed) = Self::columns(widths, heights);
+            fixed.iter().try_for_each(|fixed| {
+                let column = self.column(fixed, lengths, transposed);
+                column.run(&column.plan(planner)?, planner, emit, context)
+            })
+        })
+    }
+
+    pub fn boards(&self) -> Box<dyn Iterator<Item = Board> + '_> {
+        match &self.boards {
+            Boards::Squares(sides) => Box::new(sides.iter().map(|side| (side.clone(), side))),
+            Boards::Grid(widths, heights) => Box::new(widths.iter().flat_map(|width| heights.iter().map(move |height| (width.clone(), height)))),
+            Boards::Antidiagonals(widths, heights) => {
+                let sums = 0..=last_diagonal(widths, heights).to_u64().unwrap_or(u64::MAX);
+                Box::new(sums.flat_map(move |sum| (0..=sum).map(move |index| (widths.nth(index), heights.nth(sum - index)))))
+            }
+        }
+    }
+
+    pub fn admitted_cost(&self, planner: &Planner) -> Result<Cost> {
+        let cost = self.cost(planner)?;
+        if !planner.fits(cost) && !matches!(self.boards, Boards::Antidiagonals(..)) {
+            // If the largest board alone is too much, its refusal says more about what would help.
+            let [_, largest] = self.corners();
+            planner.choose(&self.question(largest)?)?;
+        }
+        planner.admit("the whole range", cost, "a shorter range; --mod, if the counts are long").map(|()| cost)
+    }
+
+    fn count_board(&self, board: Board, planner: &Planner, emit: Emit, context: Context) -> Result<()> {
+        let question = self.question(board.clone())?;
+        // The time limit was for the whole table, and the samples may have missed a board.
+        let best = planner.choose(&question)?;
+        let context = context.parallel_if(best.cost.seconds > Context::WORTH_THREADS);
+        let tally = best.run(&question, context.share(best.cost.seconds))?;
+        self.emit_board(board, &tally, best.method, emit)?;
+        context.share(Self::PLAN_SECONDS).done()
+    }
+
+    /// The lines of one board. The tally may run past the pieces that fit, or stop there.
+    pub fn emit_board(&self, (width, height): Board, tally: &Tally, method: Option<Method>, emit: Emit) -> Result<()> {
+        let mut line = |pieces: Option<BigUint>, count: &BigUint| emit(Line { width: &width, height: &height, pieces, method, count });
+        if let Some(ks) = &self.ks {
+            let count = |k: &BigUint| tally.counts.get((k - &tally.first).to_usize()?);
+            return ks.iter().try_for_each(|k| line(Some(k.clone()), count(&k).unwrap_or(&BigUint::ZERO)));
+        }
+        let length = match self.template.pieces {
+            Pieces::Full | Pieces::Any => return line(None, &tally.counts[0]),
+            Pieces::Each => {
+                let problem = Problem { width: width.clone(), height: height.clone(), ..self.template.clone() };
+                size(&Task::new(&problem).most_pieces()) as usize + 1
+            }
+            _ => 1,
+        };
+        tally.counts.iter().take(length).enumerate().try_for_each(|(index, count)| line(Some(&tally.first + index), count))
+    }
+}
+
+/// The sum of the two positions on the last complete antidiagonal.
+fn last_diagonal(widths: &Span, heights: &Span) -> BigUint {
+    widths.count().min(heights.count()) - 1u32
+}

@@ -1,0 +1,67 @@
+//! Evenly spaced numbers.
+
+use num_bigint::BigUint;
+use num_traits::{One, Zero};
+
+use crate::model::size;
+
+/// `first`, `first + step`, …, `last`. It is never empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub first: BigUint,
+    pub step: BigUint,
+    pub last: BigUint,
+}
+
+impl Span {
+    /// The numbers up to `end`, unless there are none or the step is 0.
+    pub fn new(first: BigUint, end: &BigUint, step: BigUint) -> Option<Self> {
+        (*end >= first && !step.is_zero()).then(|| Self { last: end - (end - &first) % &step, first, step })
+    }
+
+    pub fn only(number: BigUint) -> Self {
+        Self { first: number.clone(), step: BigUint::one(), last: number }
+    }
+
+    pub fn count(&self) -> BigUint {
+        (&self.last - &self.first) / &self.step + 1u32
+    }
+
+    pub fn size(&self) -> f64 {
+        size(&self.count())
+    }
+
+    pub fn nth(&self, index: impl Into<BigUint>) -> BigUint {
+        &self.first + &self.step * index.into()
+    }
+
+    pub fn position(&self, number: &BigUint) -> Option<BigUint> {
+        let offset = (self.first <= *number && *number <= self.last).then(|| number - &self.first)?;
+        (&offset % &self.step).is_zero().then(|| offset / &self.step)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = BigUint> + Send + use<> {
+        let Self { first, step, last } = self.clone();
+        std::iter::successors(Some(first), move |number| (*number < last).then(|| number + &step))
+    }
+
+    /// The numbers below `bound`, and the rest.
+    pub fn split(&self, bound: &BigUint) -> (Option<Self>, Option<Self>) {
+        let end = (!bound.is_zero()).then(|| (bound - 1u32).min(self.last.clone()));
+        let below = end.and_then(|end| Self::new(self.first.clone(), &end, self.step.clone()));
+        let next = below.as_ref().map_or(self.first.clone(), |below| &below.last + &self.step);
+        (below, Self::new(next, &self.last, self.step.clone()))
+    }
+
+    /// A few numbers that stand for all, the largest first, each with how many it stands for. They
+    /// come in neighbouring pairs, since the parity of a side can change the work.
+    pub fn samples(&self, pairs: u32) -> Vec<(BigUint, f64)> {
+        let count = self.count();
+        if count <= (4 * pairs).into() {
+            return self.iter().map(|number| (number, 1.0)).collect::<Vec<_>>().into_iter().rev().collect();
+        }
+        let ends = (1..=pairs).rev().map(|pair| &count * pair / pairs);
+        let weight = size(&count) / f64::from(2 * pairs);
+        ends.flat_map(|end| [1u32, 2].map(|back| (self.nth(&end - back), weight))).collect()
+    }
+}

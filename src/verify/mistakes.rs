@@ -1,0 +1,116 @@
+//! A number that somebody else computed, and the usual ways in which it goes wrong.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, Zero};
+
+use crate::arith::huge;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Claim {
+    negative: bool,
+    /// With no zero in front.
+    digits: String,
+    /// The value is the digits times this power of ten. It is set if the claim has an exponent or a
+    /// fraction, so has lost digits for all we know, and is never accepted.
+    scale: Option<i64>,
+}
+
+impl Claim {
+    /// Reads an integer, or a float with a decimal point or comma. `36.0` is the integer 36.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (negative, text) = text.strip_prefix(['-', '−']).map_or((false, text.strip_prefix('+').unwrap_or(text)), |rest| (true, rest));
+        let (mantissa, exponent) = match text.split_once(['e', 'E']) {
+            Some((mantissa, exponent)) => (mantissa, Some(exponent.parse::<i32>().ok()?)),
+            None => (text, None),
+        };
+        let (whole, mut fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
+        if whole.is_empty() || !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        if exponent.is_none() {
+            fraction = fraction.trim_end_matches('0');
+        }
+        let scale = (exponent.is_some() || !fraction.is_empty()).then(|| i64::from(exponent.unwrap_or(0)) - fraction.len() as i64);
+        let digits = format!("{whole}{fraction}").trim_start_matches('0').to_owned();
+        Some(Self { negative: negative && !digits.is_empty(), digits, scale })
+    }
+
+    pub fn integer(&self) -> Option<BigInt> {
+        let magnitude = if self.digits.is_empty() { BigUint::ZERO } else { huge::parse_digits(&self.digits)? };
+        self.scale.is_none().then(|| if self.negative { -BigInt::from(magnitude) } else { magnitude.into() })
+    }
+
+    /// Whether this is the count with these decimal digits.
+    pub fn is(&self, count: &str) -> bool {
+        self.scale.is_none() && !self.negative && self.digits == count.trim_start_matches('0')
+    }
+
+    /// What probably turned the count into this claim.
+    pub fn diagnose(&self, count: &BigUint, digits: &str) -> Option<String> {
+        let integer = self.integer();
+        let is_wrapped = |&bits: &u64| {
+            integer.as_ref().is_some_and(|claim| claim.bits() <= bits && ((claim - BigInt::from(count.clone())) % (BigInt::one() << bits)).is_zero())
+        };
+        if let Some(bits) = [128, 64, 32].into_iter().find(is_wrapped) {
+            return Some(format!("wrapped at {bits} bits"));
+        }
+        let is_reduced = |&modulus: &u32| integer == Some((count % modulus).into());
+        if let Some(modulus) = [1_000_000_007, 998_244_353].into_iter().find(is_reduced) {
+            return Some(format!("reduced modulo {modulus}"));
+        }
+        self.looks_rounded(count, digits).then(|| "rounded, as by a float or a spreadsheet".into())
+    }
+
+    /// Floats only choose the words here. The claim has been rejected already.
+    fn looks_rounded(&self, count: &BigUint, digits: &str) -> bool {
+        let leading = |digits: &str| format!("0.{}", &digits[..digits.len().min(18)]).parse::<f64>().unwrap_or(0.0);
+        let shift = self.digits.len() as i64 + self.scale.unwrap_or(0) - digits.len() as i64;
+        let error = (leading(&self.digits) * 10f64.powi(shift.clamp(-2, 2) as i32) / leading(digits) - 1.0).abs();
+        let significant = self.digits.trim_end_matches('0').len();
+        let mantissa_bits = self.integer().map(|claim| claim.bits() - claim.trailing_zeros().unwrap_or(0));
+        let tolerance = match mantissa_bits {
+            None => 10f64.powi(1 - self.digits.len().min(13) as i32),
+            Some(..=24) if count.bits() > 24 => 1e-5,
+            Some(..=53) if count.bits() > 53 => 1e-12,
+            // Spreadsheets keep 15 digits, and programs print 17.
+            Some(_) if digits.len() > 15 && significant < self.digits.len() && significant <= 17 => 1e-12,
+            Some(_) => return false,
+        };
+        !self.negative && error <= tolerance
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_the_usual_mistakes_and_no_others() {
+        const TWELVE: &str = "53060477521960000";
+        const FOURTEEN: &str = "112202208776036178000000";
+        for (claim, count, mistake) in [
+            ("1.29888E+07", "12988816", Some("rounded")),
+            ("1,29888E+07", "12988816", Some("rounded")),
+            ("1.2988816E+07", "12988816", Some("rounded")),
+            ("1.5E+07", "12988816", None),
+            ("1e999999999", "12988816", None),
+            ("112202208776036178000001", FOURTEEN, None),
+            ("112202208776036000000000", FOURTEEN, Some("rounded")),
+            ("112202208776036182654976", FOURTEEN, Some("rounded")),
+            (&(TWELVE.parse::<u64>().unwrap() as u32).to_string(), TWELVE, Some("wrapped at 32")),
+            (&(FOURTEEN.parse::<u128>().unwrap() as i64).to_string(), FOURTEEN, Some("wrapped at 64")),
+            ("-2147483648", "2147483648", Some("wrapped at 32")),
+            ("5", "1000000012", Some("reduced")),
+            ("12988817", "12988816", None),
+        ] {
+            let parsed = Claim::parse(claim).unwrap();
+            assert!(!parsed.is(count));
+            let found = parsed.diagnose(&count.parse().unwrap(), count);
+            assert_eq!(found.is_some(), mistake.is_some(), "{claim}");
+            assert!(found.unwrap_or_default().starts_with(mistake.unwrap_or_default()), "{claim}");
+        }
+        assert!(["36", "+36", "036", "36.0"].iter().all(|text| Claim::parse(text).unwrap().is("36")));
+        assert!(Claim::parse("0").unwrap().is("0"));
+        assert_eq!(["", "x", "1e", "1.2.3", "--1"].map(Claim::parse), [None, None, None, None, None]);
+    }
+}

@@ -1,0 +1,98 @@
+//! The built-in suite: every method against published values, and against the profile DP.
+
+use num_bigint::BigUint;
+
+use crate::error::Result;
+use crate::method;
+use crate::plan::{Question, units};
+use crate::problem::{Boundary, Method, Model, Pieces, Problem, method_name};
+use crate::solver::Solver;
+
+/// One group of comparisons.
+#[derive(Debug, Default)]
+pub(crate) struct Summary {
+    pub name: &'static str,
+    pub problems: usize,
+    pub agreed: usize,
+    pub disagreements: Vec<String>,
+    pub seconds: f64,
+}
+
+/// The published counts, each with its OEIS entry.
+pub(crate) fn published() -> impl Iterator<Item = (Problem, BigUint, &'static str)> {
+    let parse = |line: &'static str| {
+        let [model, boundary, width, height, pieces, count, entry] = line.split('\t').collect::<Vec<_>>().try_into().ok()?;
+        let problem = Problem::new(model.parse().ok()?, width.parse::<u64>().ok()?, height.parse::<u64>().ok()?);
+        Some((problem.boundary(boundary.parse().ok()?).pieces(pieces.parse().ok()?), count.parse().ok()?, entry))
+    };
+    let rows = include_str!("published.tsv").lines().filter(|line| !line.starts_with('#'));
+    rows.map(move |line| parse(line).expect("the table is well formed"))
+}
+
+/// Every small board, with each kind of question, and with a hole and a modulus in turn.
+fn small_boards() -> impl Iterator<Item = Problem> {
+    let sizes = (0..=5u64).flat_map(|width| (0..=6u64).map(move |height| (width, height)));
+    let boards = sizes.flat_map(|size| [Boundary::Open, Boundary::Cylinder, Boundary::Torus].map(|boundary| (size, boundary)));
+    let problems = boards.flat_map(|((width, height), boundary)| {
+        let kinds = [Pieces::Any, Pieces::Each, Pieces::Max, Pieces::Exactly(2u32.into())];
+        let asked = kinds.into_iter().flat_map(|pieces| [(Model::Kings, pieces.clone()), (Model::Dominoes, pieces)]);
+        asked.chain([(Model::Dominoes, Pieces::Full)]).map(move |(model, pieces)| Problem::new(model, width, height).boundary(boundary).pieces(pieces))
+    });
+    problems.enumerate().map(|(index, problem)| match index % 7 {
+        0 => problem.modulo(1_000_000u32),
+        1 => problem.modulo(7u32),
+        2 | 3 if problem.width.bits() > 1 && problem.height.bits() > 0 => problem.hole(2u32, 1u32),
+        _ => problem,
+    })
+}
+
+impl Summary {
+    /// Compares the chosen way, and every other that is quick, with the counts from a source.
+    fn compare(&mut self, solver: &Solver, question: &Question, expected: &[BigUint], source: &str) -> Result<()> {
+        const QUICK: f64 = 0.005;
+        let (problem, chosen) = (&question.problem, solver.planner.choose(question)?);
+        let others = method::ALL.into_iter().filter(|&method| chosen.method.is_some_and(|used| used != method));
+        let quick = others.filter_map(|method| solver.planner.offer(method, question).ok()).filter(|other| other.cost.seconds < QUICK);
+        let candidates: Vec<_> = quick.collect();
+        self.problems += 1;
+        // The source would only agree with itself.
+        for candidate in candidates.iter().chain([&chosen]).filter(|candidate| method_name(candidate.method) != source) {
+            let count = solver.run(question, candidate)?;
+            if count.values() == expected {
+                self.agreed += 1;
+            } else {
+                let method = method_name(candidate.method);
+                self.disagreements.push(format!("{problem}: {method} gives {count}, but {source} gives {expected:?}"));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl std::fmt::Display for Summary {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.disagreements.iter().try_for_each(|line| writeln!(f, "DISAGREES: {line}"))?;
+        let Self { name, problems, agreed, .. } = self;
+        let all = agreed + self.disagreements.len();
+        write!(f, "{name}: {agreed} of {all} counts agree, on {problems} problems, in {}", units::time(self.seconds))
+    }
+}
+
+pub(crate) fn run(solver: &Solver) -> Result<[Summary; 2]> {
+    let group = |name, fill: &dyn Fn(&mut Summary) -> Result<()>| {
+        let (mut summary, start) = (Summary { name, ..Summary::default() }, std::time::Instant::now());
+        fill(&mut summary).map(|()| Summary { seconds: start.elapsed().as_secs_f64(), ..summary })
+    };
+    Ok([
+        group("published values", &|summary| {
+            published().try_for_each(|(problem, count, entry)| summary.compare(solver, &Question::new(&problem)?, &[count], entry))
+        })?,
+        group("profile DP", &|summary| {
+            small_boards().try_for_each(|problem| {
+                let question = Question::new(&problem)?;
+                let direct = solver.planner.offer(Method::ProfileDp, &question).expect("the boards are small");
+                summary.compare(solver, &question, solver.run(&question, &direct)?.values(), &method_name(direct.method))
+            })
+        })?,
+    ])
+}

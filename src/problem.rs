@@ -130,7 +130,9 @@ impl FromStr for Pieces {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let named = [Self::Full, Self::Any, Self::Each, Self::Max].into_iter().find(|pieces| text.eq_ignore_ascii_case(&pieces.to_string()));
+        let named = [Self::Full, Self::Any, Self::Each, Self::Max]
+            .into_iter()
+            .find(|pieces| text.eq_ignore_ascii_case(&pieces.to_string()));
         let unknown = || Error::Invalid(format!("unknown number of pieces {text:?}; give a number, each, max or any"));
         named.or_else(|| text.parse().ok().map(Self::Exactly)).ok_or_else(unknown)
     }

@@ -25,7 +25,10 @@ impl Syntax {
 
     /// A polynomial in x, constant term first.
     pub fn polynomial(self, coefficients: &[BigInt]) -> String {
-        sum(coefficients.iter().enumerate().map(|(exponent, coefficient)| (coefficient, self.monomial(&[("x", exponent)]))))
+        sum(coefficients
+            .iter()
+            .enumerate()
+            .map(|(exponent, coefficient)| (coefficient, self.monomial(&[("x", exponent)]))))
     }
 }
 

@@ -52,9 +52,13 @@ impl Formula {
     /// The problem's sides are ignored.
     pub fn find(solver: &Solver, problem: &Problem, shape: Shape) -> Result<Self> {
         let Pieces::Exactly(k) = &problem.pieces else {
-            return Err(Error::Invalid(format!("a formula is for a given number of pieces, such as -k 3, and not for {}", problem.pieces)));
+            return Err(Error::Invalid(format!(
+                "a formula is for a given number of pieces, such as -k 3, and not for {}",
+                problem.pieces
+            )));
         };
-        let out_of_reach = || Error::Limit(format!("a formula for {k} pieces is out of reach. What would help: a smaller k"));
+        let out_of_reach =
+            || Error::Limit(format!("a formula for {k} pieces is out of reach. What would help: a smaller k"));
         let k = u64::from(k.to_u32().ok_or_else(out_of_reach)?);
         // Any side past the threshold leads to the same small boards.
         let far = BigUint::from(k + 5);
@@ -64,10 +68,15 @@ impl Formula {
         let planner = solver.planner.settled();
         let series = Series::new(&task, planner.resources(), &planner.cache).map_err(|_| out_of_reach())?;
         let (pieces, is_rectangle) = (k as f64 + 1.0, shape == Shape::Rectangle);
-        let (terms, bits) = (pieces.powi(if is_rectangle { 3 } else { 2 }), pieces * (pieces.log2() + task.width.length.bits() as f64 + 4.0));
-        let expanding = Cost { seconds: terms * pieces * huge::product_seconds(bits / 2.0), bytes: terms * (bits / 4.0 + 200.0) };
+        let (terms, bits) = (
+            pieces.powi(if is_rectangle { 3 } else { 2 }),
+            pieces * (pieces.log2() + task.width.length.bits() as f64 + 4.0),
+        );
+        let expanding =
+            Cost { seconds: terms * pieces * huge::product_seconds(bits / 2.0), bytes: terms * (bits / 4.0 + 200.0) };
         planner.admit(&format!("the formula for {k} pieces"), series.cost() + expanding, "a smaller k")?;
-        let mut formula = solver.within(series.cost(), |context| Self::expand(shape, &series.bilinear_slope(context)?, context))?;
+        let mut formula =
+            solver.within(series.cost(), |context| Self::expand(shape, &series.bilinear_slope(context)?, context))?;
 
         let [across, along] = [&task.width, &task.height].map(|side| series::threshold(&task, side, k));
         formula.valid_from = if matches!(formula.shape, Shape::Strip(_)) { along } else { across.max(along) };
@@ -78,11 +87,16 @@ impl Formula {
             let boards: Vec<(BigUint, BigUint)> = match &formula.shape {
                 Shape::Square => vec![(side.into(), side.into())],
                 Shape::Strip(width) => vec![(width.clone(), side.into())],
-                Shape::Rectangle => others.flat_map(|other| [(side.into(), other.into()), (other.into(), side.into())]).collect(),
+                Shape::Rectangle => {
+                    others.flat_map(|other| [(side.into(), other.into()), (other.into(), side.into())]).collect()
+                }
             };
             for (width, height) in boards {
                 let claimed = formula.numerator_at(&width, &height);
-                if claimed != &formula.denominator * BigInt::from(solver.count(&Problem { width, height, ..problem.clone() })?.value().clone()) {
+                if claimed
+                    != &formula.denominator
+                        * BigInt::from(solver.count(&Problem { width, height, ..problem.clone() })?.value().clone())
+                {
                     return Ok(formula);
                 }
             }
@@ -106,7 +120,8 @@ impl Formula {
                     };
                     let factor = &slope[a][b][j] * &falling * BigInt::from(factor);
                     for (exponents, coefficient) in &scaled[n - j] {
-                        *sum.entry([exponents[0] + shift[0], exponents[1] + shift[1]]).or_default() += coefficient * &factor;
+                        *sum.entry([exponents[0] + shift[0], exponents[1] + shift[1]]).or_default() +=
+                            coefficient * &factor;
                     }
                 }
                 falling *= n - j;
@@ -115,19 +130,26 @@ impl Formula {
             context.share(0.0).done()?;
         }
         let (mut numerator, factorial) = (scaled.swap_remove(k), (1..=k).product::<BigInt>());
-        let common = numerator.values().fold(factorial.clone(), |common, coefficient| common.gcd(&(coefficient % &common)));
+        let common =
+            numerator.values().fold(factorial.clone(), |common, coefficient| common.gcd(&(coefficient % &common)));
         numerator.values_mut().for_each(|coefficient| *coefficient /= &common);
         Ok(Self { shape, numerator, denominator: factorial / common, valid_from: 0 })
     }
 
     fn numerator_at(&self, width: &BigUint, height: &BigUint) -> BigInt {
-        let term = |(&[a, b], coefficient): (&[usize; 2], &BigInt)| coefficient * BigInt::from(Pow::pow(width, a) * Pow::pow(height, b));
+        let term = |(&[a, b], coefficient): (&[usize; 2], &BigInt)| {
+            coefficient * BigInt::from(Pow::pow(width, a) * Pow::pow(height, b))
+        };
         self.numerator.iter().map(term).sum()
     }
 
     pub fn expression(&self, syntax: Syntax) -> String {
         let first = if self.shape == Shape::Square { "n" } else { "w" };
-        let terms = self.numerator.iter().rev().map(|(&[a, b], coefficient)| (coefficient, syntax.monomial(&[(first, a), ("h", b)])));
+        let terms = self
+            .numerator
+            .iter()
+            .rev()
+            .map(|(&[a, b], coefficient)| (coefficient, syntax.monomial(&[(first, a), ("h", b)])));
         let numerator = expression::sum(terms);
         if self.denominator.is_one() { numerator } else { format!("({numerator})/{}", self.denominator) }
     }

@@ -38,12 +38,20 @@ impl Growth {
         let logarithms = Cost { seconds: 1.5 * bits * product, bytes: 40.0 * bits };
         let bracket = match task.puzzle {
             Puzzle::Tilings => (width < 1e9 && bits < 2e5).then(|| Cost {
-                seconds: width / 2.0 * ((bits / bits.log2() + 20.0) * product + width * bits * 2e-13) + width * width * 2e-12,
+                seconds: width / 2.0 * ((bits / bits.log2() + 20.0) * product + width * bits * 2e-13)
+                    + width * width * 2e-12,
                 bytes: 4.0 * width,
             }),
-            _ => task.strip().and_then(|strip| PowerIteration::cost(strip, bits + 2.0 * width, 1.5 * bits, planner.resources())),
+            _ => task
+                .strip()
+                .and_then(|strip| PowerIteration::cost(strip, bits + 2.0 * width, 1.5 * bits, planner.resources())),
         };
-        let out_of_reach = || Error::Limit(format!("the growth for width {} is out of reach. What would help: a smaller width; fewer digits", problem.width));
+        let out_of_reach = || {
+            Error::Limit(format!(
+                "the growth for width {} is out of reach. What would help: a smaller width; fewer digits",
+                problem.width
+            ))
+        };
         bracket.map(|bracket| bracket + logarithms).ok_or_else(out_of_reach)
     }
 
@@ -59,7 +67,8 @@ impl Growth {
         let (width, first_bits) = (problem.width.to_u64().unwrap_or(1), first_precision(digits, &task));
         solver.within(cost, |context| {
             let strip = task.strip().filter(|strip| strip.puzzle != Puzzle::Tilings);
-            let mut iteration = strip.map(|strip| Ok((PowerIteration::new(strip, planner.isa, context)?, strip))).transpose()?;
+            let mut iteration =
+                strip.map(|strip| Ok((PowerIteration::new(strip, planner.isa, context)?, strip))).transpose()?;
             // A digit can sit near a boundary, but an irrational number never sits on one.
             for bits in (first_bits..).step_by(24) {
                 let mut bracket = match &mut iteration {
@@ -71,7 +80,9 @@ impl Growth {
                 if hugs_integer && strip.is_some() && is_eigenvalue(solver, &task, &integer)? {
                     bracket.low = integer << bits;
                 }
-                if let (Some(per_row), Some(entropy_per_site)) = (bracket.decimal(digits), bracket.ln().scale(1, width).decimal(digits)) {
+                if let (Some(per_row), Some(entropy_per_site)) =
+                    (bracket.decimal(digits), bracket.ln().scale(1, width).decimal(digits))
+                {
                     return Ok(Self { per_row, entropy_per_site });
                 }
             }
@@ -82,7 +93,8 @@ impl Growth {
 
 fn first_precision(digits: usize, task: &Task) -> u64 {
     // Rounding costs about a unit for each term of a series, and there is one for each mode.
-    let rounding = u64::from(digits.ilog2()) + if task.puzzle == Puzzle::Tilings { task.width.length.bits() + 12 } else { 0 };
+    let rounding =
+        u64::from(digits.ilog2()) + if task.puzzle == Puzzle::Tilings { task.width.length.bits() + 12 } else { 0 };
     ((digits as f64 * LOG2_10) as u64).saturating_add(rounding + 12)
 }
 
@@ -97,7 +109,8 @@ fn by_modes(angles: Angles, bits: u64, context: Context) -> Result<Interval> {
     let (pi, one, turn) = (Interval::pi(bits), Interval::ratio(1u32, 1u32, bits), 2 * angles.order);
     angles.exponents().try_fold(one.clone(), |product, exponent| {
         // The angle is exponent·π / order, and c is the sine of its distance from 0, π or π/2.
-        let distance = if angles.negated { (2 * exponent).min(turn - 2 * exponent) } else { angles.order - 2 * exponent };
+        let distance =
+            if angles.negated { (2 * exponent).min(turn - 2 * exponent) } else { angles.order - 2 * exponent };
         let c = pi.scale(distance, turn).sin();
         context.one_of(angles.count as usize).done()?;
         Ok(product.mul(&c.add(&one.add(&c.mul(&c)).sqrt())))
@@ -120,6 +133,46 @@ fn by_iteration(iteration: &mut PowerIteration, strip: Strip, bits: u64, context
             && let [Some(least), Some(greatest)] = iteration.bracket()?.map(as_interval)
         {
             return Ok(Interval { high: greatest.high, ..least });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::{Boundary, Model, Pieces};
+
+    #[test]
+    fn the_models_bounds_on_strips_are_above_the_proven_growth() {
+        for (puzzle, model) in [(Puzzle::Kings, Model::Kings), (Puzzle::Matchings, Model::Dominoes)] {
+            for (width, &millibits) in (1u64..).zip(puzzle.rules().strip_millibits) {
+                let growth =
+                    Growth::find(&Solver::new(), &Problem::new(model, width, 0u32).pieces(Pieces::Any), 9).unwrap();
+                let above = growth.per_row.parse::<f64>().unwrap() * (1.0 + 2e-8);
+                assert!((0.0..1.1).contains(&(f64::from(millibits) - 1000.0 * above.log2())), "{model} {width}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_growth_is_the_limit_of_the_counts_ratios() {
+        for (model, pieces) in
+            [(Model::Kings, Pieces::Any), (Model::Dominoes, Pieces::Full), (Model::Dominoes, Pieces::Any)]
+        {
+            for (width, boundary) in (1..=7u64).flat_map(|width| [(width, Boundary::Open), (width, Boundary::Cylinder)])
+            {
+                let strip = |height: u64| Problem::new(model, width, height).pieces(pieces.clone()).boundary(boundary);
+                let [before, after] =
+                    [600, 602].map(|height| Solver::new().count(&strip(height)).unwrap().value().clone());
+                let limit = (((after << 80u32) / before).to_f64().unwrap() / 80f64.exp2()).sqrt();
+                let Growth { per_row, entropy_per_site } = Growth::find(&Solver::new(), &strip(0), 15).unwrap();
+                assert!((per_row.parse::<f64>().unwrap() / limit - 1.0).abs() < 1e-13, "{}", strip(0));
+                assert!(
+                    (entropy_per_site.parse::<f64>().unwrap() - limit.ln() / width as f64).abs() < 1e-13,
+                    "{}",
+                    strip(0)
+                );
+            }
         }
     }
 }

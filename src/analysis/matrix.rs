@@ -23,7 +23,9 @@ impl Matrix {
         let strip = strip_task(problem, "the matrix")?.strip().filter(|strip| strip.mask_count() <= Self::MOST_MASKS);
         let strip = strip.ok_or_else(|| {
             let (width, most) = (&problem.width, Self::MOST_MASKS);
-            Error::Limit(format!("the matrix for width {width} has over {most} rows, the limit. What would help: a smaller width"))
+            Error::Limit(format!(
+                "the matrix for width {width} has over {most} rows, the limit. What would help: a smaller width"
+            ))
         })?;
         if problem.width.is_zero() {
             return Err(Error::invalid("the matrix needs a width of at least 1"));
@@ -49,7 +51,9 @@ impl Matrix {
 
     /// The same, with an x for each piece that a way places.
     pub fn graded_row(&self, mask: u64, syntax: Syntax) -> Vec<String> {
-        let text = |entry: Vec<u64>| syntax.polynomial(&entry.into_iter().map(BigInt::from).collect::<Vec<_>>()).replace(' ', "");
+        let text = |entry: Vec<u64>| {
+            syntax.polynomial(&entry.into_iter().map(BigInt::from).collect::<Vec<_>>()).replace(' ', "")
+        };
         self.basis.graded_row(mask, 0).into_iter().map(text).collect()
     }
 
@@ -59,7 +63,11 @@ impl Matrix {
             Puzzle::Kings => ("holds a king (K)", "(M^(h+1))[0,0]"),
             _ => ("has a domino that crosses into the next row (|)", "(M^h)[0,0]"),
         };
-        let count = if graded { format!("k pieces on h rows is the coefficient of x^k in {power}") } else { format!("h rows is {power}") };
+        let count = if graded {
+            format!("k pieces on h rows is the coefficient of x^k in {power}")
+        } else {
+            format!("h rows is {power}")
+        };
         vec![
             format!("A mask has a bit for each column that {meaning}; column 1 is bit 0."),
             "M[s,t] counts the ways in which mask t can follow mask s.".into(),

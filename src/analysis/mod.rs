@@ -20,7 +20,9 @@ use crate::problem::{Boundary, Pieces, Problem};
 fn strip_task(problem: &Problem, subject: &str) -> Result<Task> {
     problem.validate()?;
     if problem.boundary == Boundary::Torus {
-        return Err(Error::Invalid(format!("{subject} goes from row to row, and a torus joins the last row to the first; use --boundary cylinder")));
+        return Err(Error::Invalid(format!(
+            "{subject} goes from row to row, and a torus joins the last row to the first; use --boundary cylinder"
+        )));
     }
     match problem.pieces {
         Pieces::Full | Pieces::Any => Ok(Task::new(problem)),

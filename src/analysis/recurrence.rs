@@ -40,7 +40,9 @@ impl Recurrence {
             Pieces::Exactly(k) => {
                 let task = strip_task(&problem.clone().pieces(Pieces::Any), "a recurrence")?;
                 // From the series' threshold on, the count is a polynomial of degree at most k.
-                let k = k.to_u32().ok_or_else(|| Error::Limit("a recurrence for so many pieces is out of reach. What would help: a smaller k".into()))?;
+                let k = k.to_u32().ok_or_else(|| {
+                    Error::Limit("a recurrence for so many pieces is out of reach. What would help: a smaller k".into())
+                })?;
                 let bound = series::threshold(&task, &task.height, k.into()) + u64::from(k) + 1;
                 from_counts(solver, problem, step, bound as usize)?
             }
@@ -126,9 +128,12 @@ fn from_counts(solver: &Solver, problem: &Problem, step: &BigUint, bound: usize)
     let last = step * (2 * bound - 1);
     let table = Table::of_heights(problem, Span { first: BigUint::ZERO, step: step.clone(), last: last.clone() });
     let (planner, count) = (solver.planner.settled(), 2.0 * bound as f64);
-    let bits = Task::new(&Problem { height: last, ..problem.clone() }).exact_bits().min(size(&problem.width) * size(step) * count * 2.0);
+    let bits = Task::new(&Problem { height: last, ..problem.clone() })
+        .exact_bits()
+        .min(size(&problem.width) * size(step) * count * 2.0);
     let per_prime = count * (bits * 3e-11 + count * elimination::step_seconds(planner.isa, 2) + 3e-7);
-    let proving = Cost { seconds: bits / 25.0 * per_prime / planner.threads as f64, bytes: count * (bits * 1.2 + 400.0) };
+    let proving =
+        Cost { seconds: bits / 25.0 * per_prime / planner.threads as f64, bytes: count * (bits * 1.2 + 400.0) };
     planner.admit("this recurrence", table.cost(&planner)? + proving, "a smaller width, step or k")?;
 
     let mut counts: Vec<BigInt> = Vec::new();
@@ -138,15 +143,20 @@ fn from_counts(solver: &Solver, problem: &Problem, step: &BigUint, bound: usize)
     })?;
     // The proof looks at no term past these.
     let term_bits = counts.iter().map(BigInt::bits).max().unwrap_or(0) as f64;
-    let residues = |primes: &[u64], context: Context| context.steps(primes.len(), |index| Words::new(primes[index]).embed_all(&counts));
-    solver.within(proving, |context| recurrence::prove(bound, |_| term_bits, primes::descending(31, 1), residues, planner.isa, context))
+    let residues = |primes: &[u64], context: Context| {
+        context.steps(primes.len(), |index| Words::new(primes[index]).embed_all(&counts))
+    };
+    solver.within(proving, |context| {
+        recurrence::prove(bound, |_| term_bits, primes::descending(31, 1), residues, planner.isa, context)
+    })
 }
 
 impl fmt::Display for Recurrence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let list = |numbers: &[BigInt]| numbers.iter().map(BigInt::to_string).collect::<Vec<_>>().join(", ");
         let (index, coefficients) = (self.index(), self.coefficients());
-        let earlier = coefficients.iter().zip(1..).map(|(coefficient, back)| (coefficient, format!("a({index}-{back})")));
+        let earlier =
+            coefficients.iter().zip(1..).map(|(coefficient, back)| (coefficient, format!("a({index}-{back})")));
         writeln!(f, "order: {}", self.order())?;
         writeln!(f, "coefficients: {}", list(&coefficients))?;
         writeln!(f, "recurrence: a({index}) = {}, for {index} >= {}", expression::sum(earlier), self.valid_from())?;

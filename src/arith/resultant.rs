@@ -30,7 +30,9 @@ pub(crate) fn cost(modulus: &BigUint, degree: f64, threads: usize) -> (f64, f64)
     // Only a forecast of which way `resultant` will go, so Fermat's test is enough.
     let looks_prime = match modulus.to_u64().filter(|word| word >> 63 == 0) {
         Some(word) => primes::is_prime(word),
-        None => degree > 30.0 && modulus.bits() < 4096 && BigUint::from(3u32).modpow(&(modulus - 1u32), modulus).is_one(),
+        None => {
+            degree > 30.0 && modulus.bits() < 4096 && BigUint::from(3u32).modpow(&(modulus - 1u32), modulus).is_one()
+        }
     };
     if looks_prime {
         (degree * (degree * step + 5e-7), 4.0 * degree * bytes)

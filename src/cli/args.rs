@@ -14,7 +14,11 @@ use crate::solver::resume::Shard;
 
 /// Exact counts of domino tilings and of non-attacking kings, by transfer matrix
 #[derive(Debug, Parser)]
-#[command(name = "transmat", bin_name = "transmat", version, after_help = "\
+#[command(
+    name = "transmat",
+    bin_name = "transmat",
+    version,
+    after_help = "\
 Examples:
   transmat count dominoes 4x11                       51205
   transmat count kings 8 -k 8                        119138166
@@ -22,7 +26,8 @@ Examples:
   transmat recurrence dominoes 4
   transmat verify
 
-Exit status: 0 done, 1 a check disagreed, 2 bad input, 3 too much time or memory.")]
+Exit status: 0 done, 1 a check disagreed, 2 bad input, 3 too much time or memory."
+)]
 pub(super) struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -39,14 +44,18 @@ pub(super) enum Command {
     Growth(GrowthArgs),
     Matrix(MatrixArgs),
     /// Print completions for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        shell: clap_complete::Shell,
+    },
     /// Print the manual page, in roff
     Man,
 }
 
 /// Count the arrangements on a board, or on a range of boards
 #[derive(Debug, Args)]
-#[command(override_usage = "transmat count [OPTIONS] <MODEL> <BOARD>", after_help = "\
+#[command(
+    override_usage = "transmat count [OPTIONS] <MODEL> <BOARD>",
+    after_help = "\
 Numbers may be written 1_000_000, 1e18, 10^18, 1e9+7 or 2^64-1, and ranges A..B or A..B:STEP.
 
 Examples:
@@ -55,7 +64,8 @@ Examples:
   transmat count kings 8x1e18 --mod 1e6              220519
   transmat count dominoes 3 --hole 2,2               2
   transmat count dominoes 2x1..50 --format bfile     an OEIS b-file
-  transmat count kings 36 --explain                  the plan, and no count")]
+  transmat count kings 36 --explain                  the plan, and no count"
+)]
 pub(super) struct CountArgs {
     #[command(flatten)]
     pub query: QueryArgs,

@@ -36,14 +36,20 @@ pub(super) fn printable(text: impl Display) -> String {
 
 impl Console {
     pub fn new() -> Self {
-        Self { results: Mutex::new(BufWriter::with_capacity(1 << 16, io::stdout())), bar: Mutex::default(), start: Instant::now() }
+        Self {
+            results: Mutex::new(BufWriter::with_capacity(1 << 16, io::stdout())),
+            bar: Mutex::default(),
+            start: Instant::now(),
+        }
     }
 
     pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let mut results = lock(&self.results);
         // What is too long for the buffer goes straight out, so the bar must not be in its way.
         match &*lock(&self.bar) {
-            Some(bar) if io::IsTerminal::is_terminal(results.get_ref()) => bar.suspend(|| write(&mut *results).and_then(|()| results.flush())),
+            Some(bar) if io::IsTerminal::is_terminal(results.get_ref()) => {
+                bar.suspend(|| write(&mut *results).and_then(|()| results.flush()))
+            }
             _ => write(&mut *results),
         }
         .map_err(failed_write)
@@ -54,7 +60,9 @@ impl Console {
     }
 
     pub fn csv_header(&self, object: &Value) -> Result<()> {
-        self.line(object.as_object().into_iter().flat_map(|object| object.keys().cloned()).collect::<Vec<_>>().join(","))
+        self.line(
+            object.as_object().into_iter().flat_map(|object| object.keys().cloned()).collect::<Vec<_>>().join(","),
+        )
     }
 
     /// A JSON object's values as a CSV row. They are numbers and the program's own
@@ -88,7 +96,10 @@ impl Console {
 
     /// The report of `--time`.
     pub fn report_time(&self, methods: &str, solver: &Solver) {
-        let (seconds, peak) = (self.start.elapsed().as_secs_f64(), peak_bytes().map_or("unknown".into(), |bytes| units::memory(bytes as f64)));
+        let (seconds, peak) = (
+            self.start.elapsed().as_secs_f64(),
+            peak_bytes().map_or("unknown".into(), |bytes| units::memory(bytes as f64)),
+        );
         let (threads, isa) = (solver.planner.threads, solver.planner.isa.name());
         self.remark(format!("method: {methods}; time: {seconds:.4} seconds; peak memory: {peak}; threads: {threads}; instruction set: {isa}"));
     }

@@ -30,7 +30,11 @@ pub(super) fn read(path: &Path, model: Model) -> Result<Problem> {
             match cell {
                 '.' => {}
                 '#' | 'X' | 'x' | '*' => holes.push((cells, height)),
-                _ => return Err(lines.flaw(format!("unknown character {cell:?} in column {cells}; . is free, and #, X, x or * is a hole"))),
+                _ => {
+                    return Err(lines.flaw(format!(
+                        "unknown character {cell:?} in column {cells}; . is free, and #, X, x or * is a hole"
+                    )));
+                }
             }
         }
         if height > 1 && cells != width {

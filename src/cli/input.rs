@@ -29,7 +29,9 @@ impl Lines {
     pub fn open(path: &Path) -> Result<Self> {
         let (bytes, name): (Box<dyn Read>, _) = match is_stdin(path) {
             true => (Box::new(io::stdin()), "standard input".into()),
-            false => (Box::new(File::open(path).map_err(|source| Error::Io { path: path.into(), source })?), path.into()),
+            false => {
+                (Box::new(File::open(path).map_err(|source| Error::Io { path: path.into(), source })?), path.into())
+            }
         };
         let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
         Ok(Self { reader: Box::new(BufReader::new(text)), name, number: 0, after_return: false })
@@ -45,7 +47,8 @@ impl Lines {
             let (length, ending) = (end.unwrap_or(buffer.len()), end.map(|end| buffer[end]));
             line.extend_from_slice(&buffer[..length]);
             self.reader.consume(length + usize::from(end.is_some()));
-            if std::mem::replace(&mut self.after_return, ending == Some(b'\r')) && length == 0 && ending == Some(b'\n') {
+            if std::mem::replace(&mut self.after_return, ending == Some(b'\r')) && length == 0 && ending == Some(b'\n')
+            {
                 continue;
             }
             if line.len() > MOST_LINE_BYTES {

@@ -48,9 +48,12 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             let _ = flaw.print();
             Ok(Status::BadInput)
         }
-        Err(help) => help.print().map(|()| Status::Done).map_err(|source| Error::Io { path: "standard output".into(), source }),
+        Err(help) => {
+            help.print().map(|()| Status::Done).map_err(|source| Error::Io { path: "standard output".into(), source })
+        }
     };
-    let is_closed_pipe = |error: &Error| matches!(error, Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe);
+    let is_closed_pipe =
+        |error: &Error| matches!(error, Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe);
     let error = match (outcome, console.flush()) {
         (Ok(status), Ok(())) => return status as u8,
         (Ok(status), Err(error)) if is_closed_pipe(&error) => return status as u8,

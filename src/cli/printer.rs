@@ -54,7 +54,9 @@ impl<'a> Printer<'a> {
             Format::Bfile => {
                 let index = query.index(position);
                 if count.len() > BFILE_DIGITS && !std::mem::replace(&mut self.has_warned, true) {
-                    self.console.remark(format!("warning: term {index} has over 1,000 digits, the usual limit of an OEIS b-file"));
+                    self.console.remark(format!(
+                        "warning: term {index} has over 1,000 digits, the usual limit of an OEIS b-file"
+                    ));
                 }
                 self.console.line(format_args!("{index} {count}"))
             }
@@ -73,7 +75,11 @@ impl<'a> Printer<'a> {
             self.console.csv_header(&self.object(&Problem::kings(0, 0), &blank, String::new()))?;
         }
         self.lines += 1;
-        if self.format == Format::Json { self.console.line(json!({ "error": cause })) } else { self.console.line("error") }
+        if self.format == Format::Json {
+            self.console.line(json!({ "error": cause }))
+        } else {
+            self.console.line("error")
+        }
     }
 
     fn object(&self, template: &Problem, line: &Line, count: String) -> Value {

@@ -50,9 +50,13 @@ impl Query {
             let side = &sides.width.span.first;
             return Err(Error::Invalid(match words::number(surplus) {
                 Ok(_) if sides.height.is_none() => {
-                    format!("unexpected second number {surplus}; write {side}x{surplus} for that board, or -k {surplus} for that many pieces")
+                    format!(
+                        "unexpected second number {surplus}; write {side}x{surplus} for that board, or -k {surplus} for that many pieces"
+                    )
                 }
-                Ok(_) => format!("unexpected number {surplus} after the board; write -k {surplus} for that many pieces"),
+                Ok(_) => {
+                    format!("unexpected number {surplus} after the board; write -k {surplus} for that many pieces")
+                }
                 Err(_) => format!("unexpected {} after the board", quote(surplus)),
             }));
         }
@@ -60,7 +64,9 @@ impl Query {
         let mut template = Problem { modulus: args.modulus.clone(), ..problem.boundary(args.boundary) };
 
         let mut axes = Vec::from_iter(sides.width.is_range.then(|| Axis::Width(sides.width.span.clone())));
-        axes.extend(sides.height.iter().filter(|height| height.is_range).map(|height| Axis::Height(height.span.clone())));
+        axes.extend(
+            sides.height.iter().filter(|height| height.is_range).map(|height| Axis::Height(height.span.clone())),
+        );
         let boards = match (sides.height, layout.antidiagonals) {
             (Some(height), true) if axes.len() == 2 => Boards::Antidiagonals(sides.width.span, height.span),
             (_, true) => return Err(Error::invalid("--antidiagonals needs a range for both sides, as in 1..9x1..9")),

@@ -40,7 +40,10 @@ pub(super) fn next(lines: &mut Lines, is_first: bool) -> Result<Option<Row>> {
         let claim = Claim::parse(&value).ok_or_else(|| match fields.len() {
             1 => lines.flaw(format!("a row needs an index and a value, and this has only {}", quote(fields[0]))),
             2 => lines.flaw(format!("the value {} is not a number", quote(&value))),
-            count => lines.flaw(format!("a row has two fields, an index and a value, and this seems to have {count}: {}", quote(content))),
+            count => lines.flaw(format!(
+                "a row has two fields, an index and a value, and this seems to have {count}: {}",
+                quote(content)
+            )),
         })?;
         return Ok(Some(Row { line: lines.number, index, claim, text: value }));
     }
@@ -61,10 +64,12 @@ fn split(content: &str) -> (&str, String) {
     }
     let ungrouped = [',', '.', ' ', '\'', '_', '\u{a0}', '\u{202f}'].into_iter().find_map(|mark| {
         let groups: Vec<_> = value.split(mark).collect();
-        let is_grouped = groups.len() > 1 && (1..=3).contains(&groups[0].len()) && groups[1..].iter().all(|group| group.len() == 3);
+        let is_grouped =
+            groups.len() > 1 && (1..=3).contains(&groups[0].len()) && groups[1..].iter().all(|group| group.len() == 3);
         // 36.000 is more often a decimal, and 6.728 cannot be: a count is whole.
         let is_decimal = mark == '.' && groups.len() == 2 && groups[1] == "000";
-        Some(groups.concat()).filter(|digits| is_grouped && !is_decimal && digits.bytes().all(|byte| byte.is_ascii_digit()))
+        Some(groups.concat())
+            .filter(|digits| is_grouped && !is_decimal && digits.bytes().all(|byte| byte.is_ascii_digit()))
     });
     (index, ungrouped.unwrap_or_else(|| value.into()))
 }

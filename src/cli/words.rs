@@ -35,7 +35,8 @@ pub(super) fn number(text: &str) -> Parsed<BigUint> {
     if let Ok(word) = text.parse::<u64>() {
         return Ok(word.into());
     }
-    let plain = text.trim().to_ascii_lowercase().replace('_', "").replace("**", "^").replace("e+", "e").replace('-', "+-");
+    let plain =
+        text.trim().to_ascii_lowercase().replace('_', "").replace("**", "^").replace("e+", "e").replace('-', "+-");
     let mut sum = BigInt::ZERO;
     for signed in plain.strip_prefix('+').unwrap_or(&plain).split('+') {
         let (sign, unsigned) = signed.strip_prefix('-').map_or((1, signed), |rest| (-1, rest));
@@ -128,7 +129,9 @@ pub(super) struct Sides {
 pub(super) fn sides(text: &str) -> Parsed<Sides> {
     match text.split(['x', 'X', '×']).collect::<Vec<_>>()[..] {
         [side] => Ok(Sides { width: extent(side)?, height: None }),
-        [width, height] if !width.is_empty() && !height.is_empty() => Ok(Sides { width: extent(width)?, height: Some(extent(height)?) }),
+        [width, height] if !width.is_empty() && !height.is_empty() => {
+            Ok(Sides { width: extent(width)?, height: Some(extent(height)?) })
+        }
         _ => Err(format!("the board {} needs a width and a height, as in 8x8, or one side alone", quote(text))),
     }
 }
@@ -153,7 +156,8 @@ pub(super) fn hole(text: &str) -> Parsed<(BigUint, BigUint)> {
 }
 
 pub(super) fn shard(text: &str) -> Parsed<Shard> {
-    let numbers = text.split_once('/').and_then(|(index, count)| Some((index.parse::<usize>().ok()?, count.parse().ok()?)));
+    let numbers =
+        text.split_once('/').and_then(|(index, count)| Some((index.parse::<usize>().ok()?, count.parse().ok()?)));
     match numbers {
         Some((index, count)) if (1..=count).contains(&index) => Ok(Shard { index: index - 1, count }),
         _ => Err("write a shard as I/N, with I from 1 to N".into()),
@@ -184,7 +188,8 @@ pub(super) struct Coefficients(pub Vec<BigInt>);
 
 pub(super) fn coefficients(text: &str) -> Parsed<Coefficients> {
     let list = text.trim().trim_matches(['(', ')', '[', ']', '{', '}']).replace('−', "-");
-    let items: Vec<_> = if list.contains(',') { list.split(',').map(str::trim).collect() } else { list.split_whitespace().collect() };
+    let items: Vec<_> =
+        if list.contains(',') { list.split(',').map(str::trim).collect() } else { list.split_whitespace().collect() };
     if items.is_empty() {
         return Err("list the coefficients, as in 1,5,1,-1".into());
     }

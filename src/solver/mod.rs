@@ -5,6 +5,8 @@ mod count;
 pub(crate) mod fault;
 pub(crate) mod parts;
 pub(crate) mod resume;
+#[cfg(feature = "python")]
+mod spread;
 
 pub use count::Count;
 

@@ -180,8 +180,7 @@ impl Parts {
             }
             Part::Determinants(primes) => {
                 let job = Kasteleyn::new(&self.task, resources).ok_or_else(out_of_reach)?;
-                let cost =
-                    job.cost().times(primes.len() as f64 / self.primes.len() as f64);
+                let cost = job.cost().times(primes.len() as f64 / self.primes.len() as f64);
                 by(Method::Determinant, cost, Box::new(move |context| job.residues(primes, context).map(listed)))
             }
         }

@@ -42,11 +42,16 @@ impl Column<'_> {
     }
 
     fn apart_cost(&self, lengths: &Span, planner: &Planner) -> Result<Cost> {
-        self.table.sampled_cost(lengths.samples(12).into_iter().map(|(length, weight)| (self.board(length), weight)), planner)
+        self.table
+            .sampled_cost(lengths.samples(12).into_iter().map(|(length, weight)| (self.board(length), weight)), planner)
     }
 
     pub fn plan(&self, planner: &Planner) -> Result<Pass> {
-        let apart = self.apart_cost(&self.lengths, planner).map(|cost| Pass { apart: Some(self.lengths.clone()), together: None, cost });
+        let apart = self.apart_cost(&self.lengths, planner).map(|cost| Pass {
+            apart: Some(self.lengths.clone()),
+            together: None,
+            cost,
+        });
         let together = self.passes(planner).unwrap_or_default();
         if together.is_empty() {
             return apart;
@@ -61,7 +66,8 @@ impl Column<'_> {
         let question = self.table.question(self.board(lengths.last.clone())).ok()?;
         let task = if self.transposed { question.task.transposed() } else { question.task };
         let too_many = matches!(task.grade, Grade::Coefficients { high, .. } if task.most_pieces() < high.into());
-        if !task.holes.is_empty() || self.fixed.is_zero() || too_many || task.modulus.as_ref().is_some_and(One::is_one) {
+        if !task.holes.is_empty() || self.fixed.is_zero() || too_many || task.modulus.as_ref().is_some_and(One::is_one)
+        {
             return None;
         }
         let recurrence = planner.allows(Method::Recurrence).then(|| {
@@ -103,8 +109,9 @@ impl Column<'_> {
             }
             Together::Sweeps(sweeps) => sweeps.iter().try_for_each(|sweep| {
                 let tallies = sweep.tallies(context.share(sweep.cost().seconds))?;
-                (tallies.into_iter().zip(&mut lengths))
-                    .try_for_each(|(tally, length)| self.table.emit_board(self.board(length), &tally, Some(Method::Sweep), emit))
+                (tallies.into_iter().zip(&mut lengths)).try_for_each(|(tally, length)| {
+                    self.table.emit_board(self.board(length), &tally, Some(Method::Sweep), emit)
+                })
             }),
         }
     }
@@ -121,7 +128,8 @@ fn sweeps(task: &Task, lengths: &Span, planner: &Planner) -> Option<Vec<Sweep>> 
     lengths.last.to_u64()?;
     while left > 0 && sweeps.len() < MOST_SWEEPS {
         let from = |start: u64| {
-            Sweep::new(task, Heights { first: first + start * step, step, count: left - start }, planner.resources()).ok()
+            Sweep::new(task, Heights { first: first + start * step, step, count: left - start }, planner.resources())
+                .ok()
         };
         let mut start = left.saturating_sub(most_heights);
         let quarter = ((first + left * step) / 4).saturating_sub(first) / step;

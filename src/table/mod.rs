@@ -107,9 +107,10 @@ impl Table {
         let [smallest, _] = self.corners();
         self.question(smallest)?;
         match &self.boards {
-            Boards::Squares(sides) => {
-                self.sampled_cost(sides.samples(16).into_iter().map(|(side, weight)| ((side.clone(), side), weight)), planner)
-            }
+            Boards::Squares(sides) => self.sampled_cost(
+                sides.samples(16).into_iter().map(|(side, weight)| ((side.clone(), side), weight)),
+                planner,
+            ),
             Boards::Grid(widths, heights) => {
                 let (fixed, lengths, transposed) = Self::columns(widths, heights);
                 fixed.samples(8).into_iter().try_fold(Cost::default(), |sum, (fixed, weight)| {
@@ -120,7 +121,9 @@ impl Table {
             Boards::Antidiagonals(widths, heights) => {
                 let up_to = |last: &BigUint| Span { last: last.clone(), ..Span::only(BigUint::ZERO) }.samples(12);
                 let samples = up_to(&last_diagonal(widths, heights)).into_iter().flat_map(|(sum, weight)| {
-                    let board = move |(index, share): (BigUint, f64), sum: &BigUint| ((widths.nth(index.clone()), heights.nth(sum - index)), weight * share);
+                    let board = move |(index, share): (BigUint, f64), sum: &BigUint| {
+                        ((widths.nth(index.clone()), heights.nth(sum - index)), weight * share)
+                    };
                     up_to(&sum).into_iter().map(move |sample| board(sample, &sum))
                 });
                 self.sampled_cost(samples, planner)
@@ -149,10 +152,14 @@ impl Table {
     pub fn boards(&self) -> Box<dyn Iterator<Item = Board> + '_> {
         match &self.boards {
             Boards::Squares(sides) => Box::new(sides.iter().map(|side| (side.clone(), side))),
-            Boards::Grid(widths, heights) => Box::new(widths.iter().flat_map(|width| heights.iter().map(move |height| (width.clone(), height)))),
+            Boards::Grid(widths, heights) => {
+                Box::new(widths.iter().flat_map(|width| heights.iter().map(move |height| (width.clone(), height))))
+            }
             Boards::Antidiagonals(widths, heights) => {
                 let sums = 0..=last_diagonal(widths, heights).to_u64().unwrap_or(u64::MAX);
-                Box::new(sums.flat_map(move |sum| (0..=sum).map(move |index| (widths.nth(index), heights.nth(sum - index)))))
+                Box::new(
+                    sums.flat_map(move |sum| (0..=sum).map(move |index| (widths.nth(index), heights.nth(sum - index)))),
+                )
             }
         }
     }
@@ -179,7 +186,9 @@ impl Table {
 
     /// The lines of one board. The tally may run past the pieces that fit, or stop there.
     pub fn emit_board(&self, (width, height): Board, tally: &Tally, method: Option<Method>, emit: Emit) -> Result<()> {
-        let mut line = |pieces: Option<BigUint>, count: &BigUint| emit(Line { width: &width, height: &height, pieces, method, count });
+        let mut line = |pieces: Option<BigUint>, count: &BigUint| {
+            emit(Line { width: &width, height: &height, pieces, method, count })
+        };
         if let Some(ks) = &self.ks {
             let count = |k: &BigUint| tally.counts.get((k - &tally.first).to_usize()?);
             return ks.iter().try_for_each(|k| line(Some(k.clone()), count(&k).unwrap_or(&BigUint::ZERO)));
@@ -192,7 +201,12 @@ impl Table {
             }
             _ => 1,
         };
-        tally.counts.iter().take(length).enumerate().try_for_each(|(index, count)| line(Some(&tally.first + index), count))
+        tally
+            .counts
+            .iter()
+            .take(length)
+            .enumerate()
+            .try_for_each(|(index, count)| line(Some(&tally.first + index), count))
     }
 }
 

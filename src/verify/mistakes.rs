@@ -18,7 +18,8 @@ pub(crate) struct Claim {
 impl Claim {
     /// Reads an integer, or a float with a decimal point or comma. `36.0` is the integer 36.
     pub fn parse(text: &str) -> Option<Self> {
-        let (negative, text) = text.strip_prefix(['-', '−']).map_or((false, text.strip_prefix('+').unwrap_or(text)), |rest| (true, rest));
+        let (negative, text) =
+            text.strip_prefix(['-', '−']).map_or((false, text.strip_prefix('+').unwrap_or(text)), |rest| (true, rest));
         let (mantissa, exponent) = match text.split_once(['e', 'E']) {
             Some((mantissa, exponent)) => (mantissa, Some(exponent.parse::<i32>().ok()?)),
             None => (text, None),
@@ -30,7 +31,8 @@ impl Claim {
         if exponent.is_none() {
             fraction = fraction.trim_end_matches('0');
         }
-        let scale = (exponent.is_some() || !fraction.is_empty()).then(|| i64::from(exponent.unwrap_or(0)) - fraction.len() as i64);
+        let scale = (exponent.is_some() || !fraction.is_empty())
+            .then(|| i64::from(exponent.unwrap_or(0)) - fraction.len() as i64);
         let digits = format!("{whole}{fraction}").trim_start_matches('0').to_owned();
         Some(Self { negative: negative && !digits.is_empty(), digits, scale })
     }
@@ -49,7 +51,9 @@ impl Claim {
     pub fn diagnose(&self, count: &BigUint, digits: &str) -> Option<String> {
         let integer = self.integer();
         let is_wrapped = |&bits: &u64| {
-            integer.as_ref().is_some_and(|claim| claim.bits() <= bits && ((claim - BigInt::from(count.clone())) % (BigInt::one() << bits)).is_zero())
+            integer.as_ref().is_some_and(|claim| {
+                claim.bits() <= bits && ((claim - BigInt::from(count.clone())) % (BigInt::one() << bits)).is_zero()
+            })
         };
         if let Some(bits) = [128, 64, 32].into_iter().find(is_wrapped) {
             return Some(format!("wrapped at {bits} bits"));

@@ -98,7 +98,11 @@ impl Solver {
         let (mut witnesses, mut skipped) = witnesses(&planner, &question, answer.method);
         let is_direct = |witness: &Witness| witness.candidate.method == Some(Method::ProfileDp);
         let direct = witnesses.iter().position(is_direct).map(|index| witnesses.remove(index));
-        let budget = direct.as_ref().map_or(0.0, |direct| direct.candidate.cost.seconds).max(PATIENCE).max(3.0 * answer.cost.seconds);
+        let budget = direct
+            .as_ref()
+            .map_or(0.0, |direct| direct.candidate.cost.seconds)
+            .max(PATIENCE)
+            .max(3.0 * answer.cost.seconds);
 
         let spare = witnesses.pop_if(|witness| witness.is_spare);
         if direct.is_some() && self.planner.method != Method::Auto && self.planner.method != Method::ProfileDp {
@@ -129,7 +133,8 @@ impl Solver {
         let own = planner.best(question).map_or(0.0, |best| best.cost.seconds);
         let (witnesses, _) = witnesses(&planner, question, count.method());
         let is_quick = |witness: &&Witness| witness.candidate.cost.seconds <= (10.0 * own).max(2.0);
-        let direct = witnesses.iter().filter(is_quick).find(|witness| witness.candidate.method == Some(Method::ProfileDp));
+        let direct =
+            witnesses.iter().filter(is_quick).find(|witness| witness.candidate.method == Some(Method::ProfileDp));
         let bearable = || witnesses.first().filter(|witness| witness.candidate.cost.seconds <= (30.0 * own).max(60.0));
         let witness = direct.or_else(|| witnesses.iter().find(is_quick)).or_else(bearable);
         witness.map(|witness| self.hear(witness, Some(&count.tally))).transpose()
@@ -138,8 +143,15 @@ impl Solver {
     fn hear(&self, Witness { question, candidate, is_spare }: &Witness, expected: Option<&Tally>) -> Result<Check> {
         let start = Instant::now();
         let count = self.run(question, candidate)?;
-        let agrees = expected.is_none_or(|expected| expected.clone().reduced(question.problem.modulus.as_ref()) == count.tally);
-        Ok(Check { method: candidate.method, is_spare: *is_spare, seconds: start.elapsed().as_secs_f64(), count, agrees })
+        let agrees =
+            expected.is_none_or(|expected| expected.clone().reduced(question.problem.modulus.as_ref()) == count.tally);
+        Ok(Check {
+            method: candidate.method,
+            is_spare: *is_spare,
+            seconds: start.elapsed().as_secs_f64(),
+            count,
+            agrees,
+        })
     }
 }
 
@@ -150,9 +162,13 @@ fn witnesses(planner: &Planner, question: &Question, used: Option<Method>) -> (V
     let planner = Planner { method: Method::Auto, cache: Cache::default(), ..planner.clone() };
     let (mut witnesses, mut skipped) = (Vec::new(), Vec::new());
     // The methods leave trivial cases to the shortcuts.
-    for method in method::ALL.into_iter().filter(|&method| used.map_or(method == Method::ProfileDp, |used| used != method)) {
+    for method in
+        method::ALL.into_iter().filter(|&method| used.map_or(method == Method::ProfileDp, |used| used != method))
+    {
         match planner.offer(method, question) {
-            Ok(candidate) if planner.fits(candidate.cost) => witnesses.push(Witness { question: question.clone(), candidate, is_spare: false }),
+            Ok(candidate) if planner.fits(candidate.cost) => {
+                witnesses.push(Witness { question: question.clone(), candidate, is_spare: false })
+            }
             Err(Unfit::Only(_)) => {}
             _ => skipped.push(method),
         }

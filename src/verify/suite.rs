@@ -21,7 +21,8 @@ pub(crate) struct Summary {
 /// The published counts, each with its OEIS entry.
 pub(crate) fn published() -> impl Iterator<Item = (Problem, BigUint, &'static str)> {
     let parse = |line: &'static str| {
-        let [model, boundary, width, height, pieces, count, entry] = line.split('\t').collect::<Vec<_>>().try_into().ok()?;
+        let [model, boundary, width, height, pieces, count, entry] =
+            line.split('\t').collect::<Vec<_>>().try_into().ok()?;
         let problem = Problem::new(model.parse().ok()?, width.parse::<u64>().ok()?, height.parse::<u64>().ok()?);
         Some((problem.boundary(boundary.parse().ok()?).pieces(pieces.parse().ok()?), count.parse().ok()?, entry))
     };
@@ -32,11 +33,14 @@ pub(crate) fn published() -> impl Iterator<Item = (Problem, BigUint, &'static st
 /// Every small board, with each kind of question, and with a hole and a modulus in turn.
 fn small_boards() -> impl Iterator<Item = Problem> {
     let sizes = (0..=5u64).flat_map(|width| (0..=6u64).map(move |height| (width, height)));
-    let boards = sizes.flat_map(|size| [Boundary::Open, Boundary::Cylinder, Boundary::Torus].map(|boundary| (size, boundary)));
+    let boards =
+        sizes.flat_map(|size| [Boundary::Open, Boundary::Cylinder, Boundary::Torus].map(|boundary| (size, boundary)));
     let problems = boards.flat_map(|((width, height), boundary)| {
         let kinds = [Pieces::Any, Pieces::Each, Pieces::Max, Pieces::Exactly(2u32.into())];
         let asked = kinds.into_iter().flat_map(|pieces| [(Model::Kings, pieces.clone()), (Model::Dominoes, pieces)]);
-        asked.chain([(Model::Dominoes, Pieces::Full)]).map(move |(model, pieces)| Problem::new(model, width, height).boundary(boundary).pieces(pieces))
+        asked
+            .chain([(Model::Dominoes, Pieces::Full)])
+            .map(move |(model, pieces)| Problem::new(model, width, height).boundary(boundary).pieces(pieces))
     });
     problems.enumerate().map(|(index, problem)| match index % 7 {
         0 => problem.modulo(1_000_000u32),
@@ -52,11 +56,14 @@ impl Summary {
         const QUICK: f64 = 0.005;
         let (problem, chosen) = (&question.problem, solver.planner.choose(question)?);
         let others = method::ALL.into_iter().filter(|&method| chosen.method.is_some_and(|used| used != method));
-        let quick = others.filter_map(|method| solver.planner.offer(method, question).ok()).filter(|other| other.cost.seconds < QUICK);
+        let quick = others
+            .filter_map(|method| solver.planner.offer(method, question).ok())
+            .filter(|other| other.cost.seconds < QUICK);
         let candidates: Vec<_> = quick.collect();
         self.problems += 1;
         // The source would only agree with itself.
-        for candidate in candidates.iter().chain([&chosen]).filter(|candidate| method_name(candidate.method) != source) {
+        for candidate in candidates.iter().chain([&chosen]).filter(|candidate| method_name(candidate.method) != source)
+        {
             let count = solver.run(question, candidate)?;
             if count.values() == expected {
                 self.agreed += 1;
@@ -85,14 +92,42 @@ pub(crate) fn run(solver: &Solver) -> Result<[Summary; 2]> {
     };
     Ok([
         group("published values", &|summary| {
-            published().try_for_each(|(problem, count, entry)| summary.compare(solver, &Question::new(&problem)?, &[count], entry))
+            published().try_for_each(|(problem, count, entry)| {
+                summary.compare(solver, &Question::new(&problem)?, &[count], entry)
+            })
         })?,
         group("profile DP", &|summary| {
             small_boards().try_for_each(|problem| {
                 let question = Question::new(&problem)?;
                 let direct = solver.planner.offer(Method::ProfileDp, &question).expect("the boards are small");
-                summary.compare(solver, &question, solver.run(&question, &direct)?.values(), &method_name(direct.method))
+                summary.compare(
+                    solver,
+                    &question,
+                    solver.run(&question, &direct)?.values(),
+                    &method_name(direct.method),
+                )
             })
         })?,
     ])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernel::Isa;
+
+    #[test]
+    fn the_suite_agrees_on_every_kernel() {
+        for isa in Isa::all() {
+            let mut solver = Solver::new();
+            solver.planner.isa = isa;
+            for summary in run(&solver).unwrap() {
+                assert!(
+                    summary.disagreements.is_empty() && summary.agreed > 2 * summary.problems,
+                    "{}: {summary}",
+                    isa.name()
+                );
+            }
+        }
+    }
 }

@@ -44,7 +44,11 @@ pub(super) fn run(path: &Path, query: &Query, as_json: bool, solver: &Solver, co
             match (row.claim.is(&digits), ours as i64 - position as i64) {
                 (true, 0) => agreed += 1,
                 (true, shift) => *matches.entry(shift).or_default() += 1,
-                (false, 0) => disagreements.push(Disagreement { row, expected: abbreviate(&digits), mistake: row.claim.diagnose(line.count, &digits) }),
+                (false, 0) => disagreements.push(Disagreement {
+                    row,
+                    expected: abbreviate(&digits),
+                    mistake: row.claim.diagnose(line.count, &digits),
+                }),
                 (false, _) => {}
             }
         }
@@ -70,17 +74,27 @@ pub(super) fn run(path: &Path, query: &Query, as_json: bool, solver: &Solver, co
     let shift = shift.map(|(shift, _)| (query.index(1) - query.index(0)) * shift);
     if as_json {
         let shift = shift.map(|shift| shift.to_string());
-        console.line(json!({ "agreed": agreed, "disagreed": disagreements.len(), "missing": missing, "shift": shift }))?;
+        console
+            .line(json!({ "agreed": agreed, "disagreed": disagreements.len(), "missing": missing, "shift": shift }))?;
     } else {
         if let Some(shift) = shift {
-            console.line(format!("the numbers look right but shifted by an index: your row n holds our row n{shift:+}"))?;
+            console
+                .line(format!("the numbers look right but shifted by an index: your row n holds our row n{shift:+}"))?;
         }
-        console.line(format!("{agreed} of {rows} rows agree, {} disagree, and {missing} of our {ours} are missing", disagreements.len()))?;
+        console.line(format!(
+            "{agreed} of {rows} rows agree, {} disagree, and {missing} of our {ours} are missing",
+            disagreements.len()
+        ))?;
     }
     Ok(disagreements.is_empty())
 }
 
 fn outside(lines: &Lines, row: &Row, query: &Query) -> Error {
     let (index, first) = (abbreviate(&row.index.to_string()), query.index(0));
-    lines.flaw_at(row.line, format!("the index {index} is outside the range, which starts at {first}; if the indices are shifted, give --offset"))
+    lines.flaw_at(
+        row.line,
+        format!(
+            "the index {index} is outside the range, which starts at {first}; if the indices are shifted, give --offset"
+        ),
+    )
 }

@@ -35,7 +35,9 @@ pub(super) fn run(args: &BatchArgs, solver: &Solver, console: &Console) -> Resul
         match parsed.map_err(first_line).and_then(|line| answer(&line, args.reports.verify, solver, console)) {
             Ok((query, count)) => {
                 let [board, _] = query.table.corners();
-                query.table.emit_board(board, &count.tally, count.method(), &mut |line| printer.print(&query, &line, solver))?;
+                query.table.emit_board(board, &count.tally, count.method(), &mut |line| {
+                    printer.print(&query, &line, solver)
+                })?;
             }
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             Err(error) => {
@@ -43,7 +45,8 @@ pub(super) fn run(args: &BatchArgs, solver: &Solver, console: &Console) -> Resul
                 printer.print_error(&cause)?;
                 console.remark(format!("error: {}", lines.place(lines.number, cause)));
                 if status != Status::Disagreement {
-                    status = if matches!(error, Error::Disagreement(_)) { Status::Disagreement } else { Status::BadInput };
+                    status =
+                        if matches!(error, Error::Disagreement(_)) { Status::Disagreement } else { Status::BadInput };
                 }
             }
         }

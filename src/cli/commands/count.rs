@@ -52,10 +52,15 @@ pub(super) fn run(args: &CountArgs, solver: &Solver, console: &Console) -> Resul
 pub(super) fn confirm(question: &Question, count: &Count, solver: &Solver, console: &Console) -> Result<()> {
     let (problem, method) = (question.problem.summary(), crate::problem::method_name(count.method()));
     match solver.confirm(question, count)? {
-        Some(check) if check.agrees => console.remark(format!("verified {problem}: {method} agrees with {}", check.name())),
+        Some(check) if check.agrees => {
+            console.remark(format!("verified {problem}: {method} agrees with {}", check.name()))
+        }
         Some(check) => {
             let [ours, theirs] = [count, &check.count].map(|count| abbreviate(&count.to_string()));
-            return Err(Error::Disagreement(format!("{problem}: {method} gives {ours}, but {} gives {theirs}", check.name())));
+            return Err(Error::Disagreement(format!(
+                "{problem}: {method} gives {ours}, but {} gives {theirs}",
+                check.name()
+            )));
         }
         None => console.remark(format!("not verified: nothing independent could check {problem} in comparable time")),
     }
@@ -77,12 +82,17 @@ fn explain(args: &CountArgs, query: &Query, solver: &Solver, console: &Console) 
         object["digits"] = units::amount(plan.digits).into();
         object["seconds"] = range.map_or(plan.seconds(), |range| range.seconds).into();
         object["peak_bytes"] = plan.bytes().ceil().into();
-        let others = plan.others.iter().map(|(method, cost)| json!({ "method": method.to_string(), "seconds": cost.map(|cost| cost.seconds) }));
+        let others = plan
+            .others
+            .iter()
+            .map(|(method, cost)| json!({ "method": method.to_string(), "seconds": cost.map(|cost| cost.seconds) }));
         object["others"] = others.collect();
         console.line(object)?;
     } else {
         console.line(&plan)?;
-        range.iter().try_for_each(|range| console.line(format!("range:   about {} in all", units::time(range.seconds))))?;
+        range
+            .iter()
+            .try_for_each(|range| console.line(format!("range:   about {} in all", units::time(range.seconds))))?;
     }
     if range.is_some() { query.table.admitted_cost(&planner).map(drop) } else { planner.choose(&question).map(drop) }
 }

@@ -8,7 +8,8 @@ use crate::solver::Solver;
 
 pub(super) fn run(args: &FormulaArgs, solver: &Solver, console: &Console) -> Result<()> {
     args.format.require("formula", &[Format::Pari, Format::Sympy, Format::Mathematica])?;
-    let formula = Formula::find(solver, &args.subject.problem(&0u32.into())?, Shape::new(args.rectangle, args.width.clone())?)?;
+    let formula =
+        Formula::find(solver, &args.subject.problem(&0u32.into())?, Shape::new(args.rectangle, args.width.clone())?)?;
     let is_python = matches!(args.format, Format::Json | Format::Sympy);
     let expression = formula.expression(if is_python { Syntax::Python } else { Syntax::Caret });
     match args.format {

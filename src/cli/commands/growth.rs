@@ -11,7 +11,8 @@ pub(super) fn run(args: &GrowthArgs, solver: &Solver, console: &Console) -> Resu
     args.format.require("growth", &[Format::Csv])?;
     let (planner, widths) = (solver.planner.settled(), &args.widths.span);
     let samples = [(widths.first.clone(), 0.0)].into_iter().chain(widths.samples(16));
-    let costs = samples.map(|(width, weight)| Ok(Growth::cost(&planner, &args.subject.problem(&width)?, args.digits)?.times(weight)));
+    let costs = samples
+        .map(|(width, weight)| Ok(Growth::cost(&planner, &args.subject.problem(&width)?, args.digits)?.times(weight)));
     Growth::admit(&planner, costs.collect::<Result<Vec<_>>>()?.into_iter().fold(Cost::default(), Cost::then))?;
 
     for width in widths.iter() {

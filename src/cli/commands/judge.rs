@@ -101,7 +101,8 @@ pub(super) fn run(args: &JudgeArgs, solver: &Solver, console: &Console) -> Resul
     let promised = if judge == Judge::Boj11163 { input.case(1)? } else { None };
     let (mut printer, mut cases) = (Printer::new(console, args.format, false), 0u64);
     let verdict = |agrees: bool, text: String| {
-        let line = if args.format == Format::Json { json!({ "agrees": agrees, "verdict": text }).to_string() } else { text };
+        let line =
+            if args.format == Format::Json { json!({ "agrees": agrees, "verdict": text }).to_string() } else { text };
         console.line(line).map(|()| Status::of_check(agrees))
     };
 
@@ -111,13 +112,17 @@ pub(super) fn run(args: &JudgeArgs, solver: &Solver, console: &Console) -> Resul
         }
         cases += 1;
         if let Some((promised, _)) = promised.as_ref().filter(|(promised, _)| promised[0] < cases.into()) {
-            return Err(input.lines.flaw_at(line, format!("more cases than the {} that the first line promises", promised[0])));
+            return Err(input
+                .lines
+                .flaw_at(line, format!("more cases than the {} that the first line promises", promised[0])));
         }
         let problem = judge.problem(&case);
         let count = solver.count(&problem).map_err(|error| error.reworded(|cause| input.lines.place(line, cause)))?;
         let Some(theirs) = &mut theirs else {
             let query = Query::of(&problem);
-            query.table.emit_board((problem.width, problem.height), &count.tally, count.method(), &mut |line| printer.print(&query, &line, solver))?;
+            query.table.emit_board((problem.width, problem.height), &count.tally, count.method(), &mut |line| {
+                printer.print(&query, &line, solver)
+            })?;
             continue;
         };
         if let Some(fault) = fault(theirs, count.value(), solver)? {
@@ -127,7 +132,9 @@ pub(super) fn run(args: &JudgeArgs, solver: &Solver, console: &Console) -> Resul
     }
     match promised {
         Some((promised, line)) if promised[0] > cases.into() => {
-            return Err(input.lines.flaw_at(line, format!("{} cases are promised, but only {cases} follow", promised[0])));
+            return Err(input
+                .lines
+                .flaw_at(line, format!("{} cases are promised, but only {cases} follow", promised[0])));
         }
         // An empty check must not pass.
         _ if cases == 0 && (theirs.is_some() || !judge.ends_with_zeros() && promised.is_none()) => {
@@ -137,7 +144,10 @@ pub(super) fn run(args: &JudgeArgs, solver: &Solver, console: &Console) -> Resul
     }
     let Some(theirs) = &mut theirs else { return Ok(Status::Done) };
     match theirs.next()? {
-        Some(extra) => verdict(false, format!("the output has more than the {cases} answers: {} on line {}", quote(&extra), theirs.lines.number)),
+        Some(extra) => verdict(
+            false,
+            format!("the output has more than the {cases} answers: {} on line {}", quote(&extra), theirs.lines.number),
+        ),
         None => verdict(true, format!("all {cases} answers agree")),
     }
 }
@@ -152,5 +162,9 @@ fn fault(theirs: &mut Words, count: &BigUint, solver: &Solver) -> Result<Option<
     }
     let mistake = Claim::parse(&word).and_then(|claim| claim.diagnose(count, &digits));
     let mistake = mistake.map(|mistake| format!(", which is the answer {mistake}")).unwrap_or_default();
-    Ok(Some(format!("expected {expected}, but line {} of the output has {}{mistake}", theirs.lines.number, quote(&word))))
+    Ok(Some(format!(
+        "expected {expected}, but line {} of the output has {}{mistake}",
+        theirs.lines.number,
+        quote(&word)
+    )))
 }

@@ -18,7 +18,9 @@ pub(super) fn run(args: &MatrixArgs, console: &Console) -> Result<()> {
         false => matrix.row(mask).iter().map(u64::to_string).collect(),
     };
     console.write(|out| match args.format {
-        Format::Json => json(out, &matrix, |mask| if args.graded { json!(cells(mask)) } else { json!(matrix.row(mask)) }),
+        Format::Json => {
+            json(out, &matrix, |mask| if args.graded { json!(cells(mask)) } else { json!(matrix.row(mask)) })
+        }
         Format::Csv => matrix.masks().iter().try_for_each(|&mask| writeln!(out, "{}", cells(mask).join(","))),
         Format::Mtx => matrix_market(out, &matrix),
         _ => grid(out, &matrix, args.graded, cells),
@@ -35,7 +37,9 @@ fn json(out: &mut dyn Write, matrix: &Matrix, row: impl Fn(u64) -> Value) -> io:
 fn matrix_market(out: &mut dyn Write, matrix: &Matrix) -> io::Result<()> {
     let entries = || {
         let rows = (1..).zip(matrix.masks()).map(|(row, &mask)| (row, matrix.row(mask)));
-        rows.flat_map(|(row, ways)| (1..).zip(ways).filter(|&(_, ways)| ways > 0).map(move |(column, ways)| (row, column, ways)))
+        rows.flat_map(|(row, ways)| {
+            (1..).zip(ways).filter(|&(_, ways)| ways > 0).map(move |(column, ways)| (row, column, ways))
+        })
     };
     writeln!(out, "%%MatrixMarket matrix coordinate integer general")?;
     matrix.legend(false).iter().try_for_each(|line| writeln!(out, "% {line}"))?;
@@ -53,6 +57,10 @@ fn grid(out: &mut dyn Write, matrix: &Matrix, graded: bool, cells: impl Fn(u64) 
         cells.iter().try_for_each(|cell| write!(out, "  {cell:>width$}")).and_then(|()| writeln!(out))
     };
     line(String::new(), &pictures)?;
-    matrix.masks().iter().zip(&pictures).try_for_each(|(&mask, picture)| line(format!("{mask:>digits$} {picture}"), &cells(mask)))?;
+    matrix
+        .masks()
+        .iter()
+        .zip(&pictures)
+        .try_for_each(|(&mask, picture)| line(format!("{mask:>digits$} {picture}"), &cells(mask)))?;
     writeln!(out, "\n{}", matrix.legend(graded).join("\n"))
 }

@@ -49,7 +49,8 @@ fn manual(out: &mut dyn std::io::Write) -> std::io::Result<()> {
     page.render_synopsis_section(out)?;
     let pages = [&cli].into_iter().chain(cli.get_subcommands());
     pages.into_iter().try_for_each(|command| {
-        let help = command.clone().term_width(76).render_long_help().to_string().replace('\\', "\\e").replace('-', "\\-");
+        let help =
+            command.clone().term_width(76).render_long_help().to_string().replace('\\', "\\e").replace('-', "\\-");
         let lines: String = help.lines().map(|line| format!("\\&{line}\n")).collect();
         write!(out, ".SH {}\n.nf\n{lines}.fi\n", command.get_name().to_uppercase())
     })

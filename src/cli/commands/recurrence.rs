@@ -42,14 +42,25 @@ fn check(recurrence: &Recurrence, conjecture: &[BigInt], format: Format, console
     };
     let (holds, text, object) = match recurrence.check(conjecture) {
         Verdict::Holds { from } => {
-            let length = if is_shortest { "it is the shortest".into() } else { format!("it is not the shortest, which has order {order}") };
+            let length = if is_shortest {
+                "it is the shortest".into()
+            } else {
+                format!("it is not the shortest, which has order {order}")
+            };
             let object = json!({ "holds": true, "valid_from": from, "shortest": is_shortest, "order": order });
             (true, format!("proven: it holds from {} on, and {length}", place(from)), object)
         }
         Verdict::Fails { at, actual, predicted } => {
             let height = (&recurrence.step * at).to_string();
             let object = json!({ "holds": false, "height": height, "count": actual.to_string(), "predicted": predicted.to_string() });
-            (false, format!("refuted: it first fails at {}, where it gives {predicted} and the count is {actual}; no later start mends it", place(at)), object)
+            (
+                false,
+                format!(
+                    "refuted: it first fails at {}, where it gives {predicted} and the count is {actual}; no later start mends it",
+                    place(at)
+                ),
+                object,
+            )
         }
     };
     console.line(if format == Format::Json { object.to_string() } else { text })?;

@@ -12,11 +12,17 @@ use crate::verify::suite;
 pub(super) fn run(args: &VerifyArgs, solver: &Solver, console: &Console) -> Result<Status> {
     args.format.require("verify", &[])?;
     let (words, as_json) = (&args.query, args.format == Format::Json);
-    let is_bare = words.model.is_none() && words.pieces.is_none() && words.modulus.is_none() && words.holes.is_empty() && words.drawing.is_none();
+    let is_bare = words.model.is_none()
+        && words.pieces.is_none()
+        && words.modulus.is_none()
+        && words.holes.is_empty()
+        && words.drawing.is_none();
     let agrees = match &args.against {
         _ if is_bare => built_in(as_json, solver, console)?,
         Some(path) => super::against::run(path, &Query::new(words, &args.layout)?, as_json, solver, console)?,
-        None if args.layout.offset.is_some() => return Err(Error::invalid("--offset numbers a file's rows, so it needs --against")),
+        None if args.layout.offset.is_some() => {
+            return Err(Error::invalid("--offset numbers a file's rows, so it needs --against"));
+        }
         None => methods(&Query::new(words, &args.layout)?, as_json, solver, console)?,
     };
     if args.time {

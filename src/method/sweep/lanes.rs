@@ -65,12 +65,15 @@ pub(crate) type Table = Vec<Vec<Vec<u64>>>;
 impl Lanes {
     /// The fastest arrangement that fits, for `runs` pairs of a modulus and a weight.
     pub fn choose(course: &Course, cell: Cell, runs: f64, resources: Resources) -> Self {
-        let arrangements = [(false, 1), (false, resources.threads), (true, 1), (true, resources.threads)];
-        let priced = arrangements.map(|(side_by_side, teams)| {
+        let priced = Self::arrangements(course, cell, runs, resources);
+        resources.best(priced, |lanes| lanes.cost).unwrap_or(priced[0])
+    }
+
+    pub(super) fn arrangements(course: &Course, cell: Cell, runs: f64, resources: Resources) -> [Self; 4] {
+        [(false, 1), (false, resources.threads), (true, 1), (true, resources.threads)].map(|(side_by_side, teams)| {
             let lanes = Self { cell, side_by_side, teams, isa: resources.isa, cost: Cost::default() };
             Self { cost: lanes.price(course, runs, resources.threads), ..lanes }
-        });
-        resources.best(priced, |lanes| lanes.cost).unwrap_or(priced[0])
+        })
     }
 
     fn lanes_per_run(&self) -> usize {

@@ -11,6 +11,8 @@ mod lanes;
 mod layout;
 mod planes;
 mod row;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 pub(crate) use course::{Course, Heights};

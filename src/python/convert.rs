@@ -1,0 +1,166 @@
+//! Python's values as ours, and our errors as Python's.
+
+use std::time::Duration;
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+use pyo3::exceptions::{PyException, PyOSError, PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyInt, PyString};
+
+use crate::cli::words;
+use crate::error::Error;
+use crate::problem::{Pieces, Problem};
+use crate::solver::Solver;
+
+pyo3::create_exception!(
+    transmat,
+    LimitError,
+    PyException,
+    "The estimated time or memory is past a limit. The text says what would help."
+);
+pyo3::create_exception!(transmat, DisagreementError, PyException, "Two computations that must agree did not.");
+
+impl From<Error> for PyErr {
+    fn from(error: Error) -> Self {
+        let text = error.to_string();
+        match error {
+            Error::Invalid(_) => PyValueError::new_err(text),
+            Error::Limit(_) => LimitError::new_err(text),
+            Error::Disagreement(_) => DisagreementError::new_err(text),
+            Error::Io { source, .. } => PyOSError::new_err((source.raw_os_error(), text)),
+            Error::Cancelled => PyRuntimeError::new_err(text),
+        }
+    }
+}
+
+/// Anything with `__index__`. Past a word it crosses as bytes, in linear time. PyO3's own
+/// conversion is for an older num-bigint.
+pub(super) struct Int(pub BigInt);
+
+pub(super) fn ints<T: Into<BigInt>>(numbers: impl IntoIterator<Item = T>) -> Vec<Int> {
+    numbers.into_iter().map(|number| Int(number.into())).collect()
+}
+
+fn signed(py: Python) -> PyResult<Bound<PyDict>> {
+    [("signed", true)].into_py_dict(py)
+}
+
+impl FromPyObject<'_, '_> for Int {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<PyAny>) -> PyResult<Self> {
+        if let Ok(word) = object.extract::<i64>() {
+            return Ok(Self(word.into()));
+        }
+        let number = object.py().import("operator")?.call_method1("index", (object,))?;
+        let length = number.call_method0("bit_length")?.extract::<usize>()? / 8 + 1;
+        let bytes = number.call_method("to_bytes", (length, "little"), Some(&signed(object.py())?))?;
+        Ok(Self(BigInt::from_signed_bytes_le(bytes.extract()?)))
+    }
+}
+
+impl<'py> IntoPyObject<'py> for Int {
+    type Target = PyAny;
+    type Output = Object<'py>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Object<'py>> {
+        if let Some(word) = self.0.to_i64() {
+            return Ok(word.into_pyobject(py)?.into_any());
+        }
+        let bytes = PyBytes::new(py, &self.0.to_signed_bytes_le());
+        py.get_type::<PyInt>().call_method("from_bytes", (bytes, "little"), Some(&signed(py)?))
+    }
+}
+
+/// An [`Int`] that is not negative.
+pub(super) struct Natural(pub BigUint);
+
+impl Natural {
+    pub fn saturated(&self) -> usize {
+        self.0.to_usize().unwrap_or(usize::MAX)
+    }
+}
+
+impl FromPyObject<'_, '_> for Natural {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<PyAny>) -> PyResult<Self> {
+        let number = object.extract::<Int>()?.0;
+        number.try_into().map(Self).map_err(|_| PyValueError::new_err("a size, count or modulus cannot be negative"))
+    }
+}
+
+fn natural(object: &Bound<PyAny>) -> PyResult<BigUint> {
+    Ok(object.extract::<Natural>()?.0)
+}
+
+/// The text, if it is a string.
+fn text(object: &Bound<PyAny>) -> PyResult<Option<String>> {
+    object.is_instance_of::<PyString>().then(|| object.extract()).transpose()
+}
+
+type Object<'py> = Bound<'py, PyAny>;
+
+/// The model, width, height, k, modulus, boundary and holes.
+#[derive(FromPyObject)]
+pub(super) struct ProblemFields<'py>(
+    String,
+    Object<'py>,
+    Object<'py>,
+    Option<Object<'py>>,
+    Option<Object<'py>>,
+    String,
+    Vec<Vec<Object<'py>>>,
+);
+
+impl ProblemFields<'_> {
+    pub fn problem(&self) -> PyResult<Problem> {
+        let Self(model, width, height, k, modulus, boundary, holes) = self;
+        let mut problem = Problem::new(model.parse()?, natural(width)?, natural(height)?).boundary(boundary.parse()?);
+        if let Some(k) = k {
+            problem =
+                problem.pieces(if let Some(name) = text(k)? { name.parse()? } else { Pieces::Exactly(natural(k)?) });
+        }
+        problem.modulus = modulus.as_ref().map(natural).transpose()?;
+        holes.iter().try_fold(problem, |problem, hole| match &hole[..] {
+            [column, row] => Ok(problem.hole(natural(column)?, natural(row)?)),
+            _ => Err(PyValueError::new_err("a hole is a pair: (column, row)")),
+        })
+    }
+}
+
+/// The method, threads, memory limit and time limit.
+#[derive(FromPyObject)]
+pub(super) struct Options<'py>(String, Option<Object<'py>>, Option<Object<'py>>, Option<Object<'py>>);
+
+impl Options<'_> {
+    pub fn solver(&self) -> PyResult<Solver> {
+        let Self(method, threads, max_memory, max_time) = self;
+        let mut solver = Solver::new().method(method.parse()?);
+        if let Some(threads) = threads {
+            solver = match threads.extract::<Natural>()?.saturated() {
+                0 => return Err(PyValueError::new_err("threads must be at least 1")),
+                threads => solver.threads(threads),
+            };
+        }
+        if let Some(limit) = max_memory {
+            solver = solver.max_memory(match text(limit)? {
+                Some(size) => words::bytes(&size).map_err(PyValueError::new_err)?,
+                None => limit.extract::<Natural>()?.saturated() as u64,
+            });
+        }
+        Ok(solver.max_time(max_time.as_ref().map(time_limit).transpose()?.flatten()))
+    }
+}
+
+fn time_limit(limit: &Bound<PyAny>) -> PyResult<Option<Duration>> {
+    if let Some(span) = text(limit)? {
+        return Ok(words::time_limit(&span).map_err(PyValueError::new_err)?.0);
+    }
+    match limit.extract::<f64>()? {
+        seconds @ 0.0.. => Ok(Duration::try_from_secs_f64(seconds).ok()),
+        _ => Err(PyValueError::new_err("max_time cannot be negative")),
+    }
+}

@@ -1,0 +1,136 @@
+//! Every method against brute force, and against the profile DP on larger boards.
+
+use std::collections::{BTreeSet, HashMap};
+
+use transmat::{BigUint, Boundary, Method, Model, Pieces, Problem, Solver};
+
+use crate::brute_force::Board;
+use crate::{METHODS, moduli, quick_count};
+
+const BOUNDARIES: [Boundary; 3] = [Boundary::Open, Boundary::Cylinder, Boundary::Torus];
+
+fn random_board(random: &mut fastrand::Rng, width: u64, height: u64, boundary: Boundary) -> Board {
+    let holes = if width * height == 0 || random.bool() { 0 } else { random.usize(1..5) };
+    Board {
+        width,
+        height,
+        boundary,
+        holes: (0..holes).map(|_| (random.u64(1..=width), random.u64(1..=height))).collect(),
+    }
+}
+
+/// Asks every kind of question about a board whose counts for each number of pieces are known.
+fn check(
+    board: &Board,
+    model: Model,
+    counts: &[BigUint],
+    random: &mut fastrand::Rng,
+    tested: &mut HashMap<Method, usize>,
+) {
+    let plain = Problem::new(model, board.width, board.height).boundary(board.boundary);
+    let base = board.holes.iter().fold(plain, |problem, &(x, y)| problem.hole(x, y));
+    let (most, at) = (counts.len() - 1, |k: usize| counts.get(k).cloned().unwrap_or_default());
+    let mut questions = vec![
+        (Pieces::Any, vec![counts.iter().sum()], None),
+        (Pieces::Each, counts.to_vec(), Some(most)),
+        (Pieces::Max, vec![at(most)], Some(most)),
+    ];
+    questions.extend(
+        (0..=most + 1)
+            .filter(|&k| most < 14 || k < 4 || k + 1 >= most)
+            .map(|k| (Pieces::Exactly(k.into()), vec![at(k)], Some(k))),
+    );
+    if model == Model::Dominoes {
+        let free = (board.width * board.height) as usize - BTreeSet::from_iter(&board.holes).len();
+        questions.push((Pieces::Full, vec![if free.is_multiple_of(2) { at(free / 2) } else { BigUint::ZERO }], None));
+    }
+    let solver = Solver::new().threads(random.usize(1..=2));
+    for (pieces, mut expected, k) in questions {
+        let mut problem = base.clone().pieces(pieces);
+        if let Some(modulus) = random.choice(moduli()).filter(|_| random.bool()) {
+            expected.iter_mut().for_each(|count| *count %= &modulus);
+            problem = problem.modulo(modulus);
+        }
+        for method in METHODS {
+            if let Some(found) = quick_count(&solver, method, &problem) {
+                assert_eq!(found, (expected.clone(), k.map(BigUint::from)), "{problem} by {method}");
+            }
+            let is_used = solver
+                .clone()
+                .method(method)
+                .plan(&problem)
+                .is_ok_and(|plan| plan.method().is_some() && plan.seconds() < 0.02);
+            *tested.entry(method).or_default() += usize::from(is_used);
+        }
+    }
+}
+
+#[test]
+fn every_method_agrees_with_brute_force_up_to_5x5() {
+    let (mut random, mut tested) = (fastrand::Rng::with_seed(1), HashMap::new());
+    for (width, height) in (0..=5).flat_map(|width| (0..=5).map(move |height| (width, height))) {
+        for (boundary, model) in
+            BOUNDARIES.into_iter().flat_map(|boundary| [(boundary, Model::Kings), (boundary, Model::Dominoes)])
+        {
+            for _ in 0..if width * height > 16 { 1 } else { 3 } {
+                let board = random_board(&mut random, width, height, boundary);
+                let counts: Vec<_> = board.counts(model).into_iter().map(BigUint::from).collect();
+                check(&board, model, &counts, &mut random, &mut tested);
+            }
+        }
+    }
+    assert!(METHODS.iter().all(|method| tested[method] >= 20), "{tested:?}");
+}
+
+#[test]
+fn every_method_agrees_with_the_profile_dp_on_larger_boards() {
+    let (mut random, mut tested) = (fastrand::Rng::with_seed(2), HashMap::new());
+    for round in 0..60 {
+        let (boundary, model) = (BOUNDARIES[round % 3], [Model::Kings, Model::Dominoes][round % 2]);
+        let narrow = random.u64(1..=if boundary == Boundary::Torus { 5 } else { 9 });
+        let (long, turned) =
+            (random.u64(6..=14), boundary != Boundary::Cylinder && random.bool() || narrow < 5 && random.bool());
+        let board = if turned {
+            random_board(&mut random, long, narrow, boundary)
+        } else {
+            random_board(&mut random, narrow, long, boundary)
+        };
+        let plain = Problem::new(model, board.width, board.height).boundary(boundary).pieces(Pieces::Each);
+        let problem = board.holes.iter().fold(plain, |problem, &(x, y)| problem.hole(x, y));
+        let counts = Solver::new().method(Method::ProfileDp).count(&problem).unwrap();
+        check(&board, model, counts.values(), &mut random, &mut tested);
+    }
+    assert!(METHODS.iter().all(|method| tested[method] >= 3), "{tested:?}");
+}
+
+#[test]
+fn kasteleyn_agrees_with_the_sweep_around_holes_of_any_area() {
+    let (mut random, mut tileable) = (fastrand::Rng::with_seed(3), 0);
+    for _ in 0..600 {
+        let (width, height) = (random.u64(3..=11), random.u64(3..=11));
+        let holes = 2 * random.u64(0..4) + 2 - width * height % 2;
+        let problem = (0..holes).fold(Problem::dominoes(width, height), |problem, _| {
+            problem.hole(random.u64(1..=width), random.u64(1..=height))
+        });
+        let [signed, swept] =
+            [Method::Determinant, Method::Sweep].map(|method| Solver::new().method(method).count(&problem).unwrap());
+        assert_eq!(signed.value(), swept.value(), "{problem}");
+        tileable += usize::from(*swept.value() != BigUint::ZERO);
+    }
+    assert!(tileable > 100);
+}
+
+#[test]
+fn less_memory_gives_the_same_count() {
+    let (problem, mut ways) = (Problem::kings(27, 27), BTreeSet::new());
+    let expected = Solver::new().count(&problem).unwrap();
+    for megabytes in [100, 20, 17, 15, 13] {
+        let solver = Solver::new().max_memory(megabytes * 1_000_000);
+        let Ok(plan) = solver.plan(&problem) else { continue };
+        assert!(plan.bytes() <= megabytes as f64 * 1e6);
+        if ways.insert(plan.to_string().lines().find(|line| line.starts_with("how")).unwrap().to_owned()) {
+            assert_eq!(solver.count(&problem).unwrap().value(), expected.value());
+        }
+    }
+    assert!(ways.len() >= 2, "{ways:?}");
+}

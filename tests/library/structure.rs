@@ -1,0 +1,57 @@
+//! Rules about the source itself.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// From the top. A module imports only from the layers after its own.
+const LAYERS: [&[&str]; 14] = [
+    &["python"],
+    &["cli"],
+    &["analysis", "verify"],
+    &["table"],
+    &["solver"],
+    &["plan", "store"],
+    &["method"],
+    &["transfer"],
+    &["model"],
+    &["arith"],
+    &["kernel"],
+    &["profile_dp"],
+    &["context"],
+    &["problem", "error"],
+];
+
+fn rust_files(path: &Path) -> Vec<PathBuf> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| rust_files(&entry.unwrap().path())).collect(),
+        Err(_) => Vec::from_iter(Some(path.with_extension("rs")).filter(|path| path.exists())),
+    }
+}
+
+/// The first name after each `prefix` in the module's source.
+fn names_after(prefix: &str, module: &str) -> Vec<String> {
+    let files = rust_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(module));
+    assert!(!files.is_empty(), "{module}");
+    let source: String = files.iter().map(|file| fs::read_to_string(file).unwrap()).collect();
+    let name = |rest: &str| rest.chars().take_while(|letter| letter.is_alphanumeric() || *letter == '_').collect();
+    source.split(prefix).skip(1).map(name).collect()
+}
+
+#[test]
+fn imports_point_one_way() {
+    for (depth, layer) in LAYERS.iter().enumerate() {
+        for module in *layer {
+            for import in names_after("crate::", module) {
+                let is_below = LAYERS[depth + 1..].concat().contains(&import.as_str());
+                assert!(is_below || import == *module || import == "error", "{module} imports {import}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_profile_dp_uses_no_library_but_num_bigint() {
+    for import in names_after("\nuse ", "profile_dp") {
+        assert!(["std", "num_bigint", "crate"].contains(&import.as_str()), "{import}");
+    }
+}

@@ -100,7 +100,7 @@ mod tests {
             ("1e999999999", "12988816", None),
             ("112202208776036178000001", FOURTEEN, None),
             ("112202208776036000000000", FOURTEEN, Some("rounded")),
-            ("112202208776036182654976", FOURTEEN, Some("rounded")),
+            ("112202208776036179509248", FOURTEEN, Some("rounded")),
             (&(TWELVE.parse::<u64>().unwrap() as u32).to_string(), TWELVE, Some("wrapped at 32")),
             (&(FOURTEEN.parse::<u128>().unwrap() as i64).to_string(), FOURTEEN, Some("wrapped at 64")),
             ("-2147483648", "2147483648", Some("wrapped at 32")),

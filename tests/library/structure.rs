@@ -41,7 +41,9 @@ fn names_after(prefix: &str, module: &str) -> Vec<String> {
 fn imports_point_one_way() {
     for (depth, layer) in LAYERS.iter().enumerate() {
         for module in *layer {
-            for import in names_after("crate::", module) {
+            // Capitalised names are the crate's public types, which doc comments link to.
+            for import in names_after("crate::", module).into_iter().filter(|name| name.starts_with(char::is_lowercase))
+            {
                 let is_below = LAYERS[depth + 1..].concat().contains(&import.as_str());
                 assert!(is_below || import == *module || import == "error", "{module} imports {import}");
             }

@@ -1,0 +1,139 @@
+//! `recurrence`, `formula`, `growth` and `matrix`, beside what the OEIS has published.
+
+use num_bigint::BigInt;
+use serde_json::{Value, json};
+
+use crate::{answer, run};
+
+fn object(words: &str) -> Value {
+    answer(&format!("{words} --format json")).parse().unwrap()
+}
+
+fn numbers(list: &Value) -> Vec<BigInt> {
+    list.as_array().unwrap().iter().map(|number| number.as_str().unwrap().parse().unwrap()).collect()
+}
+
+/// The last number on each line.
+fn counts(query: &str) -> Vec<BigInt> {
+    let lines = answer(&format!("count {query}"));
+    lines.split(" / ").map(|line| line.rsplit(' ').next().unwrap().parse().unwrap()).collect()
+}
+
+fn obeys(terms: &[BigInt], coefficients: &[BigInt], index: usize) -> bool {
+    terms[index] == terms[..index].iter().rev().zip(coefficients).map(|(term, factor)| term * factor).sum()
+}
+
+#[test]
+fn published_recurrences() {
+    for (strip, signature, entry) in [
+        ("dominoes 3 --step 2", &[4, -1][..], "A001835"),
+        ("dominoes 4", &[1, 5, 1, -1], "A005178"),
+        ("dominoes 5 --step 2", &[15, -32, 15, -1], "A003775"),
+        ("dominoes 6", &[1, 20, 10, -38, -10, 20, -1, -1], "A028468"),
+        ("dominoes 4 --boundary cylinder", &[3, 3, -1], "A006253"),
+        ("kings 2", &[1, 2], "A001045"),
+        ("kings 3", &[2, 3, -2], "A054854"),
+        ("kings 4", &[2, 7, -2, -3], "A054855"),
+    ] {
+        let found = numbers(&object(&format!("recurrence {strip}"))["coefficients"]);
+        assert_eq!(found, signature.iter().map(|&c: &i32| c.into()).collect::<Vec<_>>(), "{entry}");
+    }
+    for (strip, order, entry) in [
+        ("dominoes 8", 16, "A028470"),
+        ("dominoes 12", 64, "A028474"),
+        ("dominoes 16", 256, "A340532"),
+        ("kings 9", 32, "A063654"),
+        ("dominoes 5 -k any", 20, "A210662"),
+        ("dominoes 7 -k any", 72, "A210662"),
+    ] {
+        assert_eq!(object(&format!("recurrence {strip}"))["order"], order, "{entry}");
+    }
+}
+
+#[test]
+fn published_recurrences_along_a_wrapped_side() {
+    for (query, signature, entry) in [
+        ("2..40x2 --boundary cylinder", &[1, 2, -1, -1][..], "A068397"),
+        ("2..40:2x3 --boundary cylinder", &[5, -5, 1], "A102091"),
+        ("2..40x4 --boundary cylinder", &[1, 13, -7, -61, 12, 128, 0, -128, -12, 61, 7, -13, -1, 1], "A252054"),
+        ("3x2..40:2 --boundary torus", &[6, -6, 1], "A231087"),
+        ("4x2..40 --boundary torus", &[4, 6, -28, 0, 28, -6, -4, 1], "A220864"),
+    ] {
+        let (terms, signature) = (counts(&format!("dominoes {query}")), signature.iter().map(|&c: &i32| c.into()));
+        let signature: Vec<_> = signature.collect();
+        assert!((signature.len()..terms.len()).all(|index| obeys(&terms, &signature, index)), "{entry}");
+    }
+}
+
+#[test]
+fn a_recurrence_holds_from_exactly_where_it_says() {
+    for (model, width, options) in [
+        ("kings", 3, "-k 3"),
+        ("kings", 1, "-k 0"),
+        ("kings", 0, ""),
+        ("kings", 5, "--boundary cylinder"),
+        ("dominoes", 1, ""),
+        ("dominoes", 3, "-k 4"),
+        ("dominoes", 3, "-k any --boundary cylinder"),
+    ] {
+        let found = object(&format!("recurrence {model} {width} {options}"));
+        let terms = counts(&format!("{model} {width}x0..30 {options} --method profile-dp"));
+        let (coefficients, from) = (numbers(&found["coefficients"]), found["valid_from"].as_u64().unwrap() as usize);
+        assert_eq!(numbers(&found["initial"]), terms[..from]);
+        assert!((from..terms.len()).all(|index| obeys(&terms, &coefficients, index)));
+        assert!(from == coefficients.len() || !obeys(&terms, &coefficients, from - 1), "{model} {width} {options}");
+    }
+}
+
+#[test]
+fn a_conjecture_is_proven_or_refuted() {
+    assert!(answer("recurrence kings 3 -k 3 --check 4,-6,4,-1").contains("from height 6"));
+    assert!(answer("recurrence dominoes 2 --check 2,0,-1").contains("not the shortest"));
+    let refutation = run("recurrence dominoes 4 --check 1,5,1,-2").lines(1);
+    assert!(refutation.contains("height 4, where it gives 35 and the count is 36"), "{refutation}");
+}
+
+#[test]
+fn published_formulas() {
+    for (options, expression, from, entry) in [
+        ("-k 4", "(n^8 - 54*n^6 + 72*n^5 + 995*n^4 - 2472*n^3 - 5094*n^2 + 21480*n - 17112)/24", 3, "A061997"),
+        (
+            "-k 8",
+            "(n^16 - 252*n^14 + 336*n^13 + 27762*n^12 - 70896*n^11 - 1699656*n^10 + 6330240*n^9 + 60677169*n^8 \
+             - 304864560*n^7 - 1181816748*n^6 + 8314366704*n^5 + 8495481308*n^4 - 121101870624*n^3 \
+             + 74007948336*n^2 + 730891869120*n - 1180990460160)/40320",
+            7,
+            "A201369",
+        ),
+        ("-k 2 --boundary cylinder", "(n^4 - 9*n^2 + 6*n)/2", 3, "A194650"),
+        ("-k 2 --boundary torus", "(n^4 - 9*n^2)/2", 3, "A179403"),
+    ] {
+        let expected = json!({ "expression": expression.replace('^', "**"), "valid_from": from });
+        assert_eq!(object(&format!("formula kings {options}")), expected, "{entry}");
+    }
+}
+
+#[test]
+fn growth_is_cut_off_and_not_rounded() {
+    for (strip, digits) in [
+        ("dominoes 4 --digits 20", "2.8405361940949525330"),
+        ("dominoes 2 --digits 5", "1.6180"),
+        ("kings 6", "6.69299936587"),
+        ("kings 1..2", "1 1.61803398874 / 2 2.00000000000"),
+    ] {
+        assert_eq!(answer(&format!("growth {strip}")), digits);
+    }
+}
+
+#[test]
+fn a_power_of_the_printed_matrix_is_the_count() {
+    for (model, options, steps) in
+        [("kings", "", 7), ("dominoes", "", 6), ("dominoes", "-k any --boundary cylinder", 6)]
+    {
+        let rows = answer(&format!("matrix {model} 4 {options} --format csv"));
+        let entries: Vec<u64> = rows.split([',', '/']).map(|entry| entry.trim().parse().unwrap()).collect();
+        let size = entries.len().isqrt();
+        let power = nalgebra::DMatrix::from_row_slice(size, size, &entries).pow(steps);
+        assert_eq!(power[(0, 0)].to_string(), answer(&format!("count {model} 4x6 {options}")));
+    }
+}

@@ -1,0 +1,65 @@
+"""The parts of a count on other processes."""
+
+import os
+import signal
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+from distributed import Client, LocalCluster, WorkerPlugin
+
+import transmat
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options"),
+    [
+        (("kings", 3), {}),
+        (("kings", 16), {}),
+        (("kings", 16), {"k": "max", "mod": 10**6}),
+        (("dominoes", 12, 2), {"k": "each", "holes": [(1, 1)]}),
+        (("kings", 16), {"k": "each", "mod": 101}),
+        (("dominoes", 64), {"boundary": "torus"}),
+    ],
+)
+def test_a_process_pool_gives_the_local_answer(arguments, options):
+    with ProcessPoolExecutor(2) as pool:
+        assert transmat.count(*arguments, executor=pool, **options) == transmat.count(*arguments, **options)
+
+
+def test_a_part_past_the_limits_is_refused_before_any_is_sent():
+    closed = ThreadPoolExecutor()
+    closed.shutdown()
+    with pytest.raises(transmat.LimitError):
+        transmat.count("kings", 40, executor=closed, max_time=0.1)
+
+
+def test_a_wrong_part_is_caught():
+    class Faulty(ThreadPoolExecutor):
+        def submit(self, function, *arguments):
+            return super().submit(lambda: (0, [1]) if arguments[-1] == 2 else function(*arguments))
+
+    with Faulty() as executor, pytest.raises(transmat.DisagreementError):
+        transmat.count("kings", 16, executor=executor)
+
+
+class DieOnce(WorkerPlugin):
+    """Kills the first worker that starts on a second part."""
+
+    def __init__(self, marker):
+        self.marker, self.started = marker, 0
+
+    def transition(self, key, start, finish, **_):
+        self.started += finish == "executing"
+        if self.started == 2 and not self.marker.exists():
+            self.marker.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+
+
+def test_dask_survives_a_killed_worker(tmp_path):
+    expected, marker = transmat.count("kings", 20), tmp_path / "killed"
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(local_directory=tmp_path, **options) as cluster, Client(cluster) as client:
+        assert transmat.count("kings", 16, executor=client.get_executor()) == transmat.count("kings", 16)
+        client.register_plugin(DieOnce(marker))
+        assert transmat.count("kings", 20, executor=client.get_executor()) == expected
+    assert marker.exists()

@@ -1,0 +1,106 @@
+"""The functions of the module."""
+
+import doctest
+import os
+import signal
+import subprocess
+import sys
+import threading
+from decimal import Decimal
+from pathlib import Path
+
+import numpy
+import pytest
+
+import transmat
+
+
+def test_the_docstrings_and_the_manual_run():
+    manual = Path(__file__).parents[2] / "docs" / "python.md"
+    for results in doctest.testmod(transmat), doctest.testfile(str(manual), module_relative=False):
+        assert results.attempted > 0 and results.failed == 0
+
+
+def test_every_option_reaches_the_count():
+    assert transmat.count("dominoes", 3, 3, holes=[(2, 2)]) == 2
+    assert transmat.count("dominoes", 3, holes={(1, 2)}, boundary="torus") == 8
+    assert transmat.count("Kings", 5, k="max", boundary="torus", method="power", threads=1) == 10
+    assert transmat.count("dominoes", 2, k="any", max_memory="1G", max_time="10m") == 7
+    assert transmat.count("kings", 3, k="each", mod=8, max_memory=10**9, max_time=None) == [1, 1, 0, 0, 1]
+    assert transmat.explain("kings", 4, method="power").method == "power"
+
+
+def test_any_integer_type_is_taken():
+    class Eight:
+        def __index__(self):
+            return 8
+
+    count = transmat.count("kings", numpy.int8(8), Eight(), k=numpy.uint64(8), mod=numpy.uint64(2**64 - 1))
+    assert type(count) is int and count == 119138166
+    assert transmat.count("dominoes", 3, holes=numpy.array([[2, 2]])) == 2
+
+
+@pytest.mark.parametrize("height", [0, 91, 92, 93, 1000, 30_000])
+def test_integers_cross_whole(height):
+    fibonacci, following = 1, 1
+    for _ in range(height):
+        fibonacci, following = following, fibonacci + following
+    assert transmat.count("dominoes", 2, height) == fibonacci
+    assert transmat.count("dominoes", 2, height, mod=2**200 - 1) == fibonacci % (2**200 - 1)
+
+
+@pytest.mark.parametrize(
+    ("error", "arguments", "options"),
+    [
+        (ValueError, ("queens", 8), {}),
+        (ValueError, ("kings", -3), {}),
+        (ValueError, ("kings", 3), {"mod": 0}),
+        (ValueError, ("kings", 3), {"k": "some"}),
+        (ValueError, ("kings", 3), {"holes": [(4, 1)]}),
+        (ValueError, ("kings", 3), {"holes": [(1, 1, 1)]}),
+        (ValueError, ("kings", 3), {"method": "determinant"}),
+        (ValueError, ("kings", 3), {"threads": 0}),
+        (ValueError, ("kings", 3), {"max_time": -1}),
+        (TypeError, ("kings", 1e18), {}),
+        (TypeError, ("kings", "8"), {}),
+        (TypeError, (None, 8), {}),
+        (TypeError, ("kings", 3), {"holes": (2, 2)}),
+        (TypeError, ("kings", 3), {"modulus": 7}),
+        (transmat.LimitError, ("kings", 100), {}),
+        (transmat.LimitError, ("dominoes", 2, 10**5000), {}),
+        (transmat.LimitError, ("kings", 34), {"max_time": 0.1}),
+        (transmat.LimitError, ("kings", 34), {"max_memory": "20M"}),
+    ],
+)
+def test_bad_input_and_limits_raise(error, arguments, options):
+    with pytest.raises(error):
+        transmat.count(*arguments, **options)
+
+
+def test_analysis():
+    recurrence = transmat.recurrence("kings", 3, k=3)
+    assert (recurrence.order, recurrence.coefficients, recurrence.valid_from) == (4, [4, -6, 4, -1], 6)
+    assert transmat.check_recurrence("dominoes", 4, [1, 5, 1, -2]) == transmat.Verdict(holds=False, index=4)
+    formula = transmat.formula("dominoes", 3, rectangle=True)
+    assert eval(formula.expression, {"w": 7, "h": 9}) == transmat.count("dominoes", 7, 9, k=3)
+    assert transmat.growth("dominoes", 4, digits=20).growth == Decimal("2.8405361940949525330")
+    assert numpy.linalg.matrix_power(transmat.matrix("dominoes", 4).rows, 11)[0, 0] == 51205
+
+
+def test_a_work_folder_is_resumed(tmp_path):
+    count = transmat.count("kings", 16, work_dir=tmp_path)
+    assert count == transmat.count("kings", 16, work_dir=tmp_path, max_time=0) == transmat.count("kings", 16)
+
+
+def test_another_thread_runs_and_can_interrupt_a_count():
+    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        # It would take hours.
+        transmat.count("kings", 20, 10**8, mod=101, method="sweep", max_time=None)
+    assert transmat.count("kings", 3) == 35
+
+
+def test_the_wheel_installs_the_command():
+    command = [Path(sys.executable).with_name("transmat"), "count"]
+    assert subprocess.check_output([*command, "dominoes", "4x11"], text=True) == "51205\n"
+    assert subprocess.run([*command, "kings", "100"], capture_output=True).returncode == 3

@@ -6,10 +6,9 @@ import timeit
 from collections.abc import Iterator
 
 import numpy
+import transmat
 from distributed import Client, LocalCluster
 from measure import PRIME, Run, duration, ours, require_agreement, timed, verdict
-
-import transmat
 
 # A command, and the seconds that we aim for.
 TIMES = [
@@ -89,7 +88,9 @@ def scaling() -> Iterator[str]:
     tall, square = (count(f"kings 36x{height} --mod {PRIME}").seconds for height in (76, 36))
     source, target = (numpy.ones(39_088_169, numpy.uint32) for _ in range(2))
     copy = min(timeit.repeat(lambda: numpy.copyto(target, source), number=1, repeat=9))
-    yield at_most("one row of kings at width 36, modulo a prime, to a copy of its 156 MB", (tall - square) / 20 / copy, 4)
+    yield at_most(
+        "one row of kings at width 36, modulo a prime, to a copy of its 156 MB", (tall - square) / 20 / copy, 4
+    )
 
 
 def python() -> Iterator[str]:

@@ -4,8 +4,6 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use rayon::prelude::*;
-
 use crate::error::{Error, Result};
 
 /// The side of running work that another thread watches and stops.
@@ -109,12 +107,23 @@ impl<'a> Context<'a> {
     }
 
     pub fn join<A: Send, B: Send>(self, left: impl FnOnce() -> A + Send, right: impl FnOnce() -> B + Send) -> (A, B) {
-        if self.threads > 1 { rayon::join(left, right) } else { (left(), right()) }
+        if self.threads == 1 {
+            return (left(), right());
+        }
+        let (mut sides, mut results) = ((Some(left), Some(right)), (None, None));
+        both(&mut || results.0 = sides.0.take().map(|f| f()), &mut || results.1 = sides.1.take().map(|f| f()));
+        results.0.zip(results.1).expect("both sides have run")
     }
 
     /// `f(0), f(1), …, f(count - 1)`.
     pub fn map<T: Send>(self, count: usize, f: impl Fn(usize) -> T + Sync) -> Vec<T> {
-        if self.threads > 1 { (0..count).into_par_iter().map(&f).collect() } else { (0..count).map(f).collect() }
+        let mut results: Vec<_> = (0..count).map(|_| None).collect();
+        // Many pieces for each thread even out calls of unequal cost.
+        let piece = count.div_ceil(32 * self.threads).max(1);
+        self.with_threads(count).for_each(results.chunks_mut(piece).enumerate(), |(number, slots)| {
+            (number * piece..).zip(slots).for_each(|(index, slot)| *slot = Some(f(index)));
+        });
+        results.into_iter().flatten().collect()
     }
 
     /// Like [`Self::map`], with each call an equal share of this work.
@@ -131,13 +140,11 @@ impl<'a> Context<'a> {
         items: impl Iterator<Item = I> + Send,
         f: impl Fn(&mut W, I) + Sync,
     ) {
-        if self.threads == 1 || workers.len() == 1 {
-            return items.for_each(|item| f(&mut workers[0], item));
-        }
-        let queue = Mutex::new(items);
-        let next = || queue.lock().ok()?.next();
-        workers.par_iter_mut().with_max_len(1).for_each(|worker| {
-            while let Some(item) = next() {
+        let copies = workers.len().min(self.threads);
+        let (idle, queue) = (Mutex::new(workers.iter_mut()), Mutex::new(items));
+        fork(copies, &|| {
+            let Some(worker) = take_next(&idle) else { return };
+            while let Some(item) = take_next(&queue) {
                 f(worker, item);
             }
         });
@@ -145,6 +152,24 @@ impl<'a> Context<'a> {
 
     pub fn for_each<I>(self, items: impl Iterator<Item = I> + Send, f: impl Fn(I) + Sync) {
         self.deal(&mut vec![(); self.threads], items, |(), item| f(item));
+    }
+}
+
+fn take_next<I: Iterator>(queue: &Mutex<I>) -> Option<I::Item> {
+    queue.lock().ok()?.next()
+}
+
+// These two take `dyn`, so that rayon is compiled once and not for each caller.
+
+fn both(left: &mut (dyn FnMut() + Send), right: &mut (dyn FnMut() + Send)) {
+    rayon::join(left, right);
+}
+
+/// Runs `copies` calls of `work` at once.
+fn fork(copies: usize, work: &(dyn Fn() + Sync)) {
+    match copies {
+        0 | 1 => work(),
+        _ => both(&mut || fork(copies / 2, work), &mut || fork(copies.div_ceil(2), work)),
     }
 }
 

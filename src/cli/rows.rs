@@ -59,7 +59,8 @@ fn split(content: &str) -> (&str, String) {
     let gap = &rest[..rest.len() - value.len()];
     let value = value.trim_end_matches(is_padding);
     let separator = gap.chars().find(|letter| is_separator(*letter) && *letter != ' ').unwrap_or(' ');
-    if value.contains(separator) && !(gap.ends_with('"') && !value.contains('"')) {
+    let is_quoted = gap.ends_with('"') && !value.contains('"');
+    if value.contains(separator) && !is_quoted {
         return (index, String::new());
     }
     let ungrouped = [',', '.', ' ', '\'', '_', '\u{a0}', '\u{202f}'].into_iter().find_map(|mark| {

@@ -29,6 +29,9 @@ pub(crate) struct Program {
     slots: usize,
 }
 
+/// Lines that are transformed in place, and further lines that are read.
+pub(crate) type Block<'a, L> = (&'a mut [L], &'a [L]);
+
 /// A program's data, in equally long runs: position `i` of every run is one set of its values.
 pub(crate) struct Rows<'a, L> {
     /// The first inputs, overwritten by the first outputs.
@@ -166,7 +169,7 @@ impl Program {
         &self,
         isa: Isa,
         ring: &R,
-        (main, side): (&mut [Line<R>], &[Line<R>]),
+        (main, side): Block<Line<R>>,
         tile: &mut Buffer,
     ) {
         let tile = tile.view_mut::<Line<R>>();
@@ -185,11 +188,11 @@ impl Program {
 
     /// Runs on each of a batch of equally shaped blocks in which each word is one value. They are
     /// transposed on the way, so that each block gets a lane.
-    pub fn run_across<'b, R: LaneRing>(
+    pub fn run_across<R: LaneRing>(
         &self,
         isa: Isa,
         ring: &R,
-        blocks: &mut [(&'b mut [Line<R>], &'b [Line<R>])],
+        blocks: &mut [Block<Line<R>>],
         tile: &mut Buffer,
     ) {
         let tile = tile.view_mut::<Line<R>>().as_chunks_mut().0;
@@ -200,7 +203,7 @@ impl Program {
 struct Across<'a, 'b, R: LaneRing> {
     program: &'a Program,
     ring: &'a R,
-    blocks: &'a mut [(&'b mut [Line<R>], &'b [Line<R>])],
+    blocks: &'a mut [Block<'b, Line<R>>],
     tile: &'a mut [[Line<R>; SPAN]],
 }
 

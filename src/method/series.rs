@@ -28,14 +28,17 @@ pub(crate) fn threshold(task: &Task, side: &Side, k: u64) -> u64 {
     if side.wrapped { k + 1 } else { k - 1 + task.puzzle.rules().cluster_excess }
 }
 
+/// A small board, with its job unless a side is 0.
+type Base = (Task, Option<Box<dyn Job>>);
+
 pub(crate) struct Series {
     task: Task,
     low: u64,
     k: u64,
     /// The lengths that stand for each side: the side itself, or its threshold and the next.
     anchors: [Vec<BigUint>; 2],
-    /// A small board for each pair of anchors, with its job unless a side is 0.
-    bases: Vec<(Task, Option<Box<dyn Job>>)>,
+    /// One for each pair of anchors.
+    bases: Vec<Base>,
     cache: Cache,
 }
 
@@ -79,7 +82,7 @@ impl Series {
     fn slopes<R: Scalars>(&self, ring: &R, context: Context) -> Result<Vec<Vec<R::Elem>>> {
         let (length, whole) = (self.k as usize + 1, self.cost().seconds);
         let costs: Vec<_> = self.base_costs().collect();
-        let slope = |((base, job), cost): (&(Task, Option<Box<dyn Job>>), Cost)| {
+        let slope = |((base, job), cost): (&Base, Cost)| {
             let counts = self.cache.get_or(Key::SeriesBase(base.clone()), || match job {
                 Some(job) => {
                     Ok(job.run(context.share(cost.seconds / whole))?.counts.into_iter().map(BigInt::from).collect())

@@ -136,6 +136,12 @@ impl Task {
         Some(Strip { puzzle: self.puzzle, width, wrapped: self.width.wrapped })
     }
 
+    /// About log10 of the number of masks of a row, however wide.
+    pub fn mask_digits(&self) -> f64 {
+        let widest = Strip { puzzle: self.puzzle, width: Strip::MAX_WIDTH, wrapped: false };
+        widest.mask_count().log10() * self.width.size() / Strip::MAX_WIDTH as f64
+    }
+
     /// The mask of the holes in each row that has any. The task must have a strip.
     pub fn hole_masks(&self) -> BTreeMap<BigUint, u64> {
         let mut masks = BTreeMap::new();

@@ -24,8 +24,11 @@ impl Planner {
         text += &match best {
             Some(Candidate { method: Some(method), cost, .. }) => format!(", by {method}, {}.", self.excess(*cost)),
             Some(known) => format!(" {}.", self.excess(known.cost)),
-            None if self.method == Method::Auto => " is out of reach of every method, in any time and memory.".into(),
-            None => format!(" is out of reach of {}, in any time and memory.", self.method),
+            None => format!(
+                " is out of reach of {}, in any time and memory: a row has about 10^{} patterns.",
+                if self.method == Method::Auto { "every method".into() } else { self.method.to_string() },
+                units::amount(question.task.upright().mask_digits().round()),
+            ),
         };
         let digits = question.simplest().answer_bits() * LOG10_2;
         if question.problem.modulus.is_none() && digits > 1e6 {

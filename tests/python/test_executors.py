@@ -5,9 +5,8 @@ import signal
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
-from distributed import Client, LocalCluster, WorkerPlugin
-
 import transmat
+from distributed import Client, LocalCluster, WorkerPlugin
 
 
 @pytest.mark.parametrize(

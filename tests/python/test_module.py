@@ -11,7 +11,6 @@ from pathlib import Path
 
 import numpy
 import pytest
-
 import transmat
 
 
@@ -103,4 +102,4 @@ def test_another_thread_runs_and_can_interrupt_a_count():
 def test_the_wheel_installs_the_command():
     command = [Path(sys.executable).with_name("transmat"), "count"]
     assert subprocess.check_output([*command, "dominoes", "4x11"], text=True) == "51205\n"
-    assert subprocess.run([*command, "kings", "100"], capture_output=True).returncode == 3
+    assert subprocess.run([*command, "kings", "100"], check=False, capture_output=True).returncode == 3

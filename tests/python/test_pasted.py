@@ -8,7 +8,6 @@ import numpy
 import pytest
 import scipy.io
 import sympy
-
 import transmat
 
 

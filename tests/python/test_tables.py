@@ -4,7 +4,6 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-
 import transmat
 
 TABLES = Path(__file__).parents[2] / "docs" / "tables"

@@ -4,7 +4,7 @@ use super::layout::Layout;
 use super::row::{Node, Pass, Row, Split, Work};
 use crate::context::Context;
 use crate::error::Result;
-use crate::kernel::{Buffer, Isa, LaneRing, Line, Program, Rows};
+use crate::kernel::{Block, Buffer, Isa, LaneRing, Line, Program, Rows};
 
 /// The scratch memory for vectors of one layout.
 pub(super) struct Engine {
@@ -19,9 +19,6 @@ struct Worker {
     tile: Buffer,
     stack: Buffer,
 }
-
-/// A node's block, and its side input.
-type Block<'a, L> = (&'a mut [L], &'a [L]);
 
 /// Vectors with fewer lines stay on one thread: waking another takes as long as their row.
 pub(super) const PARALLEL_LINES: usize = 4096;

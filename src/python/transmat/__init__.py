@@ -99,7 +99,12 @@ def _shaped(counts: list[int], k: SupportsIndex | str | None) -> int | list[int]
 
 @overload
 def count(
-    model: str, width: SupportsIndex, height: SupportsIndex | None = None, *, k: Literal["each"], **options: Unpack[_Count]
+    model: str,
+    width: SupportsIndex,
+    height: SupportsIndex | None = None,
+    *,
+    k: Literal["each"],
+    **options: Unpack[_Count],
 ) -> list[int]: ...
 @overload
 def count(

@@ -4,6 +4,7 @@ use num_bigint::{BigInt, Sign};
 use num_integer::Integer;
 
 use super::{Ring, Scalars, Semiring};
+use crate::kernel::{Field, Isa};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Words {
@@ -105,6 +106,15 @@ impl Scalars for Words {
         }
         let bezout = (*a as i64).extended_gcd(&(self.modulus as i64));
         (bezout.gcd == 1).then(|| bezout.x.rem_euclid(self.modulus as i64) as u64)
+    }
+
+    fn subtract_multiple(&self, target: &mut [u64], source: &[u64], factor: &u64) {
+        if self.modulus >> 63 == 0 {
+            return Field::<u64>::new(Isa::best(), self.modulus).add_multiple(target, source, self.neg(factor));
+        }
+        for (target, source) in target.iter_mut().zip(source) {
+            *target = self.sub(target, &self.mul(source, factor));
+        }
     }
 
     fn limbs(a: &u64) -> (impl Iterator<Item = u64>, bool) {

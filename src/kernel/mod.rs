@@ -54,13 +54,13 @@ impl Isa {
         }
     }
 
-    /// Starts to bring memory into the second-level cache. The address need not be valid.
+    /// Starts to bring memory into the cache. The address need not be valid.
     #[inline(always)]
     #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
     fn prefetch<T>(self, address: *const T) {
         #[cfg(target_arch = "x86_64")]
         if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
-            sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address.cast());
+            sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
         }
     }
 

@@ -56,23 +56,6 @@ impl<'a, L: Send + Sync> Rows<'a, L> {
         })
     }
 
-    /// There are more runs than the hardware's prefetcher follows, so they take turns to fetch
-    /// their next few lines in one burst.
-    #[inline(always)]
-    fn prefetch(&self, isa: Isa, start: usize) {
-        const BURST: usize = 16;
-        let turns = BURST / SPAN;
-        let (turn, ahead) = (start / SPAN % turns, start - start % BURST + BURST);
-        let fetch = |row: &[L]| {
-            for line in ahead..ahead + BURST {
-                isa.prefetch(row.as_ptr().wrapping_add(line))
-            }
-        };
-        self.main.iter().skip(turn).step_by(turns).for_each(|row| fetch(row));
-        self.side.iter().skip(turn).step_by(turns).for_each(|row| fetch(row));
-        self.spill.iter().skip(turn).step_by(turns).for_each(|row| fetch(row));
-    }
-
     fn length(&self) -> usize {
         self.main.first().map_or(0, |row| row.len())
     }
@@ -80,9 +63,6 @@ impl<'a, L: Send + Sync> Rows<'a, L> {
 
 /// Lines in a slot. More of them spread the cost of decoding an op, and fill the cache sooner.
 const SPAN: usize = 2;
-
-/// Runs of this many lines belong to a vector that is too large for the cache.
-const UNCACHED_RUN: usize = 256;
 
 impl Program {
     pub fn new(mut ops: Vec<Op>, outputs: Vec<u16>, slots: usize) -> Self {
@@ -128,13 +108,10 @@ impl Program {
             #[inline(always)]
             || {
                 for start in (0..whole).step_by(SPAN) {
-                    if length >= UNCACHED_RUN {
-                        rows.prefetch(isa, start);
-                    }
-                    self.run_at::<R, SPAN>(ring, &mut rows, start, tile.as_chunks_mut().0);
+                    self.run_at::<R, SPAN>(isa, ring, &mut rows, start, tile.as_chunks_mut().0);
                 }
                 for start in whole..length {
-                    self.run_at::<R, 1>(ring, &mut rows, start, tile.as_chunks_mut().0);
+                    self.run_at::<R, 1>(isa, ring, &mut rows, start, tile.as_chunks_mut().0);
                 }
             },
         );
@@ -143,6 +120,7 @@ impl Program {
     #[inline(always)]
     fn run_at<R: LaneRing, const N: usize>(
         &self,
+        isa: Isa,
         ring: &R,
         rows: &mut Rows<'_, Line<R>>,
         start: usize,
@@ -150,28 +128,26 @@ impl Program {
     ) {
         let (main_slots, side_slots) = tile[1..].split_at_mut(rows.main.len());
         for (slot, row) in main_slots.iter_mut().zip(&rows.main) {
+            prefetch_next::<_, N>(isa, row, start);
             slot.copy_from_slice(&row[start..start + N]);
         }
         for (slot, row) in side_slots.iter_mut().zip(&rows.side) {
+            prefetch_next::<_, N>(isa, row, start);
             slot.copy_from_slice(&row[start..start + N]);
         }
         self.execute(ring, tile);
         let (main_slots, spill_slots) = self.outputs.split_at(rows.main.len());
-        for (rows, slots) in [(&mut rows.main, main_slots), (&mut rows.spill, spill_slots)] {
-            for (row, &slot) in rows.iter_mut().zip(slots) {
-                row[start..start + N].copy_from_slice(&tile[usize::from(slot)]);
-            }
+        for (row, &slot) in rows.main.iter_mut().zip(main_slots) {
+            row[start..start + N].copy_from_slice(&tile[usize::from(slot)]);
+        }
+        for (row, &slot) in rows.spill.iter_mut().zip(spill_slots) {
+            prefetch_next::<_, N>(isa, row, start);
+            row[start..start + N].copy_from_slice(&tile[usize::from(slot)]);
         }
     }
 
     /// Runs once, on a block in which each line is one value.
-    pub fn run_on_lines<R: LaneRing>(
-        &self,
-        isa: Isa,
-        ring: &R,
-        (main, side): Block<Line<R>>,
-        tile: &mut Buffer,
-    ) {
+    pub fn run_on_lines<R: LaneRing>(&self, isa: Isa, ring: &R, (main, side): Block<Line<R>>, tile: &mut Buffer) {
         let tile = tile.view_mut::<Line<R>>();
         tile[1..][..main.len()].copy_from_slice(main);
         tile[1 + main.len()..][..side.len()].copy_from_slice(side);
@@ -188,15 +164,17 @@ impl Program {
 
     /// Runs on each of a batch of equally shaped blocks in which each word is one value. They are
     /// transposed on the way, so that each block gets a lane.
-    pub fn run_across<R: LaneRing>(
-        &self,
-        isa: Isa,
-        ring: &R,
-        blocks: &mut [Block<Line<R>>],
-        tile: &mut Buffer,
-    ) {
+    pub fn run_across<R: LaneRing>(&self, isa: Isa, ring: &R, blocks: &mut [Block<Line<R>>], tile: &mut Buffer) {
         let tile = tile.view_mut::<Line<R>>().as_chunks_mut().0;
         isa.transposing(Across { program: self, ring, blocks, tile });
+    }
+}
+
+/// There are more runs than the hardware's prefetcher follows, so each asks for its next lines itself.
+#[inline(always)]
+fn prefetch_next<L, const N: usize>(isa: Isa, row: &[L], start: usize) {
+    for line in start + N..start + 2 * N {
+        isa.prefetch(row.as_ptr().wrapping_add(line));
     }
 }
 

@@ -26,25 +26,36 @@ pub(super) const PARALLEL_LINES: usize = 4096;
 /// No tile is larger.
 const TILE_LINES: f64 = 6000.0;
 
-impl Engine {
-    pub fn new<'a>(layout: &Layout, rows: impl Iterator<Item = &'a Row>, isa: Isa, threads: usize) -> Result<Self> {
-        let (mut tile, mut spill, mut stack) = (0, 0, 0);
+/// The lines of each kind of buffer.
+#[derive(Default)]
+struct Scratch {
+    tile: usize,
+    spill: usize,
+    stack: usize,
+}
+
+impl Scratch {
+    fn for_rows<'a>(rows: impl Iterator<Item = &'a Row>) -> Self {
+        let mut most = Self::default();
         for row in rows {
             for node in &row.nodes {
-                tile = tile.max(match &node.work {
+                most.tile = most.tile.max(match &node.work {
                     Work::Leaf(program) => program.tile_lines(),
                     Work::Split(split) => split.passes.iter().map(|pass| pass.program.tile_lines()).fold(0, usize::max),
                 });
             }
             if let Some(Work::Split(split)) = row.nodes.last().map(|node| &node.work) {
-                (spill, stack) = (spill.max(split.spill_lines), stack.max(split.deeper_lines));
+                (most.spill, most.stack) = (most.spill.max(split.spill_lines), most.stack.max(split.deeper_lines));
             }
         }
+        most
+    }
+}
+
+impl Engine {
+    pub fn new<'a>(layout: &Layout, rows: impl Iterator<Item = &'a Row>, isa: Isa, threads: usize) -> Result<Self> {
+        let Scratch { tile, spill, stack } = Scratch::for_rows(rows);
         let threads = Self::threads(layout, threads);
-        let footprint = |lines: usize| Buffer::footprint(lines as f64);
-        debug_assert!(
-            footprint(spill) + threads as f64 * (footprint(stack) + footprint(tile)) <= Self::bytes(layout, threads)
-        );
         let worker = |_| Ok(Worker { tile: Buffer::zeroed(tile)?, stack: Buffer::zeroed(stack)? });
         Ok(Self {
             isa,
@@ -165,5 +176,26 @@ fn rows<'a, L>(pass: &Pass, (main, side): Block<'a, L>, spill: &'a mut [L]) -> R
         main: carve(main, &pass.main),
         side: pass.side.iter().map(|&start| &side[start..start + pass.length]).collect(),
         spill: carve(spill, &pass.spill),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Puzzle, Strip, Weighing};
+
+    #[test]
+    fn the_estimate_bounds_the_scratch_memory_at_every_width() {
+        for (puzzle, widest) in [(Puzzle::Kings, 56), (Puzzle::Tilings, 40), (Puzzle::Matchings, 40)] {
+            for (width, wrapped) in (2..=widest).flat_map(|width| [(width, false), (width, true)]) {
+                for per_line in [1, 16] {
+                    let layout = Layout::new(Strip { puzzle, width, wrapped }, per_line);
+                    let Scratch { tile, spill, stack } =
+                        Scratch::for_rows([&Row::compile(&layout, 0, Weighing::All)].into_iter());
+                    let bytes: f64 = [tile, spill, stack].map(|lines| Buffer::footprint(lines as f64)).iter().sum();
+                    assert!(bytes <= Engine::bytes(&layout, 1), "{layout:?}");
+                }
+            }
+        }
     }
 }

@@ -57,7 +57,8 @@ impl Layout {
 }
 
 /// A stage of `most` columns has about 250 masks, so its tile fits the first-level cache. The stage
-/// above transposed leaves gets its full size, to have enough leaves for every lane.
+/// above transposed leaves gets its full size, to have enough leaves for every lane. So does the
+/// first, to leave blocks that fit the outer caches after one pass through memory.
 fn stages(width: usize, most: usize, transposed: bool) -> Vec<usize> {
     if width == 1 || !transposed && width <= most + 1 {
         return vec![width];
@@ -67,6 +68,11 @@ fn stages(width: usize, most: usize, transposed: bool) -> Vec<usize> {
     if upper <= most + 1 {
         return vec![upper, leaf];
     }
-    let (outer, count) = (upper - most, (upper - most).div_ceil(most + 2));
-    (0..count).map(|stage| (outer + stage) / count).chain([most, leaf]).collect()
+    let (mut stages, mut outer) = (Vec::new(), upper - most);
+    while outer > most + 1 {
+        stages.push(most);
+        outer -= most;
+    }
+    stages.extend([outer, most, leaf]);
+    stages
 }

@@ -2,6 +2,7 @@
 
 use num_bigint::BigInt;
 
+use super::console::Console;
 use super::input::Lines;
 use super::words::quote;
 use crate::error::Result;
@@ -25,13 +26,17 @@ fn is_padding(letter: char) -> bool {
 }
 
 /// The next row. Before the first, lines that do not look like one are a title or a header.
-pub(super) fn next(lines: &mut Lines, is_first: bool) -> Result<Option<Row>> {
+pub(super) fn next(lines: &mut Lines, is_first: bool, console: &Console) -> Result<Option<Row>> {
     while let Some(line) = lines.next()? {
         let content = line.split('#').next().unwrap_or_default();
         let fields: Vec<_> = content.split(is_padding).filter(|field| !field.is_empty()).collect();
         let is_number = |field: &&str| Claim::parse(field).is_some();
         let is_heading = !fields.first().is_some_and(is_number) || fields.len() > 2 && !is_number(&fields[1]);
         if fields.is_empty() || is_first && is_heading {
+            // It may be a first row whose index is damaged, and that must not pass unseen.
+            if fields.len() == 2 && is_number(&fields[1]) {
+                console.remark(lines.place(lines.number, format!("{} is taken as a title", quote(content))));
+            }
             continue;
         }
         let (index, value) = split(content);

@@ -1,23 +1,18 @@
 //! Zeroed memory, aligned to a cache line.
 
-use bytemuck::{Pod, Zeroable};
+use std::ops::{DerefMut, Range};
+
+use bytemuck::Pod;
 use memmap2::MmapMut;
 
 use super::LINE_BYTES;
 use crate::context::Context;
 use crate::error::{Error, Result};
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Aligned([u8; LINE_BYTES]);
-
-pub(crate) enum Buffer {
-    Heap(Vec<Aligned>),
-    /// Large buffers ask for huge pages: strided passes would otherwise miss the TLB on every row.
-    Mapped {
-        map: MmapMut,
-        bytes: usize,
-    },
+pub(crate) struct Buffer {
+    memory: Box<dyn DerefMut<Target = [u8]> + Send + Sync>,
+    /// The part of the memory that is in use. It starts at a cache line.
+    used: Range<usize>,
 }
 
 impl Buffer {
@@ -34,14 +29,16 @@ impl Buffer {
     pub fn zeroed(lines: usize) -> Result<Self> {
         let bytes = lines * LINE_BYTES;
         if bytes < Self::HUGE_PAGE / 2 {
-            return Ok(Self::Heap(vec![Aligned::zeroed(); lines]));
+            let memory = vec![0; bytes + LINE_BYTES];
+            let start = memory.as_ptr().addr().wrapping_neg() % LINE_BYTES;
+            return Ok(Self { memory: Box::new(memory), used: start..start + bytes });
         }
         let map = MmapMut::map_anon(bytes.next_multiple_of(Self::HUGE_PAGE))
             .map_err(|cause| Error::Limit(format!("the system refused {bytes} bytes: {cause}")))?;
-        // Only advice: without huge pages the sweep is slower and still right.
+        // Without huge pages, strided passes miss the TLB on every row: slower, and still right.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self::Mapped { map, bytes })
+        Ok(Self { memory: Box::new(map), used: 0..bytes })
     }
 
     /// Copies a buffer of the same size.
@@ -59,16 +56,10 @@ impl Buffer {
     }
 
     pub fn view<T: Pod>(&self) -> &[T] {
-        match self {
-            Self::Heap(lines) => bytemuck::cast_slice(lines),
-            Self::Mapped { map, bytes } => bytemuck::cast_slice(&map[..*bytes]),
-        }
+        bytemuck::cast_slice(&self.memory[self.used.clone()])
     }
 
     pub fn view_mut<T: Pod>(&mut self) -> &mut [T] {
-        match self {
-            Self::Heap(lines) => bytemuck::cast_slice_mut(lines),
-            Self::Mapped { map, bytes } => bytemuck::cast_slice_mut(&mut map[..*bytes]),
-        }
+        bytemuck::cast_slice_mut(&mut self.memory[self.used.clone()])
     }
 }

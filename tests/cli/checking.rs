@@ -31,6 +31,11 @@ fn a_table_reads_the_same_however_it_is_saved() {
 }
 
 #[test]
+fn a_title_that_may_be_a_damaged_row_is_pointed_out() {
+    feed(SQUARES, "n,tilings\nNaN,2\n4,36\n").fails(0, "line 2: \"NaN,2\" is taken as a title");
+}
+
+#[test]
 fn the_usual_mistakes_are_named() {
     for (table, report) in [
         ("2 2\n4 37\n", "line 2: index 4 has 37, but the count is 36 / 1 of 2 rows agree"),

@@ -26,7 +26,7 @@ struct Disagreement<'a> {
 pub(super) fn run(path: &Path, query: &Query, as_json: bool, solver: &Solver, console: &Console) -> Result<bool> {
     let mut lines = Lines::open(path)?;
     let mut theirs: BTreeMap<u64, Vec<Row>> = BTreeMap::new();
-    while let Some(row) = rows::next(&mut lines, theirs.is_empty())? {
+    while let Some(row) = rows::next(&mut lines, theirs.is_empty(), console)? {
         let position = query.position(&row.index).ok_or_else(|| outside(&lines, &row, query))?;
         theirs.entry(position).or_default().push(row);
     }

@@ -92,10 +92,12 @@ def test_a_work_folder_is_resumed(tmp_path):
 
 
 def test_another_thread_runs_and_can_interrupt_a_count():
+    # A shell's background job starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
-        # It would take hours.
-        transmat.count("kings", 20, 10**8, mod=101, method="sweep", max_time=None)
+        # It would take minutes.
+        transmat.count("kings", 20, 10**7, mod=101, method="sweep", max_time=None)
     assert transmat.count("kings", 3) == 35
 
 

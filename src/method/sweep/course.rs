@@ -35,7 +35,7 @@ impl Heights {
         self.first + self.step * index
     }
 
-    fn contains(self, height: u64) -> bool {
+    pub(super) fn contains(self, height: u64) -> bool {
         (self.first..=self.last()).contains(&height) && (height - self.first).is_multiple_of(self.step)
     }
 }
@@ -133,7 +133,7 @@ impl Course {
         }
     }
 
-    fn holes_in(&self, row: u64) -> u64 {
+    pub(super) fn holes_in(&self, row: u64) -> u64 {
         self.holes.get(&row).copied().unwrap_or(0)
     }
 

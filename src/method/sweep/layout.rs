@@ -50,6 +50,17 @@ impl Layout {
         set_bits.map(|bit| self.segment(bit + 1, 0)).sum()
     }
 
+    /// The number of set bits of each entry's mask. Padding gets some number near those around it.
+    pub fn piece_counts(&self) -> Vec<u8> {
+        let mut counts = vec![0];
+        for &[clear, set] in &self.segments[1..] {
+            counts.resize(clear, 0);
+            counts.extend_from_within(..set);
+            counts[clear..].iter_mut().for_each(|count| *count += 1);
+        }
+        counts
+    }
+
     /// The masks of that many columns of an open row.
     pub fn masks(&self, bits: usize) -> Vec<u64> {
         Strip { width: bits, wrapped: false, ..self.strip }.masks()

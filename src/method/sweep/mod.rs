@@ -1,12 +1,14 @@
 //! `sweep`: the transfer matrix applied row by row in factored form, never stored.
 //!
 //! `row` compiles the model's automaton into programs, `engine` runs them on a vector, and `course`
-//! says which rows to take. Entries are `planes` of limbs or single words in `lanes`. This file
-//! picks between those, and puts the answer together.
+//! says which rows to take. Entries are `planes` of limbs, those for each of a few `degrees`, or
+//! single words in `lanes`. This file picks between those, and puts the answer together.
 
 mod cost;
 mod course;
+mod degrees;
 mod engine;
+mod iteration;
 mod lanes;
 mod layout;
 mod planes;
@@ -16,8 +18,10 @@ mod tests;
 mod trace;
 
 pub(crate) use course::{Course, Heights};
+pub(crate) use iteration::{PowerIteration, Ratio};
 pub(crate) use lanes::{Cell, Lanes};
-pub(crate) use planes::{PowerIteration, Ratio};
+
+use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -48,6 +52,8 @@ pub(crate) struct Sweep {
 
 enum Numbers {
     Planes,
+    /// Planes for each number of pieces, up to the last of these.
+    Degrees(RangeInclusive<usize>),
     /// Modulo the task's own modulus.
     Residues(Lanes, u64),
     /// Modulo enough primes for the exact answer.
@@ -95,10 +101,14 @@ impl Sweep {
                 options.push((Numbers::Primes(lanes), cost));
             }
         }
+        let kept = |counts: f64| Cost { seconds: 0.0, bytes: heights.count as f64 * counts * (bits / 4.0 + 64.0) };
+        if let Grade::Coefficients { low, high } = task.grade {
+            let cost = degrees::cost(&task, &course, high, resources).map(|cost| cost + kept(high as f64 + 1.0));
+            options.extend(cost.map(|cost| (Numbers::Degrees(low as usize..=high as usize), cost)));
+        }
         if task.grade == Grade::Total && !course.cyclic {
-            let kept = Cost { seconds: 0.0, bytes: heights.count as f64 * (bits / 4.0 + 64.0) };
             let cost = planes::cost(&course, task.entry_bits(course.steps().div_ceil(2)), resources);
-            options.extend(cost.map(|cost| (Numbers::Planes, cost + kept)));
+            options.extend(cost.map(|cost| (Numbers::Planes, cost + kept(1.0))));
         }
         let (numbers, cost) = resources.best(options, |option| option.1).ok_or(Unfit::OutOfReach)?;
         Ok(Self { task, bits, course, numbers, isa: resources.isa, cost })
@@ -121,6 +131,12 @@ impl Sweep {
     pub fn tallies(&self, context: Context) -> Result<Vec<Tally>> {
         let exact_or_reduced = match &self.numbers {
             Numbers::Planes => planes::counts(&self.course, self.isa, context)?.into_iter().map(Tally::total).collect(),
+            Numbers::Degrees(wanted) => {
+                let by_height = degrees::counts(&self.course, *wanted.end(), self.isa, context)?.into_iter();
+                by_height
+                    .map(|mut counts| Tally::starting_at(*wanted.start(), counts.split_off(*wanted.start())))
+                    .collect()
+            }
             Numbers::Residues(lanes, modulus) => self.in_lanes(lanes, &[*modulus], context)?,
             Numbers::Primes(lanes) => {
                 let primes = match lanes.cell.modulus_bits() {
@@ -165,7 +181,7 @@ pub(crate) fn coefficients(
     primes: &[u64],
     crt: &Crt,
     values: impl Fn(usize) -> Vec<u64> + Sync,
-    degrees: std::ops::RangeInclusive<u64>,
+    degrees: RangeInclusive<u64>,
     isa: Isa,
     context: Context,
 ) -> Vec<BigUint> {
@@ -183,6 +199,10 @@ impl Job for Sweep {
     fn describe(&self) -> String {
         let numbers = match self.numbers {
             Numbers::Planes => "exactly, with one array for each digit in a large base".into(),
+            Numbers::Degrees(_) => {
+                return "carry exact counts from row to row, one for each possible row and number of pieces so far"
+                    .into();
+            }
             Numbers::Residues(..) => "modulo the modulus".into(),
             Numbers::Primes(lanes) => format!(
                 "modulo several {}-bit primes, whose remainders give the exact count",

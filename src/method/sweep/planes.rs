@@ -15,25 +15,27 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::kernel::{Buffer, Isa, Word, Wrapping};
 use crate::method::{Cost, Resources};
-use crate::model::{Strip, Weighing};
+use crate::model::Strip;
 
 /// Entries that one thread takes at a time, few enough for all planes to stay in its cache.
-const CHUNK: usize = 2048;
+pub(super) const CHUNK: usize = 2048;
 
+/// One vector, the lowest digit first. With no planes it is zero.
+pub(super) type Digits = Vec<Buffer>;
+
+/// The arithmetic of such vectors.
 pub(super) struct Planes<'a> {
-    layout: Layout,
+    pub layout: Layout,
     isa: Isa,
     engine: Engine,
-    digit_bits: u32,
-    /// The lowest digit first.
-    vectors: [Vec<Buffer>; 2],
-    context: Context<'a>,
+    pub digit_bits: u32,
+    pub context: Context<'a>,
 }
 
 /// With fewer bits to a digit, primes are always cheaper.
 const LEAST_DIGIT_BITS: u32 = 8;
 
-fn digit_bits(strip: Strip) -> Option<u32> {
+pub(super) fn digit_bits(strip: Strip) -> Option<u32> {
     63u32.checked_sub(strip.row_sum_bits()).filter(|&bits| bits >= LEAST_DIGIT_BITS)
 }
 
@@ -56,30 +58,65 @@ pub(super) fn cost(course: &Course, half_bits: f64, resources: Resources) -> Opt
 pub(super) fn counts(course: &Course, isa: Isa, context: Context) -> Result<Vec<BigUint>> {
     let layout = Layout::new(course.strip, u64::LANES);
     let rows = course.compile(&layout);
-    course.walk(&rows, &mut Planes::new(layout, rows.values(), isa, context)?, context)
+    let planes = Planes::new(layout, rows.values(), isa, context)?;
+    course.walk(&rows, &mut Halves { vectors: [planes.start()?, Vec::new()], planes }, context)
 }
 
 impl<'a> Planes<'a> {
-    /// Starts from the empty mask.
-    fn new<'r>(layout: Layout, rows: impl Iterator<Item = &'r Row>, isa: Isa, context: Context<'a>) -> Result<Self> {
+    pub fn new<'r>(
+        layout: Layout,
+        rows: impl Iterator<Item = &'r Row>,
+        isa: Isa,
+        context: Context<'a>,
+    ) -> Result<Self> {
         let context = context.with_threads(Engine::threads(&layout, context.threads()));
-        let mut start = Buffer::zeroed(layout.lines())?;
-        start.view_mut::<u64>()[0] = 1;
         Ok(Self {
             engine: Engine::new(&layout, rows, isa, context.threads())?,
             digit_bits: digit_bits(layout.strip).unwrap_or(LEAST_DIGIT_BITS),
-            vectors: [vec![start], Vec::new()],
             layout,
             isa,
             context,
         })
     }
 
-    /// Carries upwards from plane `first`, and says whether the top plane is left too large.
-    fn carry(&mut self, vector: usize, first: usize) -> bool {
+    /// 1 for the empty mask, and 0 for the rest.
+    pub fn start(&self) -> Result<Digits> {
+        let mut start = Buffer::zeroed(self.layout.lines())?;
+        start.view_mut::<u64>()[0] = 1;
+        Ok(vec![start])
+    }
+
+    /// Adds planes of zeros, up to this many in all.
+    pub fn pad(&self, vector: &mut Digits, planes: usize) -> Result<()> {
+        while vector.len() < planes {
+            vector.push(Buffer::zeroed(self.layout.lines())?);
+        }
+        Ok(())
+    }
+
+    pub fn copy(&self, from: &Digits, to: &mut Digits) -> Result<()> {
+        to.truncate(from.len());
+        self.pad(to, from.len())?;
+        from.iter().zip(to).for_each(|(from, to)| to.copy_from(from, self.context));
+        Ok(())
+    }
+
+    pub fn step(&mut self, vector: &mut Digits, row: &Row) -> Result<()> {
+        for plane in vector.iter_mut() {
+            self.engine.apply(row, &Wrapping, plane, self.context);
+        }
+        let mut first = 0;
+        while first < vector.len() && self.carry(&mut vector[first..]) {
+            first = vector.len() - 1;
+            self.pad(vector, first + 2)?;
+        }
+        Ok(())
+    }
+
+    /// Carries upwards, and says whether the top plane is left too large.
+    fn carry(&self, planes: &mut [Buffer]) -> bool {
         let (isa, bits) = (self.isa, self.digit_bits);
-        let mut planes: Vec<_> =
-            self.vectors[vector][first..].iter_mut().map(|plane| plane.view_mut::<u64>().chunks_mut(CHUNK)).collect();
+        let mut planes: Vec<_> = planes.iter_mut().map(|plane| plane.view_mut::<u64>().chunks_mut(CHUNK)).collect();
         let chunks = std::iter::from_fn(|| planes.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>());
         let mut top_bits = vec![0; self.context.threads()];
         self.context.deal(&mut top_bits, chunks, |top_bits, mut digits| {
@@ -126,35 +163,27 @@ impl<'a> Planes<'a> {
         sums.into_iter().map(|sums| sums.into_iter().rev().fold(BigUint::ZERO, add_place)).sum()
     }
 
-    fn entry(&self, vector: usize, index: usize) -> BigUint {
-        let digits = self.vectors[vector].iter().rev().map(|plane| plane.view::<u64>()[index]);
+    pub fn entry(&self, vector: &Digits, index: usize) -> BigUint {
+        let digits = vector.iter().rev().map(|plane| plane.view::<u64>()[index]);
         digits.fold(BigUint::ZERO, |high, digit| (high << self.digit_bits) + digit)
     }
 }
 
-impl Pair for Planes<'_> {
+struct Halves<'a> {
+    planes: Planes<'a>,
+    vectors: [Digits; 2],
+}
+
+impl Pair for Halves<'_> {
     type Value = BigUint;
 
     fn step(&mut self, vector: usize, row: &Row) -> Result<()> {
-        for plane in &mut self.vectors[vector] {
-            self.engine.apply(row, &Wrapping, plane, self.context);
-        }
-        let mut first = 0;
-        while self.carry(vector, first) {
-            first = self.vectors[vector].len() - 1;
-            self.vectors[vector].push(Buffer::zeroed(self.layout.lines())?);
-        }
-        Ok(())
+        self.planes.step(&mut self.vectors[vector], row)
     }
 
     fn copy(&mut self) -> Result<()> {
         let [from, to] = &mut self.vectors;
-        to.truncate(from.len());
-        while to.len() < from.len() {
-            to.push(Buffer::zeroed(self.layout.lines())?);
-        }
-        from.iter().zip(to).for_each(|(from, to)| to.copy_from(from, self.context));
-        Ok(())
+        self.planes.copy(from, to)
     }
 
     fn swap(&mut self) {
@@ -162,82 +191,20 @@ impl Pair for Planes<'_> {
     }
 
     fn dot(&self, left: usize, right: usize) -> BigUint {
-        self.inner_product(&self.vectors[left], &self.vectors[right])
+        self.planes.inner_product(&self.vectors[left], &self.vectors[right])
     }
 
     /// One plane at a time, which saves the memory of a second vector.
     fn dot_across(&mut self, row: &Row) -> Result<BigUint> {
-        self.vectors[1].clear();
-        let mut image = [Buffer::zeroed(self.layout.lines())?];
+        let Self { planes, vectors: [vector, image] } = self;
+        image.truncate(1);
+        planes.pad(image, 1)?;
         let mut total = BigUint::ZERO;
-        for plane in self.vectors[0].iter().rev() {
-            image[0].copy_from(plane, self.context);
-            self.engine.apply(row, &Wrapping, &mut image[0], self.context);
-            total = (total << self.digit_bits) + self.inner_product(&self.vectors[0], &image);
+        for plane in vector.iter().rev() {
+            image[0].copy_from(plane, planes.context);
+            planes.engine.apply(row, &Wrapping, &mut image[0], planes.context);
+            total = (total << planes.digit_bits) + planes.inner_product(vector, image);
         }
         Ok(total)
-    }
-}
-
-/// Repeated rows on one vector whose low digits are dropped: the power method, in integers.
-pub(crate) struct PowerIteration<'a> {
-    planes: Planes<'a>,
-    row: Row,
-}
-
-/// A fraction, as numerator and denominator.
-pub(crate) type Ratio = (BigUint, BigUint);
-
-impl<'a> PowerIteration<'a> {
-    pub fn cost(strip: Strip, bits: f64, rows: f64, resources: Resources) -> Option<Cost> {
-        let layout = Layout::new(strip, u64::LANES);
-        let planes = (bits / f64::from(digit_bits(strip)?)).ceil() + 1.0;
-        let lines = layout.lines() as f64;
-        let work = rows * planes * (cost::row_seconds(&layout, 0.8, resources.isa) + lines * 2e-8);
-        Some(Cost {
-            seconds: (work + lines * planes * 1e-6) / Engine::threads(&layout, resources.threads) as f64,
-            bytes: 2.0 * (planes + 2.0) * Buffer::footprint(lines) + Engine::bytes(&layout, resources.threads),
-        })
-    }
-
-    pub fn new(strip: Strip, isa: Isa, context: Context<'a>) -> Result<Self> {
-        let layout = Layout::new(strip, u64::LANES);
-        let row = Row::compile(&layout, 0, Weighing::None);
-        Ok(Self { planes: Planes::new(layout, [&row].into_iter(), isa, context)?, row })
-    }
-
-    /// Keeps at least `bits` of the largest entry, takes one row, and returns how the empty
-    /// mask's entry grew.
-    pub fn step(&mut self, bits: u64) -> Result<Ratio> {
-        let keep = bits.div_ceil(self.planes.digit_bits.into()) as usize + 1;
-        let vector = &mut self.planes.vectors[0];
-        vector.drain(..vector.len().saturating_sub(keep));
-        let before = self.planes.entry(0, 0);
-        self.planes.step(0, &self.row)?;
-        Ok((self.planes.entry(0, 0), before))
-    }
-
-    /// The least and the greatest growth of an entry in the next row. By Collatz and Wielandt the
-    /// largest eigenvalue lies between them. An entry that grows from 0 gives a denominator of 0.
-    pub fn bracket(&mut self) -> Result<[Ratio; 2]> {
-        self.planes.copy()?;
-        self.planes.step(1, &self.row)?;
-        let planes = &self.planes;
-        let ratio = |index| (planes.entry(1, index), planes.entry(0, index));
-        let widen = |[least, greatest]: &mut [Ratio; 2], ratio: Ratio| {
-            if &ratio.0 * &least.1 < &least.0 * &ratio.1 {
-                *least = ratio;
-            } else if &ratio.0 * &greatest.1 > &greatest.0 * &ratio.1 {
-                *greatest = ratio;
-            }
-        };
-        let entries = planes.layout.lines() * u64::LANES;
-        let mut bracket = [ratio(0), ratio(0)];
-        let mut brackets = vec![bracket.clone(); planes.context.threads()];
-        planes.context.deal(&mut brackets, (0..entries).step_by(CHUNK), |bracket, start| {
-            (start..entries.min(start + CHUNK)).for_each(|index| widen(bracket, ratio(index)));
-        });
-        brackets.into_iter().flatten().for_each(|ratio| widen(&mut bracket, ratio));
-        Ok(bracket)
     }
 }

@@ -60,6 +60,21 @@ fn planes_agree_with_the_profile_dp() {
 }
 
 #[test]
+fn degrees_agree_with_the_profile_dp() {
+    // The tall board takes several digits, and the last has more degrees than pieces.
+    let more = [Problem::kings(9, 60), Problem::kings(1, 2), Problem::kings(2, 3)].map(|problem| Task::new(&problem));
+    let tasks = wide_tasks().into_iter().filter(|task| task.puzzle == crate::model::Puzzle::Kings);
+    for (task, most) in tasks.zip([0, 1, 5, 12].into_iter().cycle()).chain(more.into_iter().zip([70, 1, 4])) {
+        let expected = direct(&Task { grade: Grade::Coefficients { low: 0, high: most }, ..task.clone() }).counts;
+        for (isa, threads) in Isa::all().into_iter().zip([2, 1].into_iter().cycle()) {
+            let context = Context::for_tests().with_threads(threads);
+            let counts = degrees::counts(&course(&task, true), most as usize, isa, context).unwrap();
+            assert_eq!(counts.concat(), expected, "{most} pieces in {task:?}");
+        }
+    }
+}
+
+#[test]
 fn lanes_agree_with_the_profile_dp() {
     let mut random = fastrand::Rng::with_seed(9);
     for task in wide_tasks() {

@@ -18,6 +18,7 @@ GRID = [
     "kings 12x1e100 --mod 1e40",
     "kings 22 -k each",
     "kings 8x400 -k each",
+    "kings 26 -k 20 --hole 3,4",
     "kings 30 -k max",
     "kings 12x1e18 -k max --mod P",
     "kings 1e18 -k 22",

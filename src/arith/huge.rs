@@ -50,7 +50,7 @@ pub(crate) fn product_seconds(bits: f64) -> f64 {
     let limbs = (bits / 64.0).max(1.0);
     let schoolbook = 1.3e-9 * limbs * limbs;
     let fast = match cfg!(feature = "fast-bignum") {
-        true => (1.1e-8 * limbs.powf(1.46)).min(2.6e-8 * limbs * (limbs + 1.0).log2()),
+        true => (0.9e-8 * limbs.powf(1.46)).min(1.7e-8 * limbs * (limbs + 1.0).log2()),
         false => 2.4e-8 * limbs.powf(1.46),
     };
     6e-8 + schoolbook.min(fast)

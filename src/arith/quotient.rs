@@ -27,7 +27,7 @@ pub(crate) fn product_seconds(modulus: Option<&BigUint>, degree: f64, bits: f64,
         Some(_) => product + degree * (degree + 10.0) * multiply_add_seconds(modulus, bits),
         None => {
             let limb_products = (bits / 32.0 + 1.0) * (modulus_bits / 128.0 + 2.0);
-            product + degree * degree * (8e-8 + 1.0e-9 * limb_products)
+            product + degree * degree * (8e-8 + 0.5e-9 * limb_products)
         }
     }
 }

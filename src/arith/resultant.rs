@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
 use super::poly::{self, Poly};
-use super::{Quotient, Scalars, multiply_add_seconds, primes};
+use super::{Quotient, Scalars, Words, multiply_add_seconds, primes};
 use crate::context::Context;
 use crate::error::Result;
 
@@ -25,8 +25,11 @@ pub(crate) fn resultant<R: Scalars>(ring: &R, monic: &[R::Elem], other: Poly<R>,
 
 /// The time and the memory.
 pub(crate) fn cost(modulus: &BigUint, degree: f64, threads: usize) -> (f64, f64) {
-    let step = 3.0 * multiply_add_seconds(Some(modulus), f64::INFINITY);
-    let bytes = if modulus.bits() <= 64 { 8.0 } else { 80.0 + modulus.bits() as f64 / 4.0 };
+    let is_word = Words::holding(modulus).is_some();
+    // A full word has no vector steps, and past a word each step takes a long division.
+    let effort = if is_word && (modulus.bits() < 64 || modulus.count_ones() == 1) { 2.0 } else { 10.0 };
+    let bytes = if is_word { 8.0 } else { 80.0 + modulus.bits() as f64 / 4.0 };
+    let step = effort * multiply_add_seconds(Some(modulus), f64::INFINITY);
     // Only a forecast of which way `resultant` will go, so Fermat's test is enough.
     let looks_prime = match modulus.to_u64().filter(|word| word >> 63 == 0) {
         Some(word) => primes::is_prime(word),
@@ -100,7 +103,7 @@ mod tests {
     use num_bigint::BigInt;
 
     use super::*;
-    use crate::arith::{Ring, Semiring, Words};
+    use crate::arith::{Ring, Semiring};
 
     #[test]
     fn is_the_product_over_known_roots() {

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::huge;
+use super::{Words, huge};
 
 pub(crate) trait Semiring: Sync {
     type Elem: Clone + Debug + PartialEq + Send + Sync + 'static;
@@ -76,9 +76,9 @@ pub(crate) trait Scalars: Ring {
 macro_rules! with_scalars {
     ($modulus:expr, |$ring:ident| $body:expr) => {{
         let modulus: Option<&num_bigint::BigUint> = $modulus;
-        match modulus.and_then(num_traits::ToPrimitive::to_u64) {
-            Some(word) => {
-                let $ring = &$crate::arith::Words::new(word);
+        match modulus.and_then($crate::arith::Words::holding) {
+            Some(words) => {
+                let $ring = &words;
                 $body
             }
             None => {
@@ -92,9 +92,9 @@ pub(crate) use with_scalars;
 
 /// The time of one term of a dot product in that ring, where exact factors have `bits` each.
 pub(crate) fn multiply_add_seconds(modulus: Option<&BigUint>, bits: f64) -> f64 {
-    match modulus.map(BigUint::bits) {
-        Some(..=64) => 1.2e-9,
-        Some(modulus_bits) => huge::product_seconds(bits.min(modulus_bits as f64)),
+    match modulus {
+        Some(modulus) if Words::holding(modulus).is_some() => 0.7e-9,
+        Some(modulus) => huge::product_seconds(bits.min(modulus.bits() as f64)),
         None => huge::product_seconds(bits),
     }
 }

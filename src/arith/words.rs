@@ -1,13 +1,15 @@
-//! Residues modulo any number that fits a word.
+//! Residues modulo any number up to 2^64.
 
-use num_bigint::{BigInt, Sign};
+use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
+use num_traits::ToPrimitive;
 
 use super::{Ring, Scalars, Semiring};
 use crate::kernel::{Field, Isa};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Words {
+    /// Its low word, so 0 stands for 2^64.
     modulus: u64,
     /// Shifting the modulus left by this sets its top bit.
     shift: u32,
@@ -21,10 +23,28 @@ impl Words {
         Self { modulus, shift, reciprocal: (u128::MAX / u128::from(modulus << shift)) as u64 }
     }
 
+    /// The ring for a modulus of at least 1, if its residues fit a word.
+    pub fn holding(modulus: &BigUint) -> Option<Self> {
+        match modulus.to_u128()? {
+            0x1_0000_0000_0000_0000 => Some(Self { modulus: 0, shift: 0, reciprocal: 0 }),
+            other => other.try_into().ok().map(Self::new),
+        }
+    }
+
+    /// Whether a residue leaves a word's top bit free, for a sign or for a sum of two.
+    fn has_spare_bit(&self) -> bool {
+        (1..1 << 63).contains(&self.modulus)
+    }
+
     /// (high · 2^64 + low) mod the modulus, for `high` below it, by Möller and Granlund's
     /// division with a reciprocal. The guessed quotient is off by at most one either way.
     #[inline]
     fn reduce(&self, high: u64, low: u64) -> u64 {
+        let largest = self.modulus.wrapping_sub(1);
+        if self.modulus & largest == 0 {
+            // A power of two.
+            return low & largest;
+        }
         let divisor = self.modulus << self.shift;
         let value = (u128::from(high) << 64 | u128::from(low)) << self.shift;
         let guess = ((value >> 64) * u128::from(self.reciprocal)).wrapping_add(value);
@@ -51,7 +71,7 @@ impl Semiring for Words {
 
     #[inline]
     fn add(&self, a: &u64, b: &u64) -> u64 {
-        self.sub(a, &(self.modulus - b))
+        self.sub(a, &self.modulus.wrapping_sub(*b))
     }
 
     #[inline]
@@ -101,15 +121,16 @@ impl Scalars for Words {
     }
 
     fn try_inverse(&self, a: &u64) -> Option<u64> {
-        if self.modulus >> 63 == 1 {
-            return Some(self.embed(&self.lift(a).modinv(&self.modulus.into())?));
+        if !self.has_spare_bit() {
+            let modulus = BigInt::from(self.modulus.wrapping_sub(1)) + 1;
+            return Some(self.embed(&self.lift(a).modinv(&modulus)?));
         }
         let bezout = (*a as i64).extended_gcd(&(self.modulus as i64));
         (bezout.gcd == 1).then(|| bezout.x.rem_euclid(self.modulus as i64) as u64)
     }
 
     fn subtract_multiple(&self, target: &mut [u64], source: &[u64], factor: &u64) {
-        if self.modulus >> 63 == 0 {
+        if self.has_spare_bit() {
             return Field::<u64>::new(Isa::best(), self.modulus).add_multiple(target, source, self.neg(factor));
         }
         for (target, source) in target.iter_mut().zip(source) {
@@ -137,11 +158,11 @@ mod tests {
     #[test]
     fn agrees_with_wide_division_at_the_edges() {
         let mut random = fastrand::Rng::with_seed(1);
-        let edges = [1, 2, 3, 1 << 31, (1 << 32) + 1, (1 << 63) - 1, 1 << 63, u64::MAX];
-        for modulus in edges.into_iter().chain((1..64).map(|bits| 3u64.pow(40) >> bits)) {
-            let (ring, wide) = (Words::new(modulus), u128::from(modulus));
-            let mut values = vec![0, modulus - 1, modulus - 1, modulus / 2];
-            values.extend((0..20).map(|_| random.u64(..modulus)));
+        let edges = [1, 2, 3, 1 << 31, (1 << 32) + 1, (1 << 63) - 1, 1 << 63, (1 << 64) - 1, 1 << 64];
+        for wide in edges.into_iter().chain((1..64).map(|bits| 3u128.pow(40) >> bits)) {
+            let (ring, largest) = (Words::holding(&wide.into()).unwrap(), (wide - 1) as u64);
+            let mut values = vec![0, largest, largest, (wide / 2) as u64];
+            values.extend((0..20).map(|_| random.u64(..=largest)));
             let mut squares = 0;
             for (&a, &b) in values.iter().flat_map(|a| values.iter().map(move |b| (a, b))) {
                 let (wide_a, wide_b) = (u128::from(a), u128::from(b));
@@ -151,6 +172,8 @@ mod tests {
             }
             for &a in &values {
                 squares = (squares + u128::from(a).pow(2) % wide) % wide;
+                let one = ring.try_inverse(&a).map(|inverse| ring.mul(&a, &inverse));
+                assert_eq!(one, (wide.gcd(&a.into()) == 1).then(|| ring.number(1)));
             }
             assert_eq!(u128::from(ring.dot(values.iter().zip(&values))), squares);
         }

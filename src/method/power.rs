@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 
 use super::{Cost, Job, Offer, Resources, Unfit};
 use crate::arith::poly::{self, Truncated};
-use crate::arith::{Scalars, Semiring, multiply_add_seconds, with_scalars};
+use crate::arith::{Scalars, Semiring, Words, multiply_add_seconds, with_scalars};
 use crate::context::Context;
 use crate::error::Result;
 use crate::model::{Grade, Strip, Tally, Task, size};
@@ -81,6 +81,14 @@ impl Power {
         }
     }
 
+    /// How many squarings the stretches between rows with holes take in all, if each leaves this
+    /// many bits of its length to plain products.
+    fn all_squarings(&self, spared_bits: f64) -> f64 {
+        let ends = self.task.hole_masks().into_keys().chain([self.task.height.length.clone()]);
+        let lengths = ends.scan(BigUint::ZERO, |start, end| Some(&end - std::mem::replace(start, end.clone())));
+        lengths.map(|length| (length.bits() as f64 - spared_bits).max(0.0)).sum()
+    }
+
     /// The time to multiply two entries that each span this many rows, and the memory of one.
     fn entry_cost(&self, rows: f64) -> Cost {
         let (task, modulus) = (&self.task, self.task.modulus.as_ref());
@@ -90,10 +98,10 @@ impl Power {
             _ => task.exact_bits().min(rows * 1.2 * self.strip.width as f64),
         };
         let held = modulus.map_or(bits, |modulus| modulus.bits() as f64);
-        let bytes = if modulus.is_some() && held <= 64.0 { 8.0 } else { 64.0 + held / 7.0 };
+        let bytes = if modulus.and_then(Words::holding).is_some() { 8.0 } else { 64.0 + held / 7.0 };
         match task.grade {
             Grade::Total => Cost { seconds: multiply_add_seconds(modulus, bits), bytes },
-            Grade::Leading => Cost { seconds: multiply_add_seconds(modulus, bits) + 4e-8, bytes: bytes + 96.0 },
+            Grade::Leading => Cost { seconds: multiply_add_seconds(modulus, bits) + 1.8e-8, bytes: bytes + 96.0 },
             Grade::Coefficients { high, .. } => {
                 let length = (high as f64).min((size(&task.most_pieces()) * share).ceil()) + 1.0;
                 let seconds = poly::product_seconds(modulus, length, bits) * 0.6 + 8e-8;
@@ -110,23 +118,33 @@ impl Job for Power {
         let stretches = (task.holes.len() as f64).min(task.height.size()) + 1.0;
         let grows = task.modulus.is_none();
         let cutoff = transfer::squaring_cutoff(size, starts, grows);
-        let squarings = (task.height.length.bits() as f64 - cutoff.log2().floor() - 1.0).max(0.0);
+        let spared_bits = cutoff.log2().floor() + 1.0;
+        let squarings = (task.height.length.bits() as f64 - spared_bits).max(0.0);
         let rest = (task.height.size() / squarings.exp2()).clamp(1.0, 2.0 * cutoff);
 
         // Entries double in length with each squaring, so a few lengths stand for all.
         let last = self.entry_cost(squarings.exp2());
         let [before, early] = [1.0, 4.0].map(|back| self.entry_cost((squarings - back).max(0.0).exp2()).seconds);
         let late = squarings.min(2.0);
-        let early = if grows && task.grade == Grade::Total { early.min(1e-7) } else { early };
+        let early = match (grows, task.grade) {
+            (true, Grade::Total) => early.min(1e-7),
+            (true, _) => early / 2.0,
+            (false, _) => early,
+        };
+        // An exact total's entries are as long as their stretch, so several cost no more than one.
+        let most_repeats = if grows && task.grade == Grade::Total { 1.0 } else { stretches };
+        let repeats = (self.all_squarings(spared_bits) / squarings.max(1.0)).min(most_repeats);
         let squaring = size * size * (size + starts / 2.0 + 4.0) * (late * before + (squarings - late) * early);
         let lopsided = if grows { 1.0 + rest / 4.0 } else { 1.0 };
-        let applying = starts * size * size * rest * (last.seconds * lopsided + 1e-9);
+        let applying = starts
+            * size
+            * size
+            * (rest * most_repeats).min(task.height.size() + 1.0)
+            * (last.seconds * lopsided + 1e-9);
         let building = size * (size * 1e-8 + self.strip.width as f64 * 4e-7 * (1.0 + size / 200.0));
         let whole = self.entry_cost(task.height.size() + 1.0).bytes;
         Cost {
-            seconds: stretches * (building + squaring / self.threads as f64)
-                + applying / self.threads as f64
-                + squarings * 2e-6,
+            seconds: stretches * building + (repeats * squaring + applying) / self.threads as f64 + squarings * 2e-6,
             bytes: 5.0 * size * size * last.bytes + (4.0 * starts * size + 24.0 * self.threads as f64) * whole,
         }
     }

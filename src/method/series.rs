@@ -172,8 +172,8 @@ impl Series {
         let (k, bits) = (self.k as f64, self.working_bits());
         let term = match &self.task.modulus {
             Some(modulus) if bits <= 64.0 => multiply_add_seconds(Some(modulus), bits),
-            Some(_) => huge::product_seconds(bits),
-            None => huge::product_seconds(bits / 3.0).min(1e-7 + bits * k * 1e-12),
+            Some(_) => 1.5 * huge::product_seconds(bits),
+            None => huge::product_seconds(bits / 5.0).min(1e-7 + bits * k * 5e-13),
         };
         (k + 20.0) * k / 2.0 * term + k * 2e-6 + 1e-5
     }

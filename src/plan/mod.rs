@@ -71,7 +71,7 @@ impl Planner {
     pub fn printing(&self, task: &Task) -> Cost {
         let (bits, length) = (task.answer_bits(), task.answer_length());
         let one = if bits < 1e3 { 1e-7 } else { huge::decimal_seconds(bits, self.threads) };
-        Cost { seconds: length * one, bytes: bits * (2.6 + length / 8.0) }
+        Cost { seconds: length * one, bytes: bits * (3.6 + length / 8.0) }
     }
 
     /// A method's best offer for a question that has no shortcut.

@@ -70,7 +70,7 @@ impl Recurrence {
             let bytes = order * (400.0 + 12.0 * bits);
             return Cost { seconds: 0.8 * doublings * self.product_seconds(1.0) + order * 2e-7, bytes };
         }
-        let limb_products = bits / 128.0 * (self.source.coefficient_bits() / 16.0 + 2.0);
+        let limb_products = bits / 128.0 * (self.source.coefficient_bits() / 32.0 + 2.0);
         let form = order * (huge::product_seconds(bits / 2.0) + order * (1e-7 + limb_products * 1e-9));
         let squaring = doublings.min(1.0) * 1.5 * self.product_seconds(0.25);
         Cost { seconds: squaring + form / self.threads as f64, bytes: (order + 2.0) * (bits + 400.0) }

@@ -3,7 +3,7 @@
 use std::ops::{DerefMut, Range};
 
 use bytemuck::Pod;
-use memmap2::MmapMut;
+use memmap2::MmapOptions;
 
 use super::LINE_BYTES;
 use crate::context::Context;
@@ -17,6 +17,8 @@ pub(crate) struct Buffer {
 
 impl Buffer {
     const HUGE_PAGE: usize = 2 << 20;
+    /// Below this, the allocator has the memory at hand.
+    const SMALL: usize = 1 << 17;
     /// What one thread copies at a time.
     const PIECE: usize = 1 << 18;
 
@@ -28,16 +30,19 @@ impl Buffer {
 
     pub fn zeroed(lines: usize) -> Result<Self> {
         let bytes = lines * LINE_BYTES;
-        if bytes < Self::HUGE_PAGE / 2 {
+        if bytes < Self::SMALL {
             let memory = vec![0; bytes + LINE_BYTES];
             let start = memory.as_ptr().addr().wrapping_neg() % LINE_BYTES;
             return Ok(Self { memory: Box::new(memory), used: start..start + bytes });
         }
-        let map = MmapMut::map_anon(bytes.next_multiple_of(Self::HUGE_PAGE))
-            .map_err(|cause| Error::Limit(format!("the system refused {bytes} bytes: {cause}")))?;
+        let (mut options, is_huge) = (MmapOptions::new(), bytes >= Self::HUGE_PAGE / 2);
+        // Small pages come all at once: one that is first read and then written stops every thread.
+        let map =
+            if is_huge { options.len(bytes.next_multiple_of(Self::HUGE_PAGE)) } else { options.len(bytes).populate() };
+        let map = map.map_anon().map_err(|cause| Error::Limit(format!("the system refused {bytes} bytes: {cause}")))?;
         // Without huge pages, strided passes miss the TLB on every row: slower, and still right.
         #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
+        let _ = is_huge.then(|| map.advise(memmap2::Advice::HugePage));
         Ok(Self { memory: Box::new(map), used: 0..bytes })
     }
 

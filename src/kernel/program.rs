@@ -56,6 +56,11 @@ impl<'a, L: Send + Sync> Rows<'a, L> {
         })
     }
 
+    fn addresses(&self) -> Vec<*const L> {
+        let written = self.main.iter().chain(&self.spill).map(|row| row.as_ptr());
+        written.chain(self.side.iter().map(|row| row.as_ptr())).collect()
+    }
+
     fn length(&self) -> usize {
         self.main.first().map_or(0, |row| row.len())
     }
@@ -82,7 +87,13 @@ impl Program {
     #[inline(always)]
     fn execute<R: LaneRing, const N: usize>(&self, ring: &R, tile: &mut [[Line<R>; N]]) {
         tile[0] = [Zeroable::zeroed(); N];
-        for op in &self.plain {
+        Self::add(&self.plain, ring, tile);
+        Self::add_weighted(&self.weighted, ring, tile);
+    }
+
+    #[inline(always)]
+    fn add<R: LaneRing, const N: usize>(ops: &[Op], ring: &R, tile: &mut [[Line<R>; N]]) {
+        for op in ops {
             let (left, right) = (&tile[usize::from(op.left)], &tile[usize::from(op.right)]);
             let mut sum = [Zeroable::zeroed(); N];
             for i in 0..N {
@@ -90,7 +101,11 @@ impl Program {
             }
             tile[usize::from(op.target)] = sum;
         }
-        for op in &self.weighted {
+    }
+
+    #[inline(always)]
+    fn add_weighted<R: LaneRing, const N: usize>(ops: &[Op], ring: &R, tile: &mut [[Line<R>; N]]) {
+        for op in ops {
             let (left, right) = (&tile[usize::from(op.left)], &tile[usize::from(op.right)]);
             let mut sum = [Zeroable::zeroed(); N];
             for i in 0..N {
@@ -104,14 +119,15 @@ impl Program {
     pub fn run_along<R: LaneRing>(&self, isa: Isa, ring: &R, mut rows: Rows<'_, Line<R>>, tile: &mut Buffer) {
         let length = rows.length();
         let (tile, whole) = (tile.view_mut::<Line<R>>(), length - length % SPAN);
+        let runs = rows.addresses();
         isa.vectorize(
             #[inline(always)]
             || {
                 for start in (0..whole).step_by(SPAN) {
-                    self.run_at::<R, SPAN>(isa, ring, &mut rows, start, tile.as_chunks_mut().0);
+                    self.run_at::<R, SPAN>(isa, ring, (&mut rows, &runs), start, tile.as_chunks_mut().0);
                 }
                 for start in whole..length {
-                    self.run_at::<R, 1>(isa, ring, &mut rows, start, tile.as_chunks_mut().0);
+                    self.run_at::<R, 1>(isa, ring, (&mut rows, &runs), start, tile.as_chunks_mut().0);
                 }
             },
         );
@@ -122,44 +138,73 @@ impl Program {
         &self,
         isa: Isa,
         ring: &R,
-        rows: &mut Rows<'_, Line<R>>,
+        (rows, runs): (&mut Rows<'_, Line<R>>, &[*const Line<R>]),
         start: usize,
         tile: &mut [[Line<R>; N]],
     ) {
         let (main_slots, side_slots) = tile[1..].split_at_mut(rows.main.len());
         for (slot, row) in main_slots.iter_mut().zip(&rows.main) {
-            prefetch_next::<_, N>(isa, row, start);
             slot.copy_from_slice(&row[start..start + N]);
         }
         for (slot, row) in side_slots.iter_mut().zip(&rows.side) {
-            prefetch_next::<_, N>(isa, row, start);
             slot.copy_from_slice(&row[start..start + N]);
         }
-        self.execute(ring, tile);
+        tile[0] = [Zeroable::zeroed(); N];
+        // There are more runs than the hardware's prefetcher follows. Asking for their next lines
+        // between the ops keeps the memory busy while they run.
+        let mut ops = self.plain.chunks(self.plain.len().div_ceil(runs.len()).max(1));
+        for run in runs {
+            for line in start + N..start + 2 * N {
+                isa.prefetch(run.wrapping_add(line));
+            }
+            Self::add(ops.next().unwrap_or_default(), ring, tile);
+        }
+        Self::add_weighted(&self.weighted, ring, tile);
         let (main_slots, spill_slots) = self.outputs.split_at(rows.main.len());
         for (row, &slot) in rows.main.iter_mut().zip(main_slots) {
             row[start..start + N].copy_from_slice(&tile[usize::from(slot)]);
         }
         for (row, &slot) in rows.spill.iter_mut().zip(spill_slots) {
-            prefetch_next::<_, N>(isa, row, start);
             row[start..start + N].copy_from_slice(&tile[usize::from(slot)]);
         }
     }
 
-    /// Runs once, on a block in which each line is one value.
-    pub fn run_on_lines<R: LaneRing>(&self, isa: Isa, ring: &R, (main, side): Block<Line<R>>, tile: &mut Buffer) {
-        let tile = tile.view_mut::<Line<R>>();
-        tile[1..][..main.len()].copy_from_slice(main);
-        tile[1 + main.len()..][..side.len()].copy_from_slice(side);
+    /// Runs on each of a batch of equally shaped blocks in which each line is one value.
+    pub fn run_on_lines<R: LaneRing>(&self, isa: Isa, ring: &R, blocks: &mut [Block<Line<R>>], tile: &mut Buffer) {
+        let (tile, (groups, rest)) = (tile.view_mut::<Line<R>>(), blocks.as_chunks_mut::<SPAN>());
         isa.vectorize(
             #[inline(always)]
             || {
-                self.execute::<R, 1>(ring, tile.as_chunks_mut().0);
-                for (line, &slot) in main.iter_mut().zip(&self.outputs) {
-                    *line = tile[usize::from(slot)];
+                for group in groups {
+                    self.run_on(ring, group, tile.as_chunks_mut().0);
+                }
+                for block in rest {
+                    self.run_on(ring, std::array::from_mut(block), tile.as_chunks_mut().0);
                 }
             },
         );
+    }
+
+    #[inline(always)]
+    fn run_on<R: LaneRing, const N: usize>(
+        &self,
+        ring: &R,
+        blocks: &mut [Block<Line<R>>; N],
+        tile: &mut [[Line<R>; N]],
+    ) {
+        for (part, (main, side)) in blocks.iter().enumerate() {
+            for (start, lines) in [(1, &**main), (1 + main.len(), side)] {
+                for (slot, line) in tile[start..].iter_mut().zip(lines) {
+                    slot[part] = *line;
+                }
+            }
+        }
+        self.execute(ring, tile);
+        for (part, (main, _)) in blocks.iter_mut().enumerate() {
+            for (line, &slot) in main.iter_mut().zip(&self.outputs) {
+                *line = tile[usize::from(slot)][part];
+            }
+        }
     }
 
     /// Runs on each of a batch of equally shaped blocks in which each word is one value. They are
@@ -167,14 +212,6 @@ impl Program {
     pub fn run_across<R: LaneRing>(&self, isa: Isa, ring: &R, blocks: &mut [Block<Line<R>>], tile: &mut Buffer) {
         let tile = tile.view_mut::<Line<R>>().as_chunks_mut().0;
         isa.transposing(Across { program: self, ring, blocks, tile });
-    }
-}
-
-/// There are more runs than the hardware's prefetcher follows, so each asks for its next lines itself.
-#[inline(always)]
-fn prefetch_next<L, const N: usize>(isa: Isa, row: &[L], start: usize) {
-    for line in start + N..start + 2 * N {
-        isa.prefetch(row.as_ptr().wrapping_add(line));
     }
 }
 

@@ -118,16 +118,18 @@ impl<W: Word> ReducedRing for Modular<W> {
 
     #[inline(always)]
     fn dot(&self, a: &[W::Line], b: &[W::Line]) -> W::Line {
-        const MOST_LANES: usize = <u16 as Word>::LANES;
-        let [mut low, mut high] = [[W::Wide::zeroed(); MOST_LANES]; 2];
-        for (a, b) in a.iter().zip(b) {
-            for i in 0..W::LANES {
-                let product = ProductSum::halves(a.as_ref()[i], b.as_ref()[i]);
-                low[i] = low[i] + product.low;
-                high[i] = high[i] + product.high;
+        // With sums for just one line the compiler vectorises across lines, by slow gathers.
+        const SUMS: usize = 128;
+        let [mut low, mut high] = [[W::Wide::zeroed(); SUMS]; 2];
+        let [a, b] = [a, b].map(|lines| bytemuck::cast_slice::<_, W>(lines).chunks(SUMS));
+        for (a, b) in a.zip(b) {
+            for ((&a, &b), (low, high)) in a.iter().zip(b).zip(low.iter_mut().zip(&mut high)) {
+                let product = ProductSum::halves(a, b);
+                (*low, *high) = (*low + product.low, *high + product.high);
             }
         }
-        W::line(|i| ProductSum::<W> { low: low[i], high: high[i] }.reduce(self.modulus.as_ref()[i]))
+        let total = |sums: &[W::Wide]| sums.iter().step_by(W::LANES).fold(W::Wide::zeroed(), |total, &sum| total + sum);
+        W::line(|i| ProductSum::<W> { low: total(&low[i..]), high: total(&high[i..]) }.reduce(self.modulus.as_ref()[i]))
     }
 
     fn accumulate(total: u64, value: u64, copies: u64, modulus: u64) -> u64 {

@@ -114,11 +114,7 @@ impl<R: LaneRing> Step<'_, R> {
     fn run(&self, node: usize, batch: &mut [Block<Line<R>>], stack: &mut [Line<R>], tile: &mut Buffer) {
         match &self.nodes[node].work {
             Work::Leaf(program) if self.transposed => program.run_across(self.isa, self.ring, batch, tile),
-            Work::Leaf(program) => {
-                for (main, side) in batch {
-                    program.run_on_lines(self.isa, self.ring, (main, side), tile);
-                }
-            }
+            Work::Leaf(program) => program.run_on_lines(self.isa, self.ring, batch, tile),
             Work::Split(split) => {
                 let (spill, stack) = stack.split_at_mut(split.spill_lines);
                 for (main, side) in batch {

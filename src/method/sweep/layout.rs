@@ -26,6 +26,8 @@ impl Layout {
             let mut next = [clear + set, if spaced { clear } else { clear + set }];
             if Some(&bits) == stages.last() {
                 next = next.map(|entries| entries.next_multiple_of(per_line));
+                // Blocks of 2^n lines would all fall into the same few sets of the cache.
+                next[0] += if !spaced && bits >= 8 && bits < strip.width { 2 * per_line } else { 0 };
             }
             segments.push(next);
         }
@@ -74,16 +76,16 @@ fn stages(width: usize, most: usize, transposed: bool) -> Vec<usize> {
     if width == 1 || !transposed && width <= most + 1 {
         return vec![width];
     }
-    let leaf = most.min(width / 2);
-    let upper = width - leaf;
-    if upper <= most + 1 {
-        return vec![upper, leaf];
+    // Slightly wider stages are cheaper than one more of them.
+    if width <= 2 * (most + 2) {
+        return vec![width.div_ceil(2), width / 2];
     }
-    let (mut stages, mut outer) = (Vec::new(), upper - most);
+    let most = most + usize::from(width.div_ceil(most + 1) < (width - 1).div_ceil(most));
+    let (mut stages, mut outer) = (Vec::new(), width - 2 * most);
     while outer > most + 1 {
         stages.push(most);
         outer -= most;
     }
-    stages.extend([outer, most, leaf]);
+    stages.extend([outer, most, most]);
     stages
 }

@@ -1,4 +1,4 @@
-//! Each kernel, cell and arrangement of lanes, on rows wide enough for every stage and for threads.
+//! Each kernel, cell and arrangement of lanes, on rows wide enough for stages and for threads.
 
 use super::*;
 use crate::method::{Cache, offer};
@@ -97,6 +97,27 @@ fn lanes_agree_with_the_profile_dp() {
                     assert_eq!(table.concat().concat(), expected, "{task:?} in {lanes:?}");
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn rows_of_three_and_four_stages_agree_with_the_profile_dp() {
+    let problems = [
+        Problem::kings(27, 5).boundary(Boundary::Cylinder).hole(13u32, 2u32),
+        Problem::kings(35, 3),
+        Problem::kings(37, 3),
+        Problem::dominoes(22, 4).boundary(Boundary::Cylinder),
+        Problem::dominoes(21, 4).pieces(Pieces::Any).hole(9u32, 3u32),
+    ];
+    for task in problems.iter().map(Task::new) {
+        let (course, modulus) = (course(&task, false), (1 << 31) - 1);
+        let expected = (&direct(&task).counts[0] % modulus).to_u64().unwrap();
+        let [transposed, _, side_by_side, _] =
+            Lanes::arrangements(&course, Cell::Residue32, 1.0, resources(Isa::best(), 2));
+        for lanes in std::iter::once(transposed).chain((side_by_side.cost.bytes < 5e8).then_some(side_by_side)) {
+            let table = lanes.run(&course, &[modulus], 1..2, Context::for_tests()).unwrap();
+            assert_eq!(table.concat().concat(), [expected], "{task:?} in {lanes:?}");
         }
     }
 }

@@ -29,7 +29,7 @@ COLOURS = {"transmat": "#d55e00", "profile DP in C++": "#0072b2", "Ganak": "#cc7
 
 
 def draw() -> Iterator[str]:
-    figure = Figure(figsize=(10, 4), layout="constrained")
+    figure = Figure(figsize=(10, 4.3), layout="constrained")
     for axes, (model, title, sides, scale, jobs) in zip(figure.subplots(1, 2, sharey=True), PANELS):
         lines: dict[str, dict[int, Run]] = {name: {} for name in ["transmat", *jobs]}
         for name, runs in lines.items():
@@ -48,7 +48,7 @@ def draw() -> Iterator[str]:
             axes.plot(list(runs), times, "o-", label=name, color=COLOURS.get(name, "grey"), lw=width, ms=4)
         axes.set(title=title, xlabel="n", xscale=scale, yscale="log")
         axes.grid(alpha=0.3)
-        axes.legend(loc="lower right", frameon=False)
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.15), ncols=len(lines), frameon=False, columnspacing=1)
     figure.axes[0].set_ylabel("seconds, whole process")
     figure.axes[0].yaxis.set_major_formatter("{x:g}")
     figure.axes[1].xaxis.set_major_formatter("{x:g}")

@@ -93,6 +93,12 @@ def scaling() -> Iterator[str]:
     )
 
 
+def on_dask(client: Client) -> Run:
+    start = timeit.default_timer()
+    answer = transmat.count("kings", 32, executor=client.get_executor())
+    return Run(timeit.default_timer() - start, str(answer))
+
+
 def python() -> Iterator[str]:
     call = min(timeit.repeat(lambda: transmat.count("kings", 3, 3), number=1000, repeat=5)) / 1000
     yield within('Python: the whole of `count("kings", 3, 3)`', call, 50e-6)
@@ -103,10 +109,9 @@ def python() -> Iterator[str]:
     for workers in 1, 2:
         cluster = LocalCluster(n_workers=workers, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
         with cluster, Client(cluster) as client:
-            start = timeit.default_timer()
-            answer = transmat.count("kings", 32, executor=client.get_executor())
-            seconds.append(timeit.default_timer() - start)
-        require_agreement("kings 32 on Dask", local, Run(seconds[-1], str(answer)))
+            runs = sorted((on_dask(client) for _ in range(5)), key=lambda run: run.seconds)
+        require_agreement("kings 32 on Dask", local, runs[2])
+        seconds.append(runs[2].seconds)
     yield at_least("Python: `kings 32` on Dask, 1 worker to 2", seconds[0] / seconds[1], 1.5)
 
 

@@ -1,8 +1,9 @@
 //! Polynomials over scalars, as slices with the constant term first.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint, Sign};
 
 use super::{Ring, Scalars, Semiring, huge, multiply_add_seconds};
+use crate::context::Context;
 
 pub(crate) type Poly<R> = Vec<<R as Semiring>::Elem>;
 
@@ -21,20 +22,51 @@ pub(crate) fn product<R: Scalars>(ring: &R, a: &[R::Elem], b: &[R::Elem], limit:
         return Vec::new();
     }
     let length = limit.min(a.len() + b.len() - 1);
-    let widest = |poly: &[R::Elem]| poly.iter().map(R::bits).max().unwrap_or(0);
-    let (a_bits, b_bits, shorter) = (widest(a), widest(b), a.len().min(b.len()));
+    let (a_bits, b_bits, shorter) = (widest::<R>(a), widest::<R>(b), a.len().min(b.len()));
     let packing_pays = match a_bits.min(b_bits) {
         0..=64 => shorter >= 96,
         65..=4096 => shorter >= 8,
         _ => shorter >= 3,
     };
     if packing_pays {
-        // A coefficient is a sum of `shorter` products, and one more bit holds its sign.
-        let slot = a_bits + b_bits + u64::from(shorter.ilog2()) + 2;
-        packed_product(ring, a, b, length, slot as usize)
+        packed_product(ring, a, b, length, slot_bits(a_bits + b_bits, shorter))
     } else {
         (0..length).map(|index| product_coefficient(ring, a, b, index)).collect()
     }
+}
+
+/// The square. A large exact one takes two threads, by Harvey's substitution at 2^s and −2^s: the sum and
+/// the difference of those two squares hold the even and the odd coefficients, in slots of 2s bits.
+pub(crate) fn square<R: Scalars>(ring: &R, a: &[R::Elem], context: Context) -> Poly<R> {
+    const LARGE_BITS: u64 = 1 << 17;
+    let bits = widest::<R>(a);
+    if !ring.grows() || context.threads() == 1 || a.len() < 3 || bits * (a.len() as u64) < LARGE_BITS {
+        return product(ring, a, a, usize::MAX);
+    }
+    let s = slot_bits(2 * bits, a.len()).div_ceil(2);
+    let [even, odd] = [0, 1].map(|parity| {
+        let (limbs, negative) = pack::<R>(a[parity..].iter().step_by(2), 2 * s);
+        BigInt::from_biguint(if negative { Sign::Minus } else { Sign::Plus }, huge::from_limbs(&limbs)) << (parity * s)
+    });
+    let squared = |value: BigInt| BigInt::from(huge::product(value.magnitude(), value.magnitude()));
+    let (plus, minus) = context.join(|| squared(&even + &odd), || squared(&even - &odd));
+    let read = |value: BigInt, length| {
+        let (sign, limbs) = value.to_u64_digits();
+        unpack(ring, &limbs, sign == Sign::Minus, length, 2 * s)
+    };
+    let (even, odd) =
+        context.join(|| read((&plus + &minus) >> 1, a.len()), || read((&plus - &minus) >> (s + 1), a.len() - 1));
+    let mut odd = odd.into_iter();
+    even.into_iter().flat_map(|coefficient| [Some(coefficient), odd.next()]).flatten().collect()
+}
+
+fn widest<R: Scalars>(poly: &[R::Elem]) -> u64 {
+    poly.iter().map(R::bits).max().unwrap_or(0)
+}
+
+/// Room for a sum of `terms` products of this many bits, and for its sign.
+fn slot_bits(product_bits: u64, terms: usize) -> usize {
+    product_bits as usize + terms.ilog2() as usize + 2
 }
 
 /// The time of [`product`] for two polynomials of this length whose exact terms have `bits`.
@@ -47,13 +79,18 @@ pub(crate) fn product_seconds(modulus: Option<&BigUint>, length: f64, bits: f64)
 
 /// Kronecker's substitution: evaluates at 2^slot, multiplies once, and reads the digits.
 fn packed_product<R: Scalars>(ring: &R, a: &[R::Elem], b: &[R::Elem], length: usize, slot: usize) -> Poly<R> {
-    let (packed_a, a_negative) = pack::<R>(a, slot);
+    let (packed_a, a_negative) = pack::<R>(a.iter(), slot);
     let (limbs, negative) = if std::ptr::eq(a, b) {
         (huge::product_of_limbs(packed_a, None), false)
     } else {
-        let (packed_b, b_negative) = pack::<R>(b, slot);
+        let (packed_b, b_negative) = pack::<R>(b.iter(), slot);
         (huge::product_of_limbs(packed_a, Some(packed_b)), a_negative != b_negative)
     };
+    unpack(ring, &limbs, negative, length, slot)
+}
+
+/// The first `length` coefficients of the polynomial whose value at 2^slot has this magnitude and sign.
+fn unpack<R: Scalars>(ring: &R, limbs: &[u64], negative: bool, length: usize, slot: usize) -> Poly<R> {
     let mut digit = vec![0; slot.div_ceil(64)];
     let top = (slot - 1) % 64;
     let mut borrowed = false;
@@ -81,12 +118,12 @@ fn packed_product<R: Scalars>(ring: &R, a: &[R::Elem], b: &[R::Elem], length: us
 }
 
 /// The magnitude of the value at 2^slot, and whether it is negative.
-fn pack<R: Scalars>(poly: &[R::Elem], slot: usize) -> (Vec<u64>, bool) {
-    let mut by_sign = [Vec::new(), Vec::new()];
-    for (index, coefficient) in poly.iter().enumerate() {
+fn pack<'a, R: Scalars>(poly: impl ExactSizeIterator<Item = &'a R::Elem>, slot: usize) -> (Vec<u64>, bool) {
+    let (mut by_sign, words) = ([Vec::new(), Vec::new()], poly.len() * slot / 64 + 2);
+    for (index, coefficient) in poly.enumerate() {
         let (limbs, negative) = R::limbs(coefficient);
         let packed = &mut by_sign[usize::from(negative)];
-        packed.resize(poly.len() * slot / 64 + 2, 0);
+        packed.resize(words, 0);
         for (offset, limb) in limbs.enumerate() {
             let bit = index * slot + 64 * offset;
             let shifted = u128::from(limb) << (bit % 64);
@@ -198,6 +235,19 @@ mod tests {
             for modulus in [2, 998_244_353, u64::MAX] {
                 assert_packing_agrees(&Words::new(modulus), &a, &b);
             }
+        }
+    }
+
+    #[test]
+    fn a_square_on_two_threads_is_the_plain_one() {
+        let (mut random, ring) = (fastrand::Rng::with_seed(4), &Integers::EXACT);
+        for length in [3, 4, 7, 16].repeat(5) {
+            // The largest magnitudes fill the slots.
+            let largest: BigInt = (BigInt::from(1) << random.usize(50_000..50_100)) - 1;
+            let mut a: Vec<_> = (0..length).map(|_| &largest * random.i8(-1..=1) / random.u8(1..=2)).collect();
+            a[random.usize(..length)] = -largest;
+            let plain: Vec<_> = (0..2 * length - 1).map(|index| product_coefficient(ring, &a, &a, index)).collect();
+            assert!(square(ring, &a, Context::for_tests()) == plain);
         }
     }
 }

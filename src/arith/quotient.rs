@@ -82,7 +82,7 @@ impl<'a, R: Scalars> Quotient<'a, R> {
     pub fn power_of_x(&self, exponent: &BigUint, context: Context) -> Result<Poly<R>> {
         let mut power = self.number(1);
         for bit in (0..exponent.bits()).rev() {
-            power = self.mul(&power, &power);
+            power = self.reduce(poly::square(self.scalars, &power, context));
             if exponent.bit(bit) {
                 power = self.times_x(power);
             }

@@ -111,7 +111,7 @@ fn rows_of_three_and_four_stages_agree_with_the_profile_dp() {
         Problem::dominoes(21, 4).pieces(Pieces::Any).hole(9u32, 3u32),
     ];
     for task in problems.iter().map(Task::new) {
-        let (course, modulus) = (course(&task, false), (1 << 31) - 1);
+        let (course, modulus) = (course(&task, false), (1u64 << 31) - 1);
         let expected = (&direct(&task).counts[0] % modulus).to_u64().unwrap();
         let [transposed, _, side_by_side, _] =
             Lanes::arrangements(&course, Cell::Residue32, 1.0, resources(Isa::best(), 2));

@@ -214,6 +214,12 @@ pub(super) struct VerifyArgs {
     /// Your rows `index value`, indexed as our b-file would be: a b-file, CSV or TSV
     #[arg(long, value_name = "FILE", requires = "model")]
     pub against: Option<PathBuf>,
+    /// Print the plan of the count to be checked, and compute nothing
+    #[arg(long, requires = "model")]
+    pub explain: bool,
+    /// Take the count to be checked from this work folder, and finish it if need be
+    #[arg(long, value_name = "DIR", requires = "model", conflicts_with = "against")]
+    pub work_dir: Option<PathBuf>,
     #[command(flatten)]
     pub effort: Effort,
     #[command(flatten)]

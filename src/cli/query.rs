@@ -1,5 +1,7 @@
 //! From a query's words to a table, and the coordinates that name its lines.
 
+use std::path::Path;
+
 use num_bigint::{BigInt, BigUint};
 
 use super::args::{Layout, QueryArgs};
@@ -87,6 +89,15 @@ impl Query {
 
     pub fn of(problem: &Problem) -> Self {
         Self { table: Table::of_heights(problem, Span::only(problem.height.clone())), axes: Vec::new(), offset: None }
+    }
+
+    pub fn allow_work_dir(&self, path: Option<&Path>) -> Result<()> {
+        match path {
+            Some(_) if !self.is_one_problem() => {
+                Err(Error::invalid("a work folder serves one problem, so --work-dir takes no range"))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Whether there is one board, and no range of pieces.

@@ -8,7 +8,7 @@ use crate::arith::poly::{self, Truncated};
 use crate::arith::{Scalars, Semiring, Words, multiply_add_seconds, with_scalars};
 use crate::context::Context;
 use crate::error::Result;
-use crate::model::{Grade, Strip, Tally, Task, size};
+use crate::model::{self, Grade, Strip, Tally, Task, size};
 use crate::transfer::{self, Basis, LeadingTerms};
 
 pub(super) fn offer(task: &Task, resources: Resources) -> Offer {
@@ -120,7 +120,7 @@ impl Job for Power {
         let cutoff = transfer::squaring_cutoff(size, starts, grows);
         let spared_bits = cutoff.log2().floor() + 1.0;
         let squarings = (task.height.length.bits() as f64 - spared_bits).max(0.0);
-        let rest = (task.height.size() / squarings.exp2()).clamp(1.0, 2.0 * cutoff);
+        let rest = model::size(&(&task.height.length >> squarings as u64)).clamp(1.0, 2.0 * cutoff);
 
         // Entries double in length with each squaring, so a few lengths stand for all.
         let last = self.entry_cost(squarings.exp2());

@@ -20,7 +20,7 @@ pub struct Plan {
     pub(crate) states: Option<f64>,
     /// No count in the answer has more.
     pub(crate) digits: f64,
-    cost: Cost,
+    pub(crate) cost: Cost,
     /// The other methods that apply, each with its cost unless it is out of reach.
     pub(crate) others: Vec<(Method, Option<Cost>)>,
 }
@@ -58,8 +58,9 @@ impl Planner {
         let best = planner.best(question).map_err(|unfit| planner.unfit(question, unfit))?;
         let Candidate { method, job, cost } = best;
         let others = method::ALL.into_iter().filter(|&other| method.is_some_and(|method| method != other));
+        let printing = planner.printing(&question.simplest());
         let priced = others.filter_map(|other| match planner.offer(other, question) {
-            Ok(candidate) => Some((other, Some(candidate.cost))),
+            Ok(candidate) => Some((other, Some(candidate.cost.then(printing)))),
             Err(Unfit::OutOfReach) => Some((other, None)),
             Err(Unfit::Only(_)) => None,
         });

@@ -16,9 +16,22 @@ pub(super) fn available(threads: usize) -> f64 {
         let container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
         system.available_memory().min(container.unwrap_or(u64::MAX)) as f64
     });
-    // Address space also goes to the program, and to each thread's stack and allocator.
-    let reserved = 64e6 + 72e6 * (threads + 1) as f64;
-    (0.85 * free.min(address_space() - reserved)).max(ALWAYS_FREE)
+    (0.85 * free).min(addressable(threads)).max(ALWAYS_FREE)
+}
+
+/// What the process's own limits leave. Past them an allocation fails, whatever the user allows.
+pub(super) fn addressable(threads: usize) -> f64 {
+    (0.85 * (address_space() - reserved(threads))).max(ALWAYS_FREE)
+}
+
+/// Without this room, a thread's allocator asks the system for every small block.
+pub(crate) fn has_room_for(threads: usize) -> bool {
+    address_space() > reserved(threads)
+}
+
+/// Address space also goes to the program, and to each thread's stack and allocator.
+fn reserved(threads: usize) -> f64 {
+    64e6 + 72e6 * (threads + 1) as f64
 }
 
 #[cfg(unix)]

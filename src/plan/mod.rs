@@ -1,7 +1,7 @@
 //! Compares the methods' estimates, chooses one, and refuses what is past a limit.
 
 mod explain;
-mod memory;
+pub(crate) mod memory;
 mod question;
 mod refusal;
 pub(crate) mod units;
@@ -50,7 +50,8 @@ impl Planner {
     }
 
     fn memory_limit(&self) -> f64 {
-        self.max_bytes.unwrap_or_else(|| memory::available(self.threads))
+        self.max_bytes
+            .map_or_else(|| memory::available(self.threads), |bytes| bytes.min(memory::addressable(self.threads)))
     }
 
     pub fn resources(&self) -> Resources {
@@ -104,7 +105,8 @@ impl Planner {
         let simplified = question.simplified();
         let printing = self.printing(simplified.as_ref().unwrap_or(&question.task));
         let within = |bytes: f64| {
-            let resources = Resources { threads: self.threads, bytes, isa: self.isa };
+            // No method is the better for taking less than printing does.
+            let resources = Resources { threads: self.threads, bytes: bytes.max(printing.bytes), isa: self.isa };
             let allowed = method::ALL.into_iter().filter(|&method| self.allows(method));
             let offers = allowed.map(|method| self.offer_within(method, question, &simplified, resources));
             let mut best = resources.best_offer(offers, |candidate| candidate.cost)?;

@@ -6,8 +6,11 @@ use super::{Candidate, Planner, Question, memory, units};
 use crate::arith::primes;
 use crate::error::{Error, Result};
 use crate::method::Cost;
-use crate::model::Puzzle;
-use crate::problem::{Method, Pieces};
+use crate::model::{Grade, Puzzle};
+use crate::problem::{Method, Pieces, Problem};
+
+/// In bytes of memory.
+const LARGEST_MACHINE: f64 = 1e14;
 
 impl Planner {
     /// Refuses work that is past a limit. `help` names what would make it smaller.
@@ -32,10 +35,16 @@ impl Planner {
         };
         let digits = question.simplest().answer_bits() * LOG10_2;
         if question.problem.modulus.is_none() && digits > 1e6 {
-            text += &format!(" The exact answer would have about {} digits.", units::amount(digits));
+            // The bound is only close for all arrangements of a whole board.
+            let is_close = question.simplest().grade == Grade::Total && question.task.holes.is_empty();
+            let nearness = if is_close { "about" } else { "at most" };
+            text += &format!(" The exact answer would have {nearness} {} digits.", units::amount(digits));
         }
         let mut help = self.easier_questions(question);
-        help.extend(best.into_iter().flat_map(|best| self.higher_limits(best.cost)));
+        match self.with_more_memory(question) {
+            Some(enough) => help.push(enough),
+            None => help.extend(best.into_iter().flat_map(|best| self.higher_limits(best.cost))),
+        }
         Error::Limit(format!("{text} What would help: {}", help.join("; ")))
     }
 
@@ -58,10 +67,19 @@ impl Planner {
 
     /// The limits to raise, if any machine could do the work.
     fn higher_limits(&self, cost: Cost) -> impl Iterator<Item = String> {
-        let is_feasible = cost.seconds < 1e10 && cost.bytes < 1e14;
+        let is_feasible = cost.seconds < 1e10 && cost.bytes < LARGEST_MACHINE;
         let passed =
             [(cost.seconds > self.max_seconds, "--max-time"), (cost.bytes > self.resources().bytes, "--max-memory")];
         passed.into_iter().filter(move |(passed, _)| *passed && is_feasible).map(|(_, flag)| format!("a higher {flag}"))
+    }
+
+    /// Advice for a question that memory alone holds back. A slower way may need less of it.
+    fn with_more_memory(&self, question: &Question) -> Option<String> {
+        let unlimited = Self { max_bytes: Some(f64::INFINITY), ..self.clone() };
+        let Cost { seconds, bytes } = unlimited.best(question).ok()?.cost;
+        let (memory, time) = (units::memory(bytes + memory::BASELINE), units::time(seconds));
+        (seconds <= self.max_seconds && bytes < LARGEST_MACHINE)
+            .then(|| format!("a higher --max-memory: with {memory} it takes about {time}"))
     }
 
     /// Changes to the question. Those that name an option have been planned, and fit.
@@ -77,6 +95,11 @@ impl Planner {
                 None => "a remainder in place of the exact count, such as --mod 1e9+7",
                 Some(_) => "a prime modulus below 2^31, such as --mod 1e9+7",
             });
+        }
+        let whole = Question::new(&Problem { holes: Default::default(), ..question.problem.clone() });
+        if !question.task.holes.is_empty() && whole.is_ok_and(|whole| whole.shortcut().is_none() && fits(self, &whole))
+        {
+            help.push("a board without holes");
         }
         match question.problem.pieces {
             Pieces::Exactly(_) => help.push("a smaller k"),

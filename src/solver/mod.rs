@@ -23,7 +23,7 @@ use crate::context::{Context, Monitor};
 use crate::error::Result;
 use crate::kernel::Isa;
 use crate::method::{Cache, Cost};
-use crate::plan::{Candidate, Plan, Planner, Question};
+use crate::plan::{Candidate, Plan, Planner, Question, memory};
 use crate::problem::{Method, Problem};
 
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, Into::into));
@@ -48,7 +48,7 @@ static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallel
 pub struct Solver {
     pub(crate) planner: Planner,
     pub(crate) monitor: Arc<Monitor>,
-    work_dir: Option<PathBuf>,
+    pub(crate) work_dir: Option<PathBuf>,
     /// Started by the first job that is long enough. `None` if the system gives no threads.
     pool: Arc<OnceLock<Option<ThreadPool>>>,
 }
@@ -134,7 +134,8 @@ impl Solver {
     /// Runs a job of about this cost, on the pool if that pays.
     pub(crate) fn within<T: Send>(&self, cost: Cost, job: impl FnOnce(Context) -> T + Send) -> T {
         let threads = self.planner.threads;
-        let start = || ThreadPoolBuilder::new().num_threads(threads).build().ok();
+        let start =
+            || memory::has_room_for(threads).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok())?;
         let pool = (threads > 1 && cost.seconds > Context::WORTH_THREADS).then(|| self.pool.get_or_init(start));
         self.monitor.track(cost.seconds, || match pool {
             Some(Some(pool)) => pool.install(|| job(Context::new(&self.monitor, threads))),

@@ -155,7 +155,7 @@ impl Parts {
             Part::Whole | Part::Residue(_) => {
                 let question =
                     if let Part::Residue(prime) = part { self.question.modulo(*prime) } else { self.question.clone() };
-                let best = planner.best(&question).map_err(|unfit| planner.unfit(&question, unfit))?;
+                let best = planner.best(&question).map_err(|unfit| planner.unfit(&self.question, unfit))?;
                 Ok(Work { method: best.method, cost: best.cost, run: Box::new(move |context| best.job.run(context)) })
             }
             Part::Values { prime, points } => {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::parts::{Parts, Work};
+use super::parts::{Part, Parts, Work};
 use super::{Count, Solver};
 use crate::error::{Error, Result};
 use crate::method::Cost;
@@ -40,8 +40,14 @@ impl Solver {
         let combining = if shard.is_none() { parts.combining(&planner) } else { Cost::default() };
         let left = missing.iter().fold(Cost::default(), |sum, (_, work)| sum.then(work.cost));
         if !missing.is_empty() {
+            if missing.iter().any(|(name, _)| *name == Part::Whole.name()) {
+                // A count that is not split gets the usual refusal, which knows better what would help.
+                planner.choose(question)?;
+            }
+            let each_fits = missing.iter().all(|(_, work)| planner.fits(work.cost));
+            let help = if each_fits { "more shards, with --shard" } else { "a smaller board" };
             let what = format!("the {} of {} parts that this run has to compute", missing.len(), parts.list.len());
-            planner.admit(&what, left.then(combining), "more shards, with --shard")?;
+            planner.admit(&what, left.then(combining), help)?;
             folder.claim(&self.monitor)?;
         }
 

@@ -49,6 +49,9 @@ impl Claim {
 
     /// What probably turned the count into this claim.
     pub fn diagnose(&self, count: &BigUint, digits: &str) -> Option<String> {
+        if self.is(digits) {
+            return Some("written another way".into());
+        }
         let integer = self.integer();
         let is_wrapped = |&bits: &u64| {
             integer.as_ref().is_some_and(|claim| {
@@ -114,6 +117,7 @@ mod tests {
             assert!(found.unwrap_or_default().starts_with(mistake.unwrap_or_default()), "{claim}");
         }
         assert!(["36", "+36", "036", "36.0"].iter().all(|text| Claim::parse(text).unwrap().is("36")));
+        assert_eq!(Claim::parse("2.0").unwrap().diagnose(&2u32.into(), "2").unwrap(), "written another way");
         assert!(Claim::parse("0").unwrap().is("0"));
         assert_eq!(["", "x", "1e", "1.2.3", "--1"].map(Claim::parse), [None, None, None, None, None]);
     }

@@ -80,7 +80,15 @@ pub(crate) fn abbreviate(text: &str) -> String {
 struct Witness {
     question: Question,
     candidate: Candidate,
-    is_spare: bool,
+    role: Role,
+}
+
+#[derive(PartialEq, Eq)]
+enum Role {
+    /// What `count` would do, so it comes from the work folder if there is one.
+    Answer,
+    OtherMethod,
+    Spare,
 }
 
 impl Solver {
@@ -104,7 +112,7 @@ impl Solver {
             .max(PATIENCE)
             .max(3.0 * answer.cost.seconds);
 
-        let spare = witnesses.pop_if(|witness| witness.is_spare);
+        let spare = witnesses.pop_if(|witness| witness.role == Role::Spare);
         if direct.is_some() && self.planner.method != Method::Auto && self.planner.method != Method::ProfileDp {
             (witnesses, skipped) = Default::default();
         }
@@ -113,7 +121,7 @@ impl Solver {
         skipped.extend(witnesses.drain(keep..).filter_map(|witness| witness.candidate.method));
         let spare = spare.filter(|_| direct.is_none() && witnesses.is_empty());
 
-        let answer = Witness { question, candidate: answer, is_spare: false };
+        let answer = Witness { question, candidate: answer, role: Role::Answer };
         let all: Vec<_> = direct.into_iter().chain([answer]).chain(witnesses).chain(spare).collect();
         if all.len() < 2 {
             return Err(Error::Limit(
@@ -140,14 +148,17 @@ impl Solver {
         witness.map(|witness| self.hear(witness, Some(&count.tally))).transpose()
     }
 
-    fn hear(&self, Witness { question, candidate, is_spare }: &Witness, expected: Option<&Tally>) -> Result<Check> {
+    fn hear(&self, Witness { question, candidate, role }: &Witness, expected: Option<&Tally>) -> Result<Check> {
         let start = Instant::now();
-        let count = self.run(question, candidate)?;
+        let count = match (role, &self.work_dir) {
+            (Role::Answer, Some(_)) => self.count(&question.problem)?,
+            _ => self.run(question, candidate)?,
+        };
         let agrees =
             expected.is_none_or(|expected| expected.clone().reduced(question.problem.modulus.as_ref()) == count.tally);
         Ok(Check {
-            method: candidate.method,
-            is_spare: *is_spare,
+            method: count.method(),
+            is_spare: *role == Role::Spare,
             seconds: start.elapsed().as_secs_f64(),
             count,
             agrees,
@@ -167,7 +178,7 @@ fn witnesses(planner: &Planner, question: &Question, used: Option<Method>) -> (V
     {
         match planner.offer(method, question) {
             Ok(candidate) if planner.fits(candidate.cost) => {
-                witnesses.push(Witness { question: question.clone(), candidate, is_spare: false })
+                witnesses.push(Witness { question: question.clone(), candidate, role: Role::OtherMethod })
             }
             Err(Unfit::Only(_)) => {}
             _ => skipped.push(method),
@@ -179,7 +190,7 @@ fn witnesses(planner: &Planner, question: &Question, used: Option<Method>) -> (V
         let offers = method::ALL.into_iter().filter_map(|method| planner.offer(method, &spare).ok());
         let fresh = offers.filter(|offer| planner.fits(offer.cost) && !offer.job.passes_through_exact());
         let best = planner.resources().best(fresh, |offer| offer.cost);
-        witnesses.extend(best.map(|candidate| Witness { question: spare, candidate, is_spare: true }));
+        witnesses.extend(best.map(|candidate| Witness { question: spare, candidate, role: Role::Spare }));
     }
     (witnesses, skipped)
 }

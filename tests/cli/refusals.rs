@@ -24,6 +24,8 @@ fn bad_arguments_get_exit_2_and_their_cause() {
         ("count kings 3 --shard 0/4 --work-dir unused", "from 1 to N"),
         ("count kings 3 --shard 5/4 --work-dir unused", "from 1 to N"),
         ("count kings 1..3 --work-dir unused", "one problem"),
+        ("verify kings 1..3 --work-dir unused", "one problem"),
+        ("verify kings 3 --explain --format csv", "no format csv"),
         ("judge poj2411 no-such-file", "no-such-file"),
         ("recurrence kings 3 --boundary torus", "torus"),
         ("recurrence kings 3 --step 0", "at least 1"),
@@ -60,6 +62,12 @@ fn too_much_gets_exit_3_and_what_would_help() {
         ("count kings 1e18 -k 1e9", "a smaller k"),
         ("count kings 34 --max-time 1s", "a higher --max-time"),
         ("count kings 34 --max-memory 20M", "a higher --max-memory"),
+        ("count dominoes 2x3e7 --max-memory 60M", "by determinant"),
+        ("count dominoes 1x1e9+1 -k max --max-memory 1G", "would have at most"),
+        ("count kings 100 -k 1 --hole 5,5", "without holes"),
+        ("count kings 100 --work-dir unused", "kings 100x100 is out of reach"),
+        ("count dominoes 8x1e18 --work-dir unused", "about 9.55e17 digits"),
+        ("count kings 36 --threads 1 --max-time 12s --work-dir unused", "more shards"),
         ("count kings 20 --method power", "--method auto"),
         ("count kings 1..60", "kings 60x60"),
         ("count dominoes 2x1..1e15 --mod 7", "a shorter range"),
@@ -81,5 +89,6 @@ fn a_limit_on_the_address_space_is_seen_before_it_is_hit() {
     let limited = |words: &str| crate::shell(&format!("ulimit -v 1000000; transmat count {words}"), ".".as_ref());
     limited("kings 44 --max-time none").fails(3, "memory limit");
     limited("dominoes 2x1e10").fails(3, "memory limit");
+    limited("dominoes 2x1e9 --max-memory 40G").fails(3, "memory limit");
     assert_eq!(limited("kings 8 -k 8").lines(0), "119138166");
 }

@@ -48,6 +48,15 @@ fn fixture(name: &str) -> TempDir {
 }
 
 #[test]
+fn verify_checks_the_stored_count() {
+    let folder = tempdir().unwrap();
+    let verify = format!("verify kings 16 --work-dir {}", folder.path().display());
+    assert!(answer(&format!("{verify} --explain")).contains("method:") && parts(&folder).is_empty());
+    run(&verify).fails(0, "a spare prime confirms");
+    assert_eq!(parts(&folder).len(), 5);
+}
+
+#[test]
 fn format_1_opens_whole_and_nothing_is_computed_again() {
     for (name, query) in STORED {
         let folder = fixture(name);

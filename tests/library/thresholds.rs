@@ -115,6 +115,17 @@ fn huge_heights_give_the_known_answers() {
 }
 
 #[test]
+fn power_takes_heights_past_the_largest_float() {
+    let height = BigUint::from(10u32).pow(400);
+    let count = |problem: &Problem, method| Solver::new().method(method).count(problem).unwrap().value().clone();
+    let tall = |height: &BigUint| Problem::new(Model::Kings, 2u32, height.clone()).modulo(101u32);
+    // A first row of holes leaves a board that is one row shorter.
+    let holed = tall(&(&height + 1u32)).hole(1u32, 1u32).hole(2u32, 1u32);
+    assert_eq!(count(&holed, Method::Power), count(&tall(&height), Method::Recurrence));
+    assert_eq!(count(&holed.exactly(3), Method::Power), count(&tall(&height).exactly(3), Method::Series));
+}
+
+#[test]
 fn holes_far_apart_in_a_tall_board() {
     let (solver, mut random) = (Solver::new(), fastrand::Rng::with_seed(8));
     for model in [Model::Kings, Model::Dominoes] {

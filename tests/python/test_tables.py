@@ -36,6 +36,14 @@ def test_totals_begin_as_a_separate_program_found():
         assert str(TOTALS[n]).startswith(start)
 
 
+@pytest.mark.parametrize(("name", "error"), [("kings", 2e-6), ("kings-cylinder", 1e-8), ("kings-torus", 1e-3)])
+def test_totals_grow_by_the_published_constant(name, error):
+    # A count is near c * b^n * a^(n*n), where a is A247413. The ratio below leaves a^8.
+    counts = {int(n): int(count) for n, count in rows(f"{name}.txt")}
+    ratios = [counts[n - 2] * counts[n + 2] / counts[n] ** 2 for n in counts if {n - 2, n + 2} <= counts.keys()]
+    assert ratios and ratios == pytest.approx([1.342643951124**8] * len(ratios), abs=error)
+
+
 def test_the_formulas_give_the_swept_counts_on_boards_that_did_not_go_into_them():
     formulas = {int(k): expression for k, _, expression in rows("kings-formulas.txt")}
     assert list(formulas) == list(range(11, 26))

@@ -11,17 +11,15 @@ use crate::table::Line;
 use crate::verify::abbreviate;
 
 pub(super) fn run(args: &CountArgs, solver: &Solver, console: &Console) -> Result<()> {
-    args.format.require("count", if args.explain { &[] } else { &[Format::Csv, Format::Bfile] })?;
+    args.format.require("count", &[Format::Csv, Format::Bfile])?;
     if args.layout.offset.is_some() && args.format != Format::Bfile {
         return Err(Error::invalid("--offset numbers the lines of a b-file, so it needs --format bfile"));
     }
     let query = Query::new(&args.query, &args.layout)?;
     let (table, is_one) = (&query.table, query.is_one_problem());
-    if args.work_dir.is_some() && !is_one {
-        return Err(Error::invalid("a work folder serves one problem, so --work-dir takes no range"));
-    }
+    query.allow_work_dir(args.work_dir.as_deref())?;
     if args.explain {
-        return explain(args, &query, solver, console);
+        return explain(args.format, &query, solver, console);
     }
     let mut printer = Printer::new(console, args.format, args.reports.time);
     let mut print = |line: Line| printer.print(&query, &line, solver);
@@ -67,13 +65,15 @@ pub(super) fn confirm(question: &Question, count: &Count, solver: &Solver, conso
     Ok(())
 }
 
-/// Of a range it shows the largest board's plan, and the whole range's estimate.
-fn explain(args: &CountArgs, query: &Query, solver: &Solver, console: &Console) -> Result<()> {
+/// Of a range it shows the largest board's plan, and the whole range's time and memory.
+pub(super) fn explain(format: Format, query: &Query, solver: &Solver, console: &Console) -> Result<()> {
+    format.require("--explain", &[])?;
     let (planner, [_, (width, height)]) = (solver.planner.settled(), query.table.corners());
     let question = query.table.question((width.clone(), height.clone()))?;
-    let plan = planner.explain(&question)?;
+    let mut plan = planner.explain(&question)?;
     let range = (!query.is_one_problem()).then(|| query.table.cost(&planner)).transpose()?;
-    if args.format == Format::Json {
+    plan.cost.bytes = range.map_or(0.0, |range| range.bytes).max(plan.cost.bytes);
+    if format == Format::Json {
         let line = Line { width: &width, height: &height, pieces: None, method: plan.method(), count: &width };
         let mut object = printer::describe(&question.problem, &line);
         object["how"] = plan.description.clone().into();

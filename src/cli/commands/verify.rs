@@ -12,6 +12,10 @@ use crate::verify::suite;
 pub(super) fn run(args: &VerifyArgs, solver: &Solver, console: &Console) -> Result<Status> {
     args.format.require("verify", &[])?;
     let (words, as_json) = (&args.query, args.format == Format::Json);
+    if args.explain {
+        let query = Query::new(words, &args.layout)?;
+        return super::count::explain(args.format, &query, solver, console).map(|()| Status::of_check(true));
+    }
     let is_bare = words.model.is_none()
         && words.pieces.is_none()
         && words.modulus.is_none()
@@ -23,7 +27,12 @@ pub(super) fn run(args: &VerifyArgs, solver: &Solver, console: &Console) -> Resu
         None if args.layout.offset.is_some() => {
             return Err(Error::invalid("--offset numbers a file's rows, so it needs --against"));
         }
-        None => methods(&Query::new(words, &args.layout)?, as_json, solver, console)?,
+        None => {
+            let (query, mut solver) = (Query::new(words, &args.layout)?, solver.clone());
+            query.allow_work_dir(args.work_dir.as_deref())?;
+            solver.work_dir.clone_from(&args.work_dir);
+            methods(&query, as_json, &solver, console)?
+        }
     };
     if args.time {
         console.report_time("several", solver);

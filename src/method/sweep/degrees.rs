@@ -1,6 +1,6 @@
-//! Few pieces on a wide board: one exact vector for each number of pieces so far.
+//! Far fewer pieces than fit: one exact vector for each number of pieces so far.
 //!
-//! Interpolation needs a run for every piece that fits the board, and this only for those asked for.
+//! Interpolation needs a run for every piece that fits the board, and this only up to the most asked for.
 //! A row's pieces must be its mask's bits. Each vector then takes the plain row, and each entry moves
 //! up by its mask's pieces. It goes to the board's end: meeting in the middle would take a product of
 //! polynomials for each mask.

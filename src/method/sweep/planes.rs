@@ -72,7 +72,7 @@ impl<'a> Planes<'a> {
         let context = context.with_threads(Engine::threads(&layout, context.threads()));
         Ok(Self {
             engine: Engine::new(&layout, rows, isa, context.threads())?,
-            digit_bits: digit_bits(layout.strip).unwrap_or(LEAST_DIGIT_BITS),
+            digit_bits: digit_bits(layout.strip).expect("no cost is offered without it"),
             layout,
             isa,
             context,

@@ -46,7 +46,7 @@ impl Matrix {
 
     /// The ways from a mask to each mask.
     pub fn row(&self, mask: u64) -> Vec<u64> {
-        self.basis.graded_row(mask, 0).iter().map(|entry| entry.iter().sum()).collect()
+        self.basis.graded_row(mask, 0, &self.basis).iter().map(|entry| entry.iter().sum()).collect()
     }
 
     /// The same, with an x for each piece that a way places.
@@ -54,7 +54,7 @@ impl Matrix {
         let text = |entry: Vec<u64>| {
             syntax.polynomial(&entry.into_iter().map(BigInt::from).collect::<Vec<_>>()).replace(' ', "")
         };
-        self.basis.graded_row(mask, 0).into_iter().map(text).collect()
+        self.basis.graded_row(mask, 0, &self.basis).into_iter().map(text).collect()
     }
 
     /// What the masks mean, and how to read a count.

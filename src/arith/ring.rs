@@ -18,6 +18,11 @@ pub(crate) trait Semiring: Sync {
         pairs.fold(self.number(0), |sum, (a, b)| self.add(&sum, &self.mul(a, b)))
     }
 
+    /// The same for factors that lie side by side, which vector instructions can take.
+    fn dot_slices(&self, a: &[Self::Elem], b: &[Self::Elem]) -> Self::Elem {
+        self.dot(a.iter().zip(b))
+    }
+
     fn pow(&self, base: &Self::Elem, exponent: u64) -> Self::Elem {
         (0..u64::BITS - exponent.leading_zeros()).rev().fold(self.number(1), |power, bit| {
             let square = self.mul(&power, &power);

@@ -5,7 +5,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::{Ring, Scalars, Semiring};
-use crate::kernel::{Field, Isa};
+use crate::kernel::{Field, Isa, half_word_dot};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Words {
@@ -29,6 +29,11 @@ impl Words {
             0x1_0000_0000_0000_0000 => Some(Self { modulus: 0, shift: 0, reciprocal: 0 }),
             other => other.try_into().ok().map(Self::new),
         }
+    }
+
+    /// Whether [`Semiring::dot_slices`] takes vector instructions for slices of this length.
+    pub fn vectorizes_dot(&self, length: usize) -> bool {
+        (1..=1 << 32).contains(&self.modulus) && (32..1 << 31).contains(&length)
     }
 
     /// Whether a residue leaves a word's top bit free, for a sign or for a sum of two.
@@ -97,6 +102,14 @@ impl Semiring for Words {
         self.reduce(high, sum as u64)
     }
 
+    fn dot_slices(&self, a: &[u64], b: &[u64]) -> u64 {
+        if !self.vectorizes_dot(a.len()) {
+            return self.dot(a.iter().zip(b));
+        }
+        let sum = half_word_dot(Isa::best(), a, b);
+        self.reduce(self.number((sum >> 64) as u64), sum as u64)
+    }
+
     fn grows(&self) -> bool {
         false
     }
@@ -158,7 +171,7 @@ mod tests {
     #[test]
     fn agrees_with_wide_division_at_the_edges() {
         let mut random = fastrand::Rng::with_seed(1);
-        let edges = [1, 2, 3, 1 << 31, (1 << 32) + 1, (1 << 63) - 1, 1 << 63, (1 << 64) - 1, 1 << 64];
+        let edges = [1, 2, 3, 1 << 31, 1 << 32, (1 << 32) + 1, (1 << 63) - 1, 1 << 63, (1 << 64) - 1, 1 << 64];
         for wide in edges.into_iter().chain((1..64).map(|bits| 3u128.pow(40) >> bits)) {
             let (ring, largest) = (Words::holding(&wide.into()).unwrap(), (wide - 1) as u64);
             let mut values = vec![0, largest, largest, (wide / 2) as u64];
@@ -176,6 +189,8 @@ mod tests {
                 assert_eq!(one, (wide.gcd(&a.into()) == 1).then(|| ring.number(1)));
             }
             assert_eq!(u128::from(ring.dot(values.iter().zip(&values))), squares);
+            let repeated = values.repeat(3);
+            assert_eq!(u128::from(ring.dot_slices(&repeated, &repeated)), 3 * squares % wide);
         }
     }
 }

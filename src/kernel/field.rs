@@ -1,4 +1,4 @@
-//! The two slice operations that elimination modulo a word is made of.
+//! The slice operations that elimination and matrix products modulo a word are made of.
 
 use bytemuck::Zeroable;
 
@@ -51,5 +51,41 @@ impl<W: Word> Field<W> {
             total = total.add_mod(sum.reduce(self.modulus), self.modulus);
         }
         total.into()
+    }
+}
+
+/// The inner product of fewer than 2^32 numbers below 2^32, so that the sums of the products'
+/// halves each fit a word.
+pub(crate) fn half_word_dot(isa: Isa, a: &[u64], b: &[u64]) -> u128 {
+    const HALF: u64 = u32::MAX as u64;
+    isa.vectorize(
+        #[inline(always)]
+        || {
+            let (mut low, mut high) = (0, 0);
+            for (a, b) in a.iter().zip(b) {
+                // The masks tell the compiler that a narrow multiplication will do.
+                let product = (a & HALF) * (b & HALF);
+                (low, high) = (low + (product & HALF), high + (product >> 32));
+            }
+            u128::from(low) + (u128::from(high) << 32)
+        },
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn half_word_products_sum_exactly_on_each_instruction_set() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for (isa, length) in Isa::all().into_iter().flat_map(|isa| [0, 1, 31, 64, 333].map(|length| (isa, length))) {
+            let largest = vec![u64::from(u32::MAX); length];
+            let any: Vec<_> = (0..length).map(|_| random.u64(..1 << 32)).collect();
+            for a in [&largest, &any] {
+                let expected: u128 = a.iter().zip(&largest).map(|(a, b)| u128::from(a * b)).sum();
+                assert_eq!(half_word_dot(isa, a, &largest), expected);
+            }
+        }
     }
 }

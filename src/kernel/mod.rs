@@ -11,7 +11,7 @@ mod transpose;
 mod word;
 
 pub(crate) use buffer::Buffer;
-pub(crate) use field::Field;
+pub(crate) use field::{Field, half_word_dot};
 pub(crate) use program::{Block, Op, Program, Rows};
 pub(crate) use rings::{Lane, LaneRing, Leading, Line, Modular, ReducedRing, Wrapping};
 pub(crate) use word::{LINE_BYTES, Word};

@@ -8,28 +8,64 @@ use crate::arith::poly::{self, Truncated};
 use crate::arith::{Scalars, Semiring, Words, multiply_add_seconds, with_scalars};
 use crate::context::Context;
 use crate::error::Result;
+use crate::kernel::Isa;
 use crate::model::{self, Grade, Strip, Tally, Task, size};
-use crate::transfer::{self, Basis, LeadingTerms};
+use crate::transfer::{self, Basis, Fold, LeadingTerms};
 
 pub(super) fn offer(task: &Task, resources: Resources) -> Offer {
     let strip = task.strip().ok_or(Unfit::OutOfReach)?;
-    Ok(Box::new(Power { task: task.clone(), strip, threads: resources.threads }))
+    Ok(Box::new(Power { task: task.clone(), strip, threads: resources.threads, isa: resources.isa }))
 }
 
 struct Power {
     task: Task,
     strip: Strip,
     threads: usize,
+    isa: Isa,
+}
+
+/// Rows without holes, and the row with holes that ends them unless they are the last.
+struct Stretch {
+    rows_before: f64,
+    rows: BigUint,
+    holes: Option<u64>,
+    /// The sum of the colours of the holes above it.
+    colours: i64,
 }
 
 impl Power {
-    /// Holes break the symmetry, and a trace runs over every symmetry sector.
-    fn folds(&self) -> bool {
-        self.task.holes.is_empty() && !self.task.height.wrapped
+    fn stretches(&self) -> Vec<Stretch> {
+        let cyclic = self.task.height.wrapped;
+        let steps = &self.task.height.length + u32::from(self.strip.puzzle.rules().mask_is_row && !cyclic);
+        let ends = self.task.hole_masks().into_iter().map(|(row, holes)| (row, Some(holes)));
+        let (mut taken, mut colours) = (BigUint::ZERO, 0);
+        let stretch = |(end, holes): (BigUint, Option<u64>)| {
+            let stretch = Stretch { rows_before: size(&taken), rows: &end - &taken - 1u32, holes, colours };
+            let [odd, even] = [0, 1].map(|shift| (holes.unwrap_or(0) >> shift & (u64::MAX / 3)).count_ones());
+            colours += (i64::from(odd) - i64::from(even)) * if end.bit(0) { 1 } else { -1 };
+            taken = end;
+            stretch
+        };
+        ends.chain([(steps + 1u32, None)]).map(stretch).collect()
     }
 
-    fn size(&self) -> f64 {
-        if self.folds() { self.strip.reached_orbit_estimate() } else { self.strip.mask_count() }
+    /// A trace runs over every symmetry sector, and holes on both sides break the symmetry.
+    fn fold(&self, stretch: &Stretch) -> Fold {
+        match stretch {
+            _ if self.task.height.wrapped => Fold::None,
+            Stretch { holes: None, .. } => Fold::Summed,
+            Stretch { rows_before: 0.0, .. } => Fold::Alike,
+            _ => Fold::None,
+        }
+    }
+
+    /// About the size of a stretch's matrix, and no less.
+    fn size(&self, stretch: &Stretch) -> f64 {
+        match self.fold(stretch) {
+            Fold::None if self.task.height.wrapped => self.strip.mask_count(),
+            Fold::None => self.strip.reached_mask_bound(stretch.colours),
+            Fold::Alike | Fold::Summed => self.strip.reached_orbit_estimate(),
+        }
     }
 
     /// The weight of the closed walks: from the empty mask, or from every mask if the height wraps.
@@ -39,22 +75,28 @@ impl Power {
         entry: impl Fn(&[u64]) -> R::Elem,
         context: Context,
     ) -> Result<R::Elem> {
-        let basis = if self.folds() { Basis::folded(self.strip) } else { Basis::unfolded(self.strip) };
-        let (cyclic, size) = (self.task.height.wrapped, basis.masks.len());
-        let starts = if cyclic { size } else { 1 };
-        let mut walks = DMatrix::from_fn(starts, size, |row, column| ring.number((row == column).into()));
-
-        let plain = basis.matrix(0, &entry);
-        let holes = self.task.hole_masks();
-        let stretch = context.one_of(holes.len() + 1);
-        let mut rows_taken = BigUint::ZERO;
-        for (row, mask) in holes {
-            walks = transfer::times_power(ring, walks, plain.clone(), &(&row - rows_taken - 1u32), stretch)?;
-            walks = transfer::product(ring, &walks, &basis.matrix(mask, &entry), context.share(0.0))?;
-            rows_taken = row;
+        let (stretches, seconds) = (self.stretches(), self.cost().seconds);
+        let mut basis = match self.fold(&stretches[0]) {
+            Fold::None => Basis::unfolded(self.strip),
+            fold => Basis::around_empty(self.strip, fold),
+        };
+        let starts = if self.task.height.wrapped { basis.masks.len() } else { 1 };
+        let mut walks = DMatrix::from_fn(starts, basis.masks.len(), |row, column| ring.number((row == column).into()));
+        for (index, stretch) in stretches.iter().enumerate() {
+            let share = context.share(self.stretch_cost(stretch).seconds / seconds);
+            walks = transfer::times_power(ring, walks, basis.matrix(0, &basis, &entry), &stretch.rows, share)?;
+            let Some(holes) = stretch.holes else { break };
+            let next = match self.fold(&stretches[index + 1]) {
+                Fold::None if self.task.height.wrapped => Basis::unfolded(self.strip),
+                Fold::None => {
+                    let occupied = basis.masks.iter().zip(&walks).filter(|(_, weight)| **weight != ring.number(0));
+                    basis.beyond(occupied.map(|(&mask, _)| mask), holes)
+                }
+                fold => Basis::around_empty(self.strip, fold),
+            };
+            walks = transfer::product(ring, &walks, &basis.matrix(holes, &next, &entry), context.share(0.0))?;
+            basis = next;
         }
-        let steps = &self.task.height.length + u32::from(self.strip.puzzle.rules().mask_is_row && !cyclic);
-        walks = transfer::times_power(ring, walks, plain, &(steps - rows_taken), stretch)?;
         Ok((0..starts).fold(ring.number(0), |sum, index| ring.add(&sum, &walks[(index, index)])))
     }
 
@@ -81,14 +123,6 @@ impl Power {
         }
     }
 
-    /// How many squarings the stretches between rows with holes take in all, if each leaves this
-    /// many bits of its length to plain products.
-    fn all_squarings(&self, spared_bits: f64) -> f64 {
-        let ends = self.task.hole_masks().into_keys().chain([self.task.height.length.clone()]);
-        let lengths = ends.scan(BigUint::ZERO, |start, end| Some(&end - std::mem::replace(start, end.clone())));
-        lengths.map(|length| (length.bits() as f64 - spared_bits).max(0.0)).sum()
-    }
-
     /// The time to multiply two entries that each span this many rows, and the memory of one.
     fn entry_cost(&self, rows: f64) -> Cost {
         let (task, modulus) = (&self.task, self.task.modulus.as_ref());
@@ -109,21 +143,18 @@ impl Power {
             }
         }
     }
-}
 
-impl Job for Power {
-    fn cost(&self) -> Cost {
-        let (size, task) = (self.size(), &self.task);
+    fn stretch_cost(&self, stretch: &Stretch) -> Cost {
+        let (size, task) = (self.size(stretch), &self.task);
         let starts = if task.height.wrapped { size } else { 1.0 };
-        let stretches = (task.holes.len() as f64).min(task.height.size()) + 1.0;
         let grows = task.modulus.is_none();
         let cutoff = transfer::squaring_cutoff(size, starts, grows);
-        let spared_bits = cutoff.log2().floor() + 1.0;
-        let squarings = (task.height.length.bits() as f64 - spared_bits).max(0.0);
-        let rest = model::size(&(&task.height.length >> squarings as u64)).clamp(1.0, 2.0 * cutoff);
+        let squarings = (stretch.rows.bits() as f64 - cutoff.log2().floor() - 1.0).max(0.0);
+        let rest = model::size(&(&stretch.rows >> squarings as u64)).clamp(1.0, 2.0 * cutoff);
 
         // Entries double in length with each squaring, so a few lengths stand for all.
-        let last = self.entry_cost(squarings.exp2());
+        let span = squarings.exp2();
+        let last = self.entry_cost(if grows { span } else { span.max(stretch.rows_before) });
         let [before, early] = [1.0, 4.0].map(|back| self.entry_cost((squarings - back).max(0.0).exp2()).seconds);
         let late = squarings.min(2.0);
         let early = match (grows, task.grade) {
@@ -131,22 +162,25 @@ impl Job for Power {
             (true, _) => early / 2.0,
             (false, _) => early,
         };
-        // An exact total's entries are as long as their stretch, so several cost no more than one.
-        let most_repeats = if grows && task.grade == Grade::Total { 1.0 } else { stretches };
-        let repeats = (self.all_squarings(spared_bits) / squarings.max(1.0)).min(most_repeats);
-        let squaring = size * size * (size + starts / 2.0 + 4.0) * (late * before + (squarings - late) * early);
-        let lopsided = if grows { 1.0 + rest / 4.0 } else { 1.0 };
-        let applying = starts
-            * size
-            * size
-            * (rest * most_repeats).min(task.height.size() + 1.0)
-            * (last.seconds * lopsided + 1e-9);
-        let building = size * (size * 1e-8 + self.strip.width as f64 * 4e-7 * (1.0 + size / 200.0));
+        let words = task.modulus.as_ref().and_then(Words::holding).filter(|_| task.grade == Grade::Total);
+        let is_vectorized = words.is_some_and(|words| words.vectorizes_dot(size as usize));
+        let terms = if is_vectorized { 16.0 + size * 0.15 * self.isa.slowdown() } else { size };
+        let squaring = size * size * (terms + starts / 2.0 + 4.0) * (late * before + (squarings - late) * early);
+        let lopsided = if grows { 1.0 + rest / 4.0 + stretch.rows_before / span / 2.0 } else { 1.0 };
+        let applying = starts * size * size * rest * (last.seconds * lopsided + 1e-9);
+        let alike = if self.fold(stretch) == Fold::Alike { self.strip.symmetries() as f64 } else { 1.0 };
+        let building = size * (size * 1e-8 + alike * self.strip.width as f64 * 4e-7 * (1.0 + size / 200.0));
         let whole = self.entry_cost(task.height.size() + 1.0).bytes;
         Cost {
-            seconds: stretches * building + (repeats * squaring + applying) / self.threads as f64 + squarings * 2e-6,
+            seconds: building + (squaring + applying) / self.threads as f64 + squarings * 2e-6,
             bytes: 5.0 * size * size * last.bytes + (4.0 * starts * size + 24.0 * self.threads as f64) * whole,
         }
+    }
+}
+
+impl Job for Power {
+    fn cost(&self) -> Cost {
+        self.stretches().iter().map(|stretch| self.stretch_cost(stretch)).fold(Cost::default(), Cost::then)
     }
 
     fn describe(&self) -> String {
@@ -164,5 +198,37 @@ impl Job for Power {
 
     fn run(&self, context: Context) -> Result<Tally> {
         with_scalars!(self.task.modulus.as_ref(), |scalars| self.tally(scalars, context))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::problem::{Boundary, Problem};
+
+    #[test]
+    fn the_size_between_holes_is_known_beforehand() {
+        let (mut random, mut exact) = (fastrand::Rng::with_seed(1), 0);
+        for round in 0..200 {
+            let (width, boundary) = (random.u64(2..=8), [Boundary::Open, Boundary::Cylinder][round % 2]);
+            let plain = Problem::dominoes(width, 100).boundary(boundary);
+            let task = Task::new(&(0..4).fold(plain, |board, _| board.hole(random.u64(1..=width), random.u64(1..=6))));
+            let power = Power { strip: task.strip().unwrap(), task, threads: 1, isa: Isa::best() };
+            let (strip, mut occupied) = (power.strip, BTreeSet::from([0]));
+            let after = |masks: BTreeSet<u64>, holes| -> BTreeSet<_> {
+                masks.into_iter().flat_map(|mask| strip.transitions(mask, holes)).map(|(next, _)| next).collect()
+            };
+            for pair in power.stretches().windows(2).filter(|pair| pair[1].holes.is_some()) {
+                let holes = pair[0].holes.unwrap();
+                occupied = (0..size(&pair[0].rows) as u32).fold(occupied, |masks, _| after(masks, 0));
+                let found = Basis::unfolded(strip).beyond(occupied.iter().copied(), holes).masks.len() as f64;
+                assert!(found <= power.size(&pair[1]), "{:?}", power.task);
+                exact += usize::from(found == power.size(&pair[1]));
+                occupied = after(occupied, holes);
+            }
+        }
+        assert!(exact > 100);
     }
 }

@@ -137,7 +137,8 @@ impl Strip {
         if self.wrapped { 2 * self.width } else { 2 }
     }
 
-    fn images(&self, mask: u64) -> impl Iterator<Item = u64> {
+    /// The mask under each symmetry.
+    pub fn images(&self, mask: u64) -> impl Iterator<Item = u64> {
         let mirrored = mask.reverse_bits() >> (64 - self.width);
         (0..self.symmetries() / 2).flat_map(move |turn| [self.rotate(mask, turn), self.rotate(mirrored, turn)])
     }
@@ -170,6 +171,19 @@ impl Strip {
             (false, false) => 1.0,
         };
         (self.orbit_estimate() * share.min(1.0)).ceil()
+    }
+
+    /// No fewer than the masks that rows without holes reach, below holes whose colours sum to
+    /// `colours`, where the first cell's is 1 and its neighbours' −1. The dominoes that stick out
+    /// of a full tiling make up for that sum. The masks that do so are as many as the ways to
+    /// choose `set` columns, and the next row, with its colours swapped, has as many again.
+    pub fn reached_mask_bound(&self, colours: i64) -> f64 {
+        if self.puzzle != Puzzle::Tilings || self.wrapped && self.width % 2 == 1 {
+            return self.mask_count();
+        }
+        let (width, set) = (self.width as i64, self.width.div_ceil(2) as i64 - colours);
+        let choices: f64 = (0..set.clamp(0, width)).map(|i| (width - i) as f64 / (i + 1) as f64).product();
+        choices.round() * if 2 * set == width { 1.0 } else { 2.0 }
     }
 
     /// A proven bound on the rank of the matrix, or of the folded matrix: its distinct rows.

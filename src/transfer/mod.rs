@@ -3,5 +3,5 @@
 mod graded;
 mod power;
 
-pub(crate) use graded::{Basis, LeadingTerms};
+pub(crate) use graded::{Basis, Fold, LeadingTerms};
 pub(crate) use power::{product, squaring_cutoff, times_power};

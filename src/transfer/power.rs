@@ -17,11 +17,19 @@ pub(crate) fn product<R: Semiring>(
 ) -> Result<DMatrix<R::Elem>> {
     // Storage is by columns, so this makes both factors of each entry contiguous.
     let (rows, inner) = (a.transpose(), a.ncols());
-    let columns = context.steps(b.ncols(), |index| {
-        let column = &b.as_slice()[index * inner..][..inner];
-        rows.as_slice().chunks(inner).map(|row| ring.dot(row.iter().zip(column))).collect::<Vec<_>>()
+    // Words are multiplied faster than they are fetched, so a few columns share each row.
+    let together = if size_of::<R::Elem>() > 8 { 1 } else { (b.ncols() / 32).clamp(1, 16) };
+    let groups = context.steps(b.ncols().div_ceil(together), |group| {
+        let mut results = vec![Vec::new(); together.min(b.ncols() - group * together)];
+        for row in 0..a.nrows() {
+            for (column, result) in (group * together..).zip(&mut results) {
+                let factors = [(&rows, row), (b, column)].map(|(matrix, i)| &matrix.as_slice()[i * inner..][..inner]);
+                result.push(ring.dot_slices(factors[0], factors[1]));
+            }
+        }
+        results
     })?;
-    Ok(DMatrix::from_iterator(a.nrows(), b.ncols(), columns.into_iter().flatten()))
+    Ok(DMatrix::from_iterator(a.nrows(), b.ncols(), groups.into_iter().flatten().flatten()))
 }
 
 /// The exponent below which multiplying `rows` rows again and again beats another squaring.

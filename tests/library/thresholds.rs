@@ -128,12 +128,27 @@ fn power_takes_heights_past_the_largest_float() {
 #[test]
 fn holes_far_apart_in_a_tall_board() {
     let (solver, mut random) = (Solver::new(), fastrand::Rng::with_seed(8));
-    for model in [Model::Kings, Model::Dominoes] {
-        let problem = Problem::new(model, 4u32, 3001u32)
-            .hole(1u32, 1u32)
-            .hole(2u32, 1500u32)
-            .hole(2u32, 1501u32)
-            .hole(4u32, 3001u32);
+    let mut tileable = 0;
+    for round in 0..120 {
+        let (model, boundary) = ([Model::Kings, Model::Dominoes][round % 2], BOUNDARIES[round % 3]);
+        let widest = if boundary == Boundary::Torus { 4 } else { 7 };
+        let (width, height) = (random.u64(1..=widest), random.u64(500..600));
+        let mut problem = Problem::new(model, width, height).boundary(boundary);
+        for _ in 0..2 * random.u64(1..3) - width * height % 2 {
+            let rows = [1, 2, height / 2, height / 2 + 1, height, random.u64(1..=height)];
+            problem = problem.hole(random.u64(1..=width), rows[random.usize(..rows.len())]);
+        }
         assert_agrees(&solver, Method::Power, &problem, &mut random);
+        tileable += usize::from(model == Model::Dominoes && *solver.count(&problem).unwrap().value() != BigUint::ZERO);
+    }
+    assert!(tileable >= 20);
+}
+
+#[test]
+fn large_matrices_take_the_vector_products() {
+    for modulus in [2u64, 998_244_353, 1 << 32, (1 << 32) + 1] {
+        let problem = Problem::kings(9, 3000).hole(2u32, 1000u32).hole(5u32, 2000u32).modulo(modulus);
+        let [power, sweep] = [Method::Power, Method::Sweep].map(|by| Solver::new().method(by).count(&problem).unwrap());
+        assert_eq!(power.value(), sweep.value(), "{problem}");
     }
 }

@@ -1,7 +1,7 @@
 //! Results on standard output; remarks and progress on standard error.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -15,7 +15,8 @@ use crate::plan::units;
 use crate::solver::Solver;
 
 pub(super) struct Console {
-    results: Mutex<BufWriter<Stdout>>,
+    results: Mutex<BufWriter<Box<dyn Write + Send>>>,
+    remarks: Mutex<Box<dyn Write + Send>>,
     bar: Mutex<Option<ProgressBar>>,
     pub start: Instant,
 }
@@ -35,9 +36,10 @@ pub(super) fn printable(text: impl Display) -> String {
 }
 
 impl Console {
-    pub fn new() -> Self {
+    pub fn new(results: impl Write + Send + 'static, remarks: impl Write + Send + 'static) -> Self {
         Self {
-            results: Mutex::new(BufWriter::with_capacity(1 << 16, io::stdout())),
+            results: Mutex::new(BufWriter::with_capacity(1 << 16, Box::new(results))),
+            remarks: Mutex::new(Box::new(remarks)),
             bar: Mutex::default(),
             start: Instant::now(),
         }
@@ -47,7 +49,7 @@ impl Console {
         let mut results = lock(&self.results);
         // What is too long for the buffer goes straight out, so the bar must not be in its way.
         match &*lock(&self.bar) {
-            Some(bar) if io::IsTerminal::is_terminal(results.get_ref()) => {
+            Some(bar) if io::stdout().is_terminal() => {
                 bar.suspend(|| write(&mut *results).and_then(|()| results.flush()))
             }
             _ => write(&mut *results),
@@ -86,7 +88,7 @@ impl Console {
     /// One line on standard error, after the results so far. Nothing depends on its arriving.
     pub fn remark(&self, text: impl Display) {
         let _ = self.flush();
-        let say = || _ = writeln!(io::stderr(), "{}", printable(&text));
+        let say = || _ = writeln!(lock(&self.remarks), "{}", printable(&text));
         lock(&self.bar).as_ref().map_or_else(say, |bar| bar.suspend(say));
     }
 

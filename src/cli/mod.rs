@@ -12,7 +12,7 @@ mod rows;
 pub(crate) mod words;
 
 use std::ffi::OsString;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 
 use clap::Parser;
 
@@ -38,11 +38,14 @@ impl Status {
 
 /// Runs the command with these arguments, the first being its name, and returns the exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let console = Console::new();
+    run_on(&Console::new(io::stdout(), io::stderr()), arguments)
+}
+
+fn run_on(console: &Console, arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let outcome = match Cli::try_parse_from(arguments) {
         Ok(cli) => {
             let solver = Solver::new();
-            console.attend(&solver.monitor, || commands::run(&cli.command, &solver, &console))
+            console.attend(&solver.monitor, || commands::run(&cli.command, &solver, console))
         }
         Err(flaw) if flaw.use_stderr() => {
             let _ = flaw.print();
@@ -77,7 +80,10 @@ mod tests {
     use crate::solver::fault::PLANTED;
 
     fn status(words: &str) -> u8 {
-        run(["transmat"].into_iter().chain(words.split(' ')).map(OsString::from))
+        run_on(
+            &Console::new(io::sink(), io::sink()),
+            ["transmat"].into_iter().chain(words.split(' ')).map(OsString::from),
+        )
     }
 
     #[test]

@@ -9,7 +9,7 @@ use crate::arith::{Scalars, Semiring, Words, multiply_add_seconds, with_scalars}
 use crate::context::Context;
 use crate::error::Result;
 use crate::kernel::Isa;
-use crate::model::{self, Grade, Strip, Tally, Task, size};
+use crate::model::{self, Grade, Puzzle, Strip, Tally, Task, size};
 use crate::transfer::{self, Basis, Fold, LeadingTerms};
 
 pub(super) fn offer(task: &Task, resources: Resources) -> Offer {
@@ -171,8 +171,12 @@ impl Power {
         let alike = if self.fold(stretch) == Fold::Alike { self.strip.symmetries() as f64 } else { 1.0 };
         let building = size * (size * 1e-8 + alike * self.strip.width as f64 * 4e-7 * (1.0 + size / 200.0));
         let whole = self.entry_cost(task.height.size() + 1.0).bytes;
+        // Rows that alternate between two sets of masks leave zeros, which cost a big number nothing.
+        let is_off_balance = self.strip.width % 2 == 1 || self.fold(stretch) == Fold::None && stretch.colours != 0;
+        let has_zeros = self.strip.puzzle == Puzzle::Tilings && is_off_balance && words.is_none();
+        let multiplying = (squaring + applying) * if has_zeros { 0.3 } else { 1.0 } * if grows { 0.75 } else { 1.0 };
         Cost {
-            seconds: building + (squaring + applying) / self.threads as f64 + squarings * 2e-6,
+            seconds: building + multiplying / self.threads as f64 + squarings * 2e-6,
             bytes: 5.0 * size * size * last.bytes + (4.0 * starts * size + 24.0 * self.threads as f64) * whole,
         }
     }
@@ -207,6 +211,17 @@ mod tests {
 
     use super::*;
     use crate::problem::{Boundary, Problem};
+
+    #[test]
+    fn the_folded_size_is_known_beforehand() {
+        for puzzle in [Puzzle::Kings, Puzzle::Tilings, Puzzle::Matchings] {
+            for (width, wrapped) in (2..=11).flat_map(|width| [(width, false), (width, true)]) {
+                let strip = Strip { puzzle, width, wrapped };
+                let size = Basis::around_empty(strip, Fold::Summed).masks.len() as f64;
+                assert!(size <= strip.reached_orbit_estimate(), "{strip:?}: {size}");
+            }
+        }
+    }
 
     #[test]
     fn the_size_between_holes_is_known_beforehand() {

@@ -161,16 +161,12 @@ impl Strip {
         (masks / self.symmetries() as f64 + 2.0 * masks.sqrt()).min(masks)
     }
 
-    /// The same for the classes that the empty mask reaches. A full tiling keeps the colours even.
+    /// The same for the classes that the empty mask reaches.
     pub fn reached_orbit_estimate(&self) -> f64 {
-        let is_balanced = self.puzzle == Puzzle::Tilings && self.width.is_multiple_of(2);
-        let is_halved = self.puzzle == Puzzle::Tilings && !self.wrapped;
-        let share = match (is_balanced, is_halved) {
-            (true, _) => 1.1 / (self.width as f64).sqrt(),
-            (false, true) => 1.7 / (self.width as f64).sqrt(),
-            (false, false) => 1.0,
-        };
-        (self.orbit_estimate() * share.min(1.0)).ceil()
+        let masks = self.reached_mask_bound(0);
+        // Masks that a mirror keeps make smaller classes.
+        let symmetric = if self.wrapped { 1.0 } else { 0.75 } * self.mask_count().sqrt();
+        (masks / self.symmetries() as f64 + symmetric).ceil().min(masks)
     }
 
     /// No fewer than the masks that rows without holes reach, below holes whose colours sum to

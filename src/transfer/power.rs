@@ -19,17 +19,20 @@ pub(crate) fn product<R: Semiring>(
     let (rows, inner) = (a.transpose(), a.ncols());
     // Words are multiplied faster than they are fetched, so a few columns share each row.
     let together = if size_of::<R::Elem>() > 8 { 1 } else { (b.ncols() / 32).clamp(1, 16) };
-    let groups = context.steps(b.ncols().div_ceil(together), |group| {
-        let mut results = vec![Vec::new(); together.min(b.ncols() - group * together)];
-        for row in 0..a.nrows() {
-            for (column, result) in (group * together..).zip(&mut results) {
-                let factors = [(&rows, row), (b, column)].map(|(matrix, i)| &matrix.as_slice()[i * inner..][..inner]);
-                result.push(ring.dot_slices(factors[0], factors[1]));
+    let mut result = DMatrix::from_element(a.nrows(), b.ncols(), ring.number(0));
+    if result.is_empty() || inner == 0 {
+        return Ok(result);
+    }
+    let groups = result.as_mut_slice().chunks_mut(together * a.nrows()).zip(b.as_slice().chunks(together * inner));
+    let each = context.one_of(groups.len());
+    context.with_threads(groups.len()).for_each(groups.take_while(|_| each.done().is_ok()), |(entries, columns)| {
+        for (index, row) in rows.as_slice().chunks(inner).enumerate() {
+            for (entry, column) in entries[index..].iter_mut().step_by(a.nrows()).zip(columns.chunks(inner)) {
+                *entry = ring.dot_slices(row, column);
             }
         }
-        results
-    })?;
-    Ok(DMatrix::from_iterator(a.nrows(), b.ncols(), groups.into_iter().flatten().flatten()))
+    });
+    context.share(0.0).done().map(|()| result)
 }
 
 /// The exponent below which multiplying `rows` rows again and again beats another squaring.

@@ -144,10 +144,15 @@ impl Power {
         }
     }
 
+    /// How many masks the walks start from.
+    fn starts(&self, size: f64) -> f64 {
+        if self.task.height.wrapped { size } else { 1.0 }
+    }
+
+    /// The time of a stretch, and the memory of its matrices.
     fn stretch_cost(&self, stretch: &Stretch) -> Cost {
         let (size, task) = (self.size(stretch), &self.task);
-        let starts = if task.height.wrapped { size } else { 1.0 };
-        let grows = task.modulus.is_none();
+        let (starts, grows) = (self.starts(size), task.modulus.is_none());
         let cutoff = transfer::squaring_cutoff(size, starts, grows);
         let squarings = (stretch.rows.bits() as f64 - cutoff.log2().floor() - 1.0).max(0.0);
         let rest = model::size(&(&stretch.rows >> squarings as u64)).clamp(1.0, 2.0 * cutoff);
@@ -155,7 +160,8 @@ impl Power {
         // Entries double in length with each squaring, so a few lengths stand for all.
         let span = squarings.exp2();
         let last = self.entry_cost(if grows { span } else { span.max(stretch.rows_before) });
-        let [before, early] = [1.0, 4.0].map(|back| self.entry_cost((squarings - back).max(0.0).exp2()).seconds);
+        let earlier = |back: f64| self.entry_cost((squarings - back).max(0.0).exp2()).seconds;
+        let [before, early] = if squarings > 0.0 { [1.0, 4.0].map(earlier) } else { [0.0; 2] };
         let late = squarings.min(2.0);
         let early = match (grows, task.grade) {
             (true, Grade::Total) => early.min(1e-7),
@@ -170,21 +176,24 @@ impl Power {
         let applying = starts * size * size * rest * (last.seconds * lopsided + 1e-9);
         let alike = if self.fold(stretch) == Fold::Alike { self.strip.symmetries() as f64 } else { 1.0 };
         let building = size * (size * 1e-8 + alike * self.strip.width as f64 * 4e-7 * (1.0 + size / 200.0));
-        let whole = self.entry_cost(task.height.size() + 1.0).bytes;
         // Rows that alternate between two sets of masks leave zeros, which cost a big number nothing.
         let is_off_balance = self.strip.width % 2 == 1 || self.fold(stretch) == Fold::None && stretch.colours != 0;
         let has_zeros = self.strip.puzzle == Puzzle::Tilings && is_off_balance && words.is_none();
         let multiplying = (squaring + applying) * if has_zeros { 0.3 } else { 1.0 } * if grows { 0.75 } else { 1.0 };
         Cost {
             seconds: building + multiplying / self.threads as f64 + squarings * 2e-6,
-            bytes: 5.0 * size * size * last.bytes + (4.0 * starts * size + 24.0 * self.threads as f64) * whole,
+            bytes: 5.0 * size * size * last.bytes,
         }
     }
 }
 
 impl Job for Power {
     fn cost(&self) -> Cost {
-        self.stretches().iter().map(|stretch| self.stretch_cost(stretch)).fold(Cost::default(), Cost::then)
+        let stretches = self.stretches();
+        let matrices = stretches.iter().map(|stretch| self.stretch_cost(stretch)).fold(Cost::default(), Cost::then);
+        let size = stretches.iter().map(|stretch| self.size(stretch)).fold(0.0, f64::max);
+        let entries = 4.0 * self.starts(size) * size + 24.0 * self.threads as f64;
+        matrices + Cost { seconds: 0.0, bytes: entries * self.entry_cost(self.task.height.size() + 1.0).bytes }
     }
 
     fn describe(&self) -> String {

@@ -123,14 +123,23 @@ impl Power {
         }
     }
 
+    /// The part of the height that this many rows are.
+    fn share(&self, rows: f64) -> f64 {
+        (rows / self.task.height.size()).min(1.0)
+    }
+
+    /// The length of the exact numbers in an entry that spans this many rows.
+    fn number_bits(&self, rows: f64) -> f64 {
+        match self.task.grade {
+            Grade::Total => self.task.exact_bits() * self.share(rows),
+            _ => self.task.exact_bits().min(rows * 1.2 * self.strip.width as f64),
+        }
+    }
+
     /// The time to multiply two entries that each span this many rows, and the memory of one.
     fn entry_cost(&self, rows: f64) -> Cost {
         let (task, modulus) = (&self.task, self.task.modulus.as_ref());
-        let share = (rows / task.height.size()).min(1.0);
-        let bits = match task.grade {
-            Grade::Total => task.exact_bits() * share,
-            _ => task.exact_bits().min(rows * 1.2 * self.strip.width as f64),
-        };
+        let (share, bits) = (self.share(rows), self.number_bits(rows));
         let held = modulus.map_or(bits, |modulus| modulus.bits() as f64);
         let bytes = if modulus.and_then(Words::holding).is_some() { 8.0 } else { 64.0 + held / 7.0 };
         match task.grade {
@@ -172,7 +181,9 @@ impl Power {
         let is_vectorized = words.is_some_and(|words| words.vectorizes_dot(size as usize));
         let terms = if is_vectorized { 16.0 + size * 0.15 * self.isa.slowdown() } else { size };
         let squaring = size * size * (terms + starts / 2.0 + 4.0) * (late * before + (squarings - late) * early);
-        let lopsided = if grows { 1.0 + rest / 4.0 + stretch.rows_before / span / 2.0 } else { 1.0 };
+        // The walks so far are longer numbers than the matrix's entries, though with a fixed k not by much.
+        let times_longer = self.number_bits(stretch.rows_before) / self.number_bits(span).max(1.0);
+        let lopsided = if grows { 1.0 + rest / 4.0 + times_longer / 2.0 } else { 1.0 };
         let applying = starts * size * size * rest * (last.seconds * lopsided + 1e-9);
         let alike = if self.fold(stretch) == Fold::Alike { self.strip.symmetries() as f64 } else { 1.0 };
         let building = size * (size * 1e-8 + alike * self.strip.width as f64 * 4e-7 * (1.0 + size / 200.0));

@@ -145,6 +145,18 @@ fn holes_far_apart_in_a_tall_board() {
 }
 
 #[test]
+fn a_hole_late_in_a_huge_board_is_within_reach_for_a_fixed_k() {
+    for digits in [18, 400] {
+        let height = BigUint::from(10u32).pow(digits);
+        let whole = Problem::new(Model::Kings, 3u32, height.clone()).exactly(2);
+        let holed = whole.clone().hole(2u32, &height - 5u32);
+        let [whole, holed] = [whole, holed].map(|problem| Solver::new().count(&problem).unwrap().value().clone());
+        // The pairs that are lost have one king on the hole, and the other outside the nine cells around it.
+        assert_eq!(whole - holed, height * 3u32 - 9u32);
+    }
+}
+
+#[test]
 fn large_matrices_take_the_vector_products() {
     for modulus in [2u64, 998_244_353, 1 << 32, (1 << 32) + 1] {
         let problem = Problem::kings(9, 3000).hole(2u32, 1000u32).hole(5u32, 2000u32).modulo(modulus);

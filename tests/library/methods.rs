@@ -44,7 +44,8 @@ fn check(
         let free = (board.width * board.height) as usize - BTreeSet::from_iter(&board.holes).len();
         questions.push((Pieces::Full, vec![if free.is_multiple_of(2) { at(free / 2) } else { BigUint::ZERO }], None));
     }
-    let solver = Solver::new().threads(random.usize(1..=2));
+    // A stated limit spares each of these many plans a look at the free memory.
+    let solver = Solver::new().threads(random.usize(1..=2)).max_memory(1 << 30);
     for (pieces, mut expected, k) in questions {
         let mut problem = base.clone().pieces(pieces);
         if let Some(modulus) = random.choice(moduli()).filter(|_| random.bool()) {

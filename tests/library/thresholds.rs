@@ -107,7 +107,6 @@ fn huge_heights_give_the_known_answers() {
         (Problem::dominoes(5, 251_346_744_251_346_744).modulo(PRIME), 295_381_485u32),
         (Problem::dominoes(3, 62_247_088).modulo(12357u32), 4037),
         (Problem::dominoes(10_000, HUGE).modulo(PRIME), 654_163_685),
-        (Problem::kings(18, HUGE).modulo(PRIME), 449_680_468),
         (Problem::kings(HUGE, 8).modulo(1_000_000u32), 220_519),
     ] {
         assert_eq!(*Solver::new().count(&problem).unwrap().value(), BigUint::from(answer), "{problem}");

@@ -37,17 +37,7 @@ impl<W: Word> Field<W> {
         let capacity = ProductSum::<W>::CAPACITY;
         let mut total = W::zero();
         for (a, b) in a.chunks(capacity).zip(b.chunks(capacity)) {
-            let sum = self.isa.vectorize(
-                #[inline(always)]
-                || {
-                    let [mut low, mut high] = [W::Wide::zeroed(); 2];
-                    for (&a, &b) in a.iter().zip(b) {
-                        let product = ProductSum::halves(a, b);
-                        (low, high) = (low + product.low, high + product.high);
-                    }
-                    ProductSum::<W> { low, high }
-                },
-            );
+            let sum = sum_products(self.isa, a, b, |word| word);
             total = total.add_mod(sum.reduce(self.modulus), self.modulus);
         }
         total.into()
@@ -57,17 +47,21 @@ impl<W: Word> Field<W> {
 /// The inner product of fewer than 2^32 numbers below 2^32, so that the sums of the products'
 /// halves each fit a word.
 pub(crate) fn half_word_dot(isa: Isa, a: &[u64], b: &[u64]) -> u128 {
-    const HALF: u64 = u32::MAX as u64;
+    let sum = sum_products(isa, a, b, u32::truncate);
+    u128::from(sum.low) + (u128::from(sum.high) << 32)
+}
+
+/// The unreduced inner product, with each factor read as a `word`.
+fn sum_products<T: Copy, W: Word>(isa: Isa, a: &[T], b: &[T], word: impl Fn(T) -> W) -> ProductSum<W> {
     isa.vectorize(
         #[inline(always)]
         || {
-            let (mut low, mut high) = (0, 0);
-            for (a, b) in a.iter().zip(b) {
-                // The masks tell the compiler that a narrow multiplication will do.
-                let product = (a & HALF) * (b & HALF);
-                (low, high) = (low + (product & HALF), high + (product >> 32));
+            let [mut low, mut high] = [W::Wide::zeroed(); 2];
+            for (&a, &b) in a.iter().zip(b) {
+                let product = ProductSum::halves(word(a), word(b));
+                (low, high) = (low + product.low, high + product.high);
             }
-            u128::from(low) + (u128::from(high) << 32)
+            ProductSum { low, high }
         },
     )
 }

@@ -75,7 +75,9 @@ impl Power {
         entry: impl Fn(&[u64]) -> R::Elem,
         context: Context,
     ) -> Result<R::Elem> {
-        let (stretches, seconds) = (self.stretches(), self.cost().seconds);
+        let stretches = self.stretches();
+        let seconds: Vec<_> = stretches.iter().map(|stretch| self.stretch_cost(stretch).seconds).collect();
+        let all_seconds: f64 = seconds.iter().sum();
         let mut basis = match self.fold(&stretches[0]) {
             Fold::None => Basis::unfolded(self.strip),
             fold => Basis::around_empty(self.strip, fold),
@@ -83,7 +85,7 @@ impl Power {
         let starts = if self.task.height.wrapped { basis.masks.len() } else { 1 };
         let mut walks = DMatrix::from_fn(starts, basis.masks.len(), |row, column| ring.number((row == column).into()));
         for (index, stretch) in stretches.iter().enumerate() {
-            let share = context.share(self.stretch_cost(stretch).seconds / seconds);
+            let share = context.share(seconds[index] / all_seconds);
             walks = transfer::times_power(ring, walks, basis.matrix(0, &basis, &entry), &stretch.rows, share)?;
             let Some(holes) = stretch.holes else { break };
             let next = match self.fold(&stretches[index + 1]) {

@@ -107,6 +107,7 @@ fn huge_heights_give_the_known_answers() {
         (Problem::dominoes(5, 251_346_744_251_346_744).modulo(PRIME), 295_381_485u32),
         (Problem::dominoes(3, 62_247_088).modulo(12357u32), 4037),
         (Problem::dominoes(10_000, HUGE).modulo(PRIME), 654_163_685),
+        (Problem::kings(18, HUGE).modulo(PRIME), 449_680_468),
         (Problem::kings(HUGE, 8).modulo(1_000_000u32), 220_519),
     ] {
         assert_eq!(*Solver::new().count(&problem).unwrap().value(), BigUint::from(answer), "{problem}");
@@ -141,6 +142,14 @@ fn holes_far_apart_in_a_tall_board() {
         tileable += usize::from(model == Model::Dominoes && *solver.count(&problem).unwrap().value() != BigUint::ZERO);
     }
     assert!(tileable >= 20);
+    for model in [Model::Kings, Model::Dominoes] {
+        let problem = Problem::new(model, 4u32, 3001u32)
+            .hole(1u32, 1u32)
+            .hole(2u32, 1500u32)
+            .hole(2u32, 1501u32)
+            .hole(4u32, 3001u32);
+        assert_agrees(&solver, Method::Power, &problem, &mut random);
+    }
 }
 
 #[test]

@@ -42,6 +42,7 @@ pub mod cli;
 mod context;
 mod error;
 mod kernel;
+mod machine;
 mod method;
 mod model;
 mod plan;

@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
 use super::{Syntax, expression, strip_task};
-use crate::arith::{Integers, Scalars, Semiring, Words, elimination, poly, primes};
+use crate::arith::{Integers, Scalars, Semiring, Words, fitting, poly, primes};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::method::recurrence::{self, Sequence};
@@ -131,7 +131,7 @@ fn from_counts(solver: &Solver, problem: &Problem, step: &BigUint, bound: usize)
     let bits = Task::new(&Problem { height: last, ..problem.clone() })
         .exact_bits()
         .min(size(&problem.width) * size(step) * count * 2.0);
-    let per_prime = count * (bits * 3e-11 + count * elimination::step_seconds(planner.isa, 2) + 3e-7);
+    let per_prime = count * (bits * 3e-11 + count * fitting::step_seconds(planner.isa, 2) + 3e-7);
     let proving =
         Cost { seconds: bits / 25.0 * per_prime / planner.threads as f64, bytes: count * (bits * 1.2 + 400.0) };
     planner.admit("this recurrence", table.cost(&planner)? + proving, "a smaller width, step or k")?;

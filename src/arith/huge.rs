@@ -5,6 +5,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use crate::context::Context;
+use crate::machine::rates;
 
 /// Below this many bits, converting costs more than malachite saves.
 const LARGE: u64 = 2500;
@@ -48,12 +49,10 @@ pub(crate) fn to_decimal(number: &BigUint, context: Context) -> String {
 /// The time of one product of two numbers of `bits` each.
 pub(crate) fn product_seconds(bits: f64) -> f64 {
     let limbs = (bits / 64.0).max(1.0);
-    let schoolbook = 1.3e-9 * limbs * limbs;
-    let fast = match cfg!(feature = "fast-bignum") {
-        true => (0.9e-8 * limbs.powf(1.46)).min(1.7e-8 * limbs * (limbs + 1.0).log2()),
-        false => 2.4e-8 * limbs.powf(1.46),
-    };
-    6e-8 + schoolbook.min(fast)
+    let schoolbook = rates::LIMB_PRODUCT * limbs * limbs;
+    let toom = rates::TOOM_UNIT * limbs.powf(1.46);
+    let fourier = rates::FOURIER_UNIT * limbs * (limbs + 1.0).log2();
+    rates::PRODUCT_CALL + schoolbook.min(toom).min(fourier)
 }
 
 /// The time of [`to_decimal`].

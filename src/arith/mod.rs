@@ -1,7 +1,7 @@
 //! Exact arithmetic: rings as context objects, primes, Chinese remaindering and polynomials.
 
 pub(crate) mod crt;
-pub(crate) mod elimination;
+pub(crate) mod fitting;
 pub(crate) mod huge;
 mod integers;
 pub(crate) mod interval;

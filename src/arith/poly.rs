@@ -4,6 +4,7 @@ use num_bigint::{BigInt, BigUint, Sign};
 
 use super::{Ring, Scalars, Semiring, huge, multiply_add_seconds};
 use crate::context::Context;
+use crate::machine::rates;
 
 pub(crate) type Poly<R> = Vec<<R as Semiring>::Elem>;
 
@@ -74,7 +75,7 @@ pub(crate) fn product_seconds(modulus: Option<&BigUint>, length: f64, bits: f64)
     let held = modulus.map_or(bits, |modulus| bits.min(modulus.bits() as f64));
     let term = multiply_add_seconds(modulus, bits);
     let packed = huge::product_seconds(length * (2.0 * held + 16.0));
-    packed.min(length * length * term) + length * 6.0 * term.min(1e-7 + held * 1e-10)
+    packed.min(length * length * term) + length * 6.0 * term.min(rates::ALLOCATION + held * rates::PACKED_BIT)
 }
 
 /// Kronecker's substitution: evaluates at 2^slot, multiplies once, and reads the digits.

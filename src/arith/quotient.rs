@@ -6,6 +6,7 @@ use super::poly::{self, Poly};
 use super::{Ring, Scalars, Semiring, multiply_add_seconds};
 use crate::context::Context;
 use crate::error::Result;
+use crate::machine::rates;
 
 /// Elements have fewer terms than the degree, and may end in zeros.
 pub(crate) struct Quotient<'a, R: Scalars> {
@@ -27,7 +28,7 @@ pub(crate) fn product_seconds(modulus: Option<&BigUint>, degree: f64, bits: f64,
         Some(_) => product + degree * (degree + 10.0) * multiply_add_seconds(modulus, bits),
         None => {
             let limb_products = (bits / 32.0 + 1.0) * (modulus_bits / 128.0 + 2.0);
-            product + degree * degree * (8e-8 + 0.5e-9 * limb_products)
+            product + degree * degree * (rates::DIVISION_STEP + rates::DIVISION_LIMB_PRODUCT * limb_products)
         }
     }
 }

@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use num_bigint::{BigInt, BigUint};
 
 use super::{Words, huge};
+use crate::machine::rates;
 
 pub(crate) trait Semiring: Sync {
     type Elem: Clone + Debug + PartialEq + Send + Sync + 'static;
@@ -98,7 +99,7 @@ pub(crate) use with_scalars;
 /// The time of one term of a dot product in that ring, where exact factors have `bits` each.
 pub(crate) fn multiply_add_seconds(modulus: Option<&BigUint>, bits: f64) -> f64 {
     match modulus {
-        Some(modulus) if Words::holding(modulus).is_some() => 0.7e-9,
+        Some(modulus) if Words::holding(modulus).is_some() => rates::WORD_MULTIPLY_ADD,
         Some(modulus) => huge::product_seconds(bits.min(modulus.bits() as f64)),
         None => huge::product_seconds(bits),
     }

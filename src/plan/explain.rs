@@ -5,8 +5,9 @@ use std::fmt;
 
 use num_traits::ToPrimitive;
 
-use super::{Candidate, Planner, Question, memory, units};
+use super::{Candidate, Planner, Question, units};
 use crate::error::Result;
+use crate::machine::memory;
 use crate::method::{self, Cost, Unfit};
 use crate::problem::{Method, Problem, method_name};
 

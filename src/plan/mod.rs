@@ -1,7 +1,6 @@
 //! Compares the methods' estimates, chooses one, and refuses what is past a limit.
 
 mod explain;
-pub(crate) mod memory;
 mod question;
 mod refusal;
 pub(crate) mod units;
@@ -13,6 +12,7 @@ use crate::arith::huge;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::kernel::Isa;
+use crate::machine::{memory, rates};
 use crate::method::{self, Cache, Cost, Job, Resources, Unfit};
 use crate::model::{Tally, Task};
 use crate::problem::Method;
@@ -71,7 +71,7 @@ impl Planner {
     /// The cost of turning an answer into digits.
     pub fn printing(&self, task: &Task) -> Cost {
         let (bits, length) = (task.answer_bits(), task.answer_length());
-        let one = if bits < 1e3 { 1e-7 } else { huge::decimal_seconds(bits, self.threads) };
+        let one = if bits < 1e3 { rates::SHORT_DECIMAL } else { huge::decimal_seconds(bits, self.threads) };
         Cost { seconds: length * one, bytes: bits * (3.6 + length / 8.0) }
     }
 

@@ -6,6 +6,7 @@ use num_traits::{One, Zero};
 use crate::arith::primes;
 use crate::context::Context;
 use crate::error::Result;
+use crate::machine::rates;
 use crate::method::{Cost, Job};
 use crate::model::{Grade, Puzzle, Tally, Task};
 use crate::problem::{Pieces, Problem};
@@ -143,7 +144,7 @@ pub(crate) struct Known {
 
 impl Job for Known {
     fn cost(&self) -> Cost {
-        Cost { seconds: self.length * 1e-8, bytes: self.length * 32.0 }
+        Cost { seconds: self.length * rates::KNOWN_COUNT, bytes: self.length * 32.0 }
     }
 
     fn describe(&self) -> String {

@@ -2,9 +2,10 @@
 
 use std::f64::consts::LOG10_2;
 
-use super::{Candidate, Planner, Question, memory, units};
+use super::{Candidate, Planner, Question, units};
 use crate::arith::primes;
 use crate::error::{Error, Result};
+use crate::machine::memory;
 use crate::method::Cost;
 use crate::model::{Grade, Puzzle};
 use crate::problem::{Method, Pieces, Problem};

@@ -22,8 +22,9 @@ use crate::arith::huge;
 use crate::context::{Context, Monitor};
 use crate::error::Result;
 use crate::kernel::Isa;
+use crate::machine::memory;
 use crate::method::{Cache, Cost};
-use crate::plan::{Candidate, Plan, Planner, Question, memory};
+use crate::plan::{Candidate, Plan, Planner, Question};
 use crate::problem::{Method, Problem};
 
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, Into::into));

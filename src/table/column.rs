@@ -6,6 +6,7 @@ use num_traits::{One, ToPrimitive, Zero};
 use super::{Emit, Span, Table};
 use crate::context::Context;
 use crate::error::Result;
+use crate::machine::rates;
 use crate::method::recurrence::Recurrence;
 use crate::method::sweep::{Heights, Sweep};
 use crate::method::{Cost, Job};
@@ -80,7 +81,7 @@ impl Column<'_> {
         });
         let before = apart.as_ref().map_or(Ok(Cost::default()), |apart| self.apart_cost(apart, planner)).ok()?;
         let printing = planner.printing(&task);
-        let printing = Cost { seconds: (printing.seconds / 2.0 + Table::LINE_SECONDS) * lengths.size(), ..printing };
+        let printing = Cost { seconds: (printing.seconds / 2.0 + rates::LINE) * lengths.size(), ..printing };
         let passes = [recurrence, sweeps].into_iter().flatten().flatten().map(|(cost, together)| Pass {
             apart: apart.clone(),
             together: Some((lengths.clone(), together)),

@@ -10,6 +10,7 @@ use num_traits::ToPrimitive;
 
 use crate::context::Context;
 use crate::error::Result;
+use crate::machine::rates;
 use crate::method::Cost;
 use crate::model::{Tally, Task, size};
 use crate::plan::{Planner, Question};
@@ -50,11 +51,6 @@ pub(crate) type Emit<'a, 'b> = &'a mut (dyn FnMut(Line) -> Result<()> + Send + '
 type Board = (BigUint, BigUint);
 
 impl Table {
-    /// The time to write a short line.
-    const LINE_SECONDS: f64 = 7e-7;
-    /// The time to plan a board.
-    const PLAN_SECONDS: f64 = 2e-5;
-
     /// The counts of one width for these heights.
     pub fn of_heights(strip: &Problem, heights: Span) -> Self {
         Self { template: strip.clone(), boards: Boards::Grid(Span::only(strip.width.clone()), heights), ks: None }
@@ -87,7 +83,7 @@ impl Table {
             let question = self.question(board)?;
             let best = planner.best(&question).map_err(|unfit| planner.unfit(&question, unfit))?;
             let lines = self.ks.as_ref().map_or(question.task.answer_length(), Span::size);
-            let own = best.cost.seconds - best.job.shared_seconds() + Self::PLAN_SECONDS + lines * Self::LINE_SECONDS;
+            let own = best.cost.seconds - best.job.shared_seconds() + rates::PLAN + lines * rates::LINE;
             cost = cost.then(Cost { seconds: weight * own, ..best.cost });
             shared = shared.max(best.job.shared_seconds());
         }
@@ -181,7 +177,7 @@ impl Table {
         let context = context.parallel_if(best.cost.seconds > Context::WORTH_THREADS);
         let tally = best.run(&question, context.share(best.cost.seconds))?;
         self.emit_board(board, &tally, best.method, emit)?;
-        context.share(Self::PLAN_SECONDS).done()
+        context.share(rates::PLAN).done()
     }
 
     /// The lines of one board. The tally may run past the pieces that fit, or stop there.

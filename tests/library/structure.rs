@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the top. A module imports only from the layers after its own.
-const LAYERS: [&[&str]; 14] = [
+const LAYERS: [&[&str]; 15] = [
     &["python"],
     &["cli"],
     &["analysis", "verify"],
@@ -18,6 +18,7 @@ const LAYERS: [&[&str]; 14] = [
     &["kernel"],
     &["profile_dp"],
     &["context"],
+    &["machine"],
     &["problem", "error"],
 ];
 

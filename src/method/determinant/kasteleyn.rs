@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use num_traits::ToPrimitive;
 
 use crate::arith::crt::Crt;
-use crate::arith::{Ring, Semiring, Words, elimination, primes};
+use crate::arith::{Ring, Semiring, Words, fitting, primes};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::kernel::{Field, Isa};
@@ -124,7 +124,7 @@ impl Job for Kasteleyn {
         let (rows, band, threads) =
             (size(&self.task.free_cells()) / 2.0, self.width as f64 / 2.0, self.resources.threads as f64);
         let bits = self.task.exact_bits();
-        let per_row = band * (band * elimination::step_seconds(self.resources.isa, 2) / 2.0 + 2e-8) + 3e-7;
+        let per_row = band * (band * fitting::step_seconds(self.resources.isa, 2) / 2.0 + 2e-8) + 3e-7;
         Cost {
             seconds: (bits / 31.0).ceil() * rows * per_row / threads
                 + Crt::seconds(bits, self.resources.threads)

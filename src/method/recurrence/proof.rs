@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 
 use super::Sequence;
 use crate::arith::crt::Crt;
-use crate::arith::{elimination, primes};
+use crate::arith::{fitting, primes};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::kernel::Isa;
@@ -43,7 +43,7 @@ pub(crate) fn prove(
             }
             let round = context.share(31.0 * count as f64 / expected_bits / 2.0);
             let terms = terms(&batch, round)?;
-            let shortest = |i: usize| elimination::shortest_recurrence(isa, batch[i], &terms[i], round.one_of(count));
+            let shortest = |i: usize| fitting::shortest_recurrence(isa, batch[i], &terms[i], round.one_of(count));
             for (index, monic) in context.map(batch.len(), shortest).into_iter().enumerate() {
                 let monic = monic?;
                 if monic.len() - 1 > order {

@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use super::Sequence;
 use super::proof::{self, PRIMES_AT_ONCE};
 use crate::arith::crt::Crt;
-use crate::arith::{Montgomery, Ring, Semiring, elimination, primes};
+use crate::arith::{Montgomery, Ring, Semiring, fitting, primes};
 use crate::context::Context;
 use crate::error::Result;
 use crate::method::cache::Key;
@@ -89,7 +89,7 @@ impl Source {
     pub fn cost(&self, prime: Option<u64>) -> Cost {
         let (bound, threads) = (self.bound_estimate(), self.resources.threads);
         let count = 2 * bound as usize;
-        let fitting = bound * (2.0 * bound * elimination::step_seconds(self.resources.isa, prime.unwrap_or(2)) + 6e-7);
+        let fitting = bound * (2.0 * bound * fitting::step_seconds(self.resources.isa, prime.unwrap_or(2)) + 6e-7);
         let listing = if self.is_spectral() { 0.0 } else { self.strip.mask_count() };
         let listing = Cost { seconds: listing * 2e-8 * self.strip.symmetries().min(8) as f64, bytes: listing * 48.0 };
         if let Some(cell) = prime.and_then(Cell::holding) {
@@ -125,7 +125,7 @@ impl Source {
             );
         };
         let terms = terms(&[prime], context.share(0.8))?.swap_remove(0);
-        let monic = elimination::shortest_recurrence(isa, prime, &terms, context.share(0.2))?;
+        let monic = fitting::shortest_recurrence(isa, prime, &terms, context.share(0.2))?;
         let numbers = |residues: &[u64]| residues.iter().map(|&residue| BigInt::from(residue)).collect();
         Ok(Sequence { initial: numbers(&terms[..monic.len() - 1]), monic: numbers(&monic) })
     }

@@ -28,7 +28,7 @@ use num_traits::ToPrimitive;
 
 use super::{Cost, Job, Offer, Resources, Unfit};
 use crate::arith::crt::Crt;
-use crate::arith::{elimination, primes};
+use crate::arith::{fitting, primes};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::kernel::{Isa, Leading};
@@ -186,8 +186,7 @@ pub(crate) fn coefficients(
     context: Context,
 ) -> Vec<BigUint> {
     let (low, length) = (*degrees.start() as usize, *degrees.end() as usize + 1);
-    let residues =
-        context.map(primes.len(), |index| elimination::interpolate(isa, primes[index], &values(index), length));
+    let residues = context.map(primes.len(), |index| fitting::interpolate(isa, primes[index], &values(index), length));
     context.map(length - low, |offset| crt.combine(|index| residues[index][low + offset], context))
 }
 

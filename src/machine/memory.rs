@@ -6,10 +6,10 @@ use sysinfo::System;
 pub(crate) const BASELINE: f64 = 8e6;
 
 /// A job this small is run without asking the system, which would take longer than most such jobs.
-pub(super) const ALWAYS_FREE: f64 = 32e6;
+pub(crate) const ALWAYS_FREE: f64 = 32e6;
 
 /// Most of what is free, within the limits of the container and of the process.
-pub(super) fn available(threads: usize) -> f64 {
+pub(crate) fn available(threads: usize) -> f64 {
     let free = System::new().map_or(f64::INFINITY, |mut system| {
         system.refresh_memory();
         // The container's page cache is given up on demand, so only what is resident counts as used.
@@ -20,7 +20,7 @@ pub(super) fn available(threads: usize) -> f64 {
 }
 
 /// What the process's own limits leave. Past them an allocation fails, whatever the user allows.
-pub(super) fn addressable(threads: usize) -> f64 {
+pub(crate) fn addressable(threads: usize) -> f64 {
     (0.85 * (address_space() - reserved(threads))).max(ALWAYS_FREE)
 }
 

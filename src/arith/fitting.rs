@@ -1,9 +1,10 @@
-//! Quadratic algorithms modulo a word-sized prime, on the vector kernels.
+//! Fitting a recurrence or a polynomial to residues modulo a word-sized prime, on the vector kernels.
 
 use super::{Ring, Semiring, Words};
 use crate::context::Context;
 use crate::error::Result;
 use crate::kernel::{Field, Isa, Word};
+use crate::machine::rates;
 
 /// Calls a method of this file's [`Lanes`] with the narrowest lanes that hold the prime.
 macro_rules! in_lanes {
@@ -17,7 +18,7 @@ macro_rules! in_lanes {
 
 /// The time to add a multiple of one residue to another, within a long slice.
 pub(crate) fn step_seconds(isa: Isa, prime: u64) -> f64 {
-    if prime >> 31 == 0 { 3.0e-10 * isa.slowdown() } else { 1.6e-9 }
+    if prime >> 31 == 0 { rates::NARROW_SLICE_STEP * isa.slowdown() } else { rates::WIDE_SLICE_STEP }
 }
 
 /// The monic polynomial of least degree whose coefficients, constant first, give 0 against every

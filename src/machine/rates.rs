@@ -1,0 +1,44 @@
+//! The named rates that turn operations into seconds.
+//!
+//! An estimate counts operations, and multiplies by these. Each is the seconds that one operation
+//! takes on one thread of the reference machine, the one of `docs/benchmarks.md`. After a change in
+//! speed, check them with `benches/compare planner`.
+
+// Words.
+
+/// One term of a dot product modulo a word.
+pub(crate) const WORD_MULTIPLY_ADD: f64 = 0.7e-9;
+/// Adding a multiple of one residue below 2^31 to another, in a long slice, on the best vector instructions.
+pub(crate) const NARROW_SLICE_STEP: f64 = 3e-10;
+/// The same for residues of up to 64 bits.
+pub(crate) const WIDE_SLICE_STEP: f64 = 1.6e-9;
+
+// Integers of any size. A limb is 64 bits.
+
+/// What every product costs, however short its factors.
+pub(crate) const PRODUCT_CALL: f64 = 6e-8;
+/// Each pair of limbs, in a schoolbook product.
+pub(crate) const LIMB_PRODUCT: f64 = 1.3e-9;
+/// Each unit of limbs^1.46, in a product by Toom's splitting.
+pub(crate) const TOOM_UNIT: f64 = if cfg!(feature = "fast-bignum") { 0.9e-8 } else { 2.4e-8 };
+/// Each unit of limbs · log2(limbs), in a product by Fourier transform. num-bigint has none.
+pub(crate) const FOURIER_UNIT: f64 = if cfg!(feature = "fast-bignum") { 1.7e-8 } else { f64::INFINITY };
+/// Making a new integer, or any other small block of memory.
+pub(crate) const ALLOCATION: f64 = 1e-7;
+/// Moving one bit of a coefficient into or out of a packed polynomial.
+pub(crate) const PACKED_BIT: f64 = 1e-10;
+/// One step of a long division of polynomials over the integers, apart from its limbs.
+pub(crate) const DIVISION_STEP: f64 = 8e-8;
+/// Each pair of limbs in that step.
+pub(crate) const DIVISION_LIMB_PRODUCT: f64 = 0.5e-9;
+
+// Planning and printing.
+
+/// Planning one board of a table.
+pub(crate) const PLAN: f64 = 2e-5;
+/// Writing one short line.
+pub(crate) const LINE: f64 = 7e-7;
+/// The digits of a count of a few words.
+pub(crate) const SHORT_DECIMAL: f64 = 1e-7;
+/// Copying one count of an answer that needs no work.
+pub(crate) const KNOWN_COUNT: f64 = 1e-8;

@@ -40,6 +40,7 @@ mod arith;
 #[doc(hidden)]
 pub mod cli;
 mod context;
+mod drawing;
 mod error;
 mod kernel;
 mod machine;

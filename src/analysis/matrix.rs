@@ -5,37 +5,78 @@ use num_traits::Zero;
 
 use super::{Syntax, strip_task};
 use crate::error::{Error, Result};
+use crate::method::Cost;
 use crate::model::{Puzzle, Strip};
 use crate::problem::Problem;
-use crate::transfer::Basis;
 
 pub(crate) struct Matrix {
     strip: Strip,
-    basis: Basis,
+    masks: Vec<u64>,
+}
+
+/// An entry that is not zero.
+pub(crate) struct Entry {
+    pub column: usize,
+    /// The ways that place 0, 1, 2, … pieces.
+    by_pieces: Vec<u64>,
+}
+
+impl Entry {
+    pub fn ways(&self) -> u64 {
+        self.by_pieces.iter().sum()
+    }
+
+    /// With an x for each piece that a way places.
+    pub fn polynomial(&self, syntax: Syntax) -> String {
+        let coefficients: Vec<_> = self.by_pieces.iter().copied().map(BigInt::from).collect();
+        syntax.polynomial(&coefficients).replace(' ', "")
+    }
 }
 
 impl Matrix {
-    /// The grid of this many masks is half a gigabyte of text.
-    const MOST_MASKS: f64 = 16384.0;
+    /// The grid of this many masks is gigabytes of text.
+    const MOST_MASKS: usize = 16384;
+    /// To find one entry.
+    const ENTRY_SECONDS: f64 = 2e-7;
+    /// What a row holds for each column, at most, while it is found and written.
+    const COLUMN_BYTES: f64 = 400.0;
 
     /// The problem's height is ignored.
     pub fn new(problem: &Problem) -> Result<Self> {
-        let strip = strip_task(problem, "the matrix")?.strip().filter(|strip| strip.mask_count() <= Self::MOST_MASKS);
-        let strip = strip.ok_or_else(|| {
+        let strip = strip_task(problem, "the matrix")?.strip();
+        if problem.width.is_zero() {
+            return Err(Error::invalid("the matrix needs a width of at least 1"));
+        }
+        // The count is that of an open row, and over half of those masks can be wrapped.
+        let strip = strip.filter(|strip| strip.mask_count() <= 2.0 * Self::MOST_MASKS as f64);
+        let matrix = strip.map(|strip| Self { strip, masks: strip.masks() });
+        matrix.filter(|matrix| matrix.masks.len() <= Self::MOST_MASKS).ok_or_else(|| {
             let (width, most) = (&problem.width, Self::MOST_MASKS);
             Error::Limit(format!(
                 "the matrix for width {width} has over {most} rows, the limit. What would help: a smaller width"
             ))
-        })?;
-        if problem.width.is_zero() {
-            return Err(Error::invalid("the matrix needs a width of at least 1"));
-        }
-        Ok(Self { strip, basis: Basis::unfolded(strip) })
+        })
+    }
+
+    /// About how many entries are not zero, from a sample of the rows.
+    pub fn entry_estimate(&self) -> f64 {
+        const SAMPLES: usize = 128;
+        // An odd stride meets every pattern of the low bits.
+        let stride = (self.masks.len() / SAMPLES) | 1;
+        let sampled = self.masks.iter().skip(stride / 2).step_by(stride);
+        (stride * sampled.map(|&mask| self.entries(mask).len()).sum::<usize>()) as f64
+    }
+
+    /// Of finding this many entries, a row at a time.
+    pub fn cost(&self, entries: f64) -> Cost {
+        let rows = self.masks.len() as f64;
+        let steps = entries + rows * self.strip.width as f64;
+        Cost { seconds: steps * Self::ENTRY_SECONDS, bytes: rows * Self::COLUMN_BYTES }
     }
 
     /// In increasing order, with column 1 as bit 0.
     pub fn masks(&self) -> &[u64] {
-        &self.basis.masks
+        &self.masks
     }
 
     /// A mask as its cells, from column 1.
@@ -44,17 +85,40 @@ impl Matrix {
         (0..self.strip.width).map(|column| if mask >> column & 1 == 1 { set } else { '.' }).collect()
     }
 
+    /// The mask's row without its zeros, by rising column.
+    pub fn entries(&self, mask: u64) -> Vec<Entry> {
+        let mut ways = self.strip.transitions(mask, 0);
+        ways.sort_unstable();
+        let entry = |ways: &[(u64, u16)]| {
+            let (next, most_pieces) = ways[ways.len() - 1];
+            let mut by_pieces = vec![0; usize::from(most_pieces) + 1];
+            for &(_, pieces) in ways {
+                by_pieces[usize::from(pieces)] += 1;
+            }
+            Some(Entry { column: self.masks.binary_search(&next).ok()?, by_pieces })
+        };
+        ways.chunk_by(|one, other| one.0 == other.0).filter_map(entry).collect()
+    }
+
     /// The ways from a mask to each mask.
+    #[cfg(feature = "python")]
     pub fn row(&self, mask: u64) -> Vec<u64> {
-        self.basis.graded_row(mask, 0, &self.basis).iter().map(|entry| entry.iter().sum()).collect()
+        self.whole_row(mask, 0, Entry::ways)
     }
 
     /// The same, with an x for each piece that a way places.
+    #[cfg(feature = "python")]
     pub fn graded_row(&self, mask: u64, syntax: Syntax) -> Vec<String> {
-        let text = |entry: Vec<u64>| {
-            syntax.polynomial(&entry.into_iter().map(BigInt::from).collect::<Vec<_>>()).replace(' ', "")
-        };
-        self.basis.graded_row(mask, 0, &self.basis).into_iter().map(text).collect()
+        self.whole_row(mask, "0".into(), |entry| entry.polynomial(syntax))
+    }
+
+    #[cfg(feature = "python")]
+    fn whole_row<T: Clone>(&self, mask: u64, zero: T, value: impl Fn(&Entry) -> T) -> Vec<T> {
+        let mut row = vec![zero; self.masks.len()];
+        for entry in self.entries(mask) {
+            row[entry.column] = value(&entry);
+        }
+        row
     }
 
     /// What the masks mean, and how to read a count.

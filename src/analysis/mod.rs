@@ -9,7 +9,7 @@ mod recurrence;
 pub(crate) use expression::Syntax;
 pub(crate) use formula::{Formula, Shape};
 pub(crate) use growth::Growth;
-pub(crate) use matrix::Matrix;
+pub(crate) use matrix::{Entry, Matrix};
 pub(crate) use recurrence::{Recurrence, Verdict};
 
 use crate::error::{Error, Result};
@@ -21,7 +21,7 @@ fn strip_task(problem: &Problem, subject: &str) -> Result<Task> {
     problem.validate()?;
     if problem.boundary == Boundary::Torus {
         return Err(Error::Invalid(format!(
-            "{subject} goes from row to row, and a torus joins the last row to the first; use --boundary cylinder"
+            "{subject} goes from row to row, and a torus joins the last row to the first; `count` takes a torus"
         )));
     }
     match problem.pieces {

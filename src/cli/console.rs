@@ -61,7 +61,7 @@ impl Console {
         self.write(|out| writeln!(out, "{text}"))
     }
 
-    pub fn csv_header(&self, object: &Value) -> Result<()> {
+    fn csv_header(&self, object: &Value) -> Result<()> {
         self.line(
             object.as_object().into_iter().flat_map(|object| object.keys().cloned()).collect::<Vec<_>>().join(","),
         )

@@ -33,12 +33,22 @@ impl Lines {
                 (Box::new(File::open(path).map_err(|source| Error::Io { path: path.into(), source })?), path.into())
             }
         };
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        Ok(Self { reader: Box::new(BufReader::new(text)), name, number: 0, after_return: false })
+        Ok(Self::new(bytes, name))
     }
 
-    /// The next line, without its end or the space around it. It waits for nothing past that end.
+    /// `name` stands for the source in messages.
+    pub fn new(bytes: Box<dyn Read>, name: PathBuf) -> Self {
+        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+        Self { reader: Box::new(BufReader::new(text)), name, number: 0, after_return: false }
+    }
+
+    /// The next line, without the space around it.
     pub fn next(&mut self) -> Result<Option<String>> {
+        Ok(self.next_untrimmed()?.map(|line| line.trim().into()))
+    }
+
+    /// The next line, without its end. It waits for nothing past that end.
+    pub fn next_untrimmed(&mut self) -> Result<Option<String>> {
         let mut line = Vec::new();
         self.number += 1;
         loop {
@@ -55,7 +65,7 @@ impl Lines {
                 return Err(self.flaw(format!("the line is too long; the limit is {MOST_LINE_BYTES} bytes")));
             }
             if ending.is_some() || length == 0 {
-                return Ok((ending.is_some() || !line.is_empty()).then(|| String::from_utf8_lossy(&line).trim().into()));
+                return Ok((ending.is_some() || !line.is_empty()).then(|| String::from_utf8_lossy(&line).into()));
             }
         }
     }
@@ -76,5 +86,34 @@ impl Lines {
     /// Bad input that is on no one line.
     pub fn flaw_of_whole(&self, cause: &str) -> Error {
         Error::Invalid(format!("{}: {cause}", self.name.display()))
+    }
+}
+
+/// A file's text between white space, as `scanf` would take it.
+pub(super) struct Tokens {
+    pub lines: Lines,
+    line: String,
+    /// Where the next token of the line starts.
+    offset: usize,
+}
+
+impl Tokens {
+    pub fn new(lines: Lines) -> Self {
+        Self { lines, line: String::new(), offset: 0 }
+    }
+
+    pub fn is_at_line_end(&self) -> bool {
+        self.offset == self.line.len()
+    }
+
+    pub fn next(&mut self) -> Result<Option<String>> {
+        while self.is_at_line_end() {
+            let Some(line) = self.lines.next()? else { return Ok(None) };
+            (self.line, self.offset) = (line, 0);
+        }
+        let rest = &self.line[self.offset..];
+        let (token, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
+        self.offset = self.line.len() - after.trim_start().len();
+        Ok(Some(token.into()))
     }
 }

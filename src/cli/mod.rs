@@ -6,10 +6,12 @@ mod commands;
 mod console;
 mod drawing;
 mod input;
+mod judges;
+pub(crate) mod notation;
 mod printer;
 mod query;
 mod rows;
-pub(crate) mod words;
+mod status;
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
@@ -20,21 +22,7 @@ use crate::error::Error;
 use crate::solver::Solver;
 use args::Cli;
 use console::Console;
-
-/// The exit status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Status {
-    Done = 0,
-    Disagreement = 1,
-    BadInput = 2,
-    TooMuch = 3,
-}
-
-impl Status {
-    fn of_check(agrees: bool) -> Self {
-        if agrees { Self::Done } else { Self::Disagreement }
-    }
-}
+use status::Status;
 
 /// Runs the command with these arguments, the first being its name, and returns the exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {

@@ -10,7 +10,7 @@ use super::query::Query;
 use crate::error::Result;
 use crate::problem::{Problem, method_name};
 use crate::solver::Solver;
-use crate::table::Line;
+use crate::table::{Line, Span};
 
 /// The longest term that the OEIS usually takes.
 const BFILE_DIGITS: usize = 1000;
@@ -22,6 +22,10 @@ pub(super) struct Printer<'a> {
     lines: u64,
     has_warned: bool,
     methods: BTreeSet<String>,
+}
+
+fn has_gaps(span: &Span) -> bool {
+    span.first < span.last && span.step > 1u32.into()
 }
 
 /// The keys that say what a line is about.
@@ -53,6 +57,11 @@ impl<'a> Printer<'a> {
             Format::Csv => self.console.csv(&self.object(&query.table.template, line, count), position == 0),
             Format::Bfile => {
                 let index = query.index(position);
+                if position == 0 && query.indexing_span().is_some_and(has_gaps) {
+                    self.console.remark(
+                        "warning: the indices have gaps, which the OEIS rejects; --offset N numbers the lines N, N+1, …",
+                    );
+                }
                 if count.len() > BFILE_DIGITS && !std::mem::replace(&mut self.has_warned, true) {
                     self.console.remark(format!(
                         "warning: term {index} has over 1,000 digits, the usual limit of an OEIS b-file"
@@ -69,17 +78,25 @@ impl<'a> Printer<'a> {
 
     /// Stands in for a line that has no count.
     pub fn print_error(&mut self, cause: &str) -> Result<()> {
-        if self.format == Format::Csv && self.lines == 0 {
-            let zero = &0u32.into();
-            let blank = Line { width: zero, height: zero, pieces: None, method: None, count: zero };
-            self.console.csv_header(&self.object(&Problem::kings(0, 0), &blank, String::new()))?;
-        }
+        let is_first = self.lines == 0;
         self.lines += 1;
-        if self.format == Format::Json {
-            self.console.line(json!({ "error": cause }))
-        } else {
-            self.console.line("error")
+        match self.format {
+            Format::Json => self.console.line(json!({ "error": cause })),
+            Format::Csv => self.console.csv(&self.error_row(), is_first),
+            _ => self.console.line("error"),
         }
+    }
+
+    /// As many fields as any row: `error`, and then empty ones.
+    fn error_row(&self) -> Value {
+        let zero = &0u32.into();
+        let blank = Line { width: zero, height: zero, pieces: None, method: None, count: zero };
+        let mut row = self.object(&Problem::kings(0, 0), &blank, String::new());
+        for field in row.as_object_mut().into_iter().flat_map(|fields| fields.values_mut()) {
+            *field = Value::Null;
+        }
+        row["model"] = "error".into();
+        row
     }
 
     fn object(&self, template: &Problem, line: &Line, count: String) -> Value {

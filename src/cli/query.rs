@@ -5,8 +5,9 @@ use std::path::Path;
 use num_bigint::{BigInt, BigUint};
 
 use super::args::{Layout, QueryArgs};
+use super::console::Console;
 use super::drawing;
-use super::words::{self, Extent, Ks, Sides, quote};
+use super::notation::{self, Extent, Ks, Sides, quote};
 use crate::error::{Error, Result};
 use crate::problem::{Pieces, Problem};
 use crate::table::{Boards, Line, Span, Table};
@@ -36,12 +37,17 @@ impl Axis {
 }
 
 impl Query {
-    pub fn new(args: &QueryArgs, layout: &Layout) -> Result<Self> {
-        let model = args.model.ok_or_else(|| Error::invalid("a query starts with a model: dominoes or kings"))?;
+    pub fn new(args: &QueryArgs, layout: &Layout, console: &Console) -> Result<Self> {
+        let model =
+            args.model.ok_or_else(|| Error::invalid("a query starts with a model, such as dominoes or kings"))?;
         let fixed = |length: &BigUint| Extent { span: Span::only(length.clone()), is_range: false };
         let (problem, sides) = match (&args.drawing, &args.sides) {
             (Some(path), _) => {
-                let drawn = drawing::read(path, model)?;
+                let drawing = drawing::read(path, args.free.as_deref())?;
+                for note in &drawing.notes {
+                    console.remark(format!("note: {note}"));
+                }
+                let drawn = drawing.problem(model);
                 let sides = Sides { width: fixed(&drawn.width), height: Some(fixed(&drawn.height)) };
                 (drawn, sides)
             }
@@ -50,7 +56,7 @@ impl Query {
         };
         if let Some(surplus) = &args.surplus {
             let side = &sides.width.span.first;
-            return Err(Error::Invalid(match words::number(surplus) {
+            return Err(Error::Invalid(match notation::number(surplus) {
                 Ok(_) if sides.height.is_none() => {
                     format!(
                         "unexpected second number {surplus}; write {side}x{surplus} for that board, or -k {surplus} for that many pieces"
@@ -106,7 +112,7 @@ impl Query {
     }
 
     /// The range whose values index a b-file. Without one the lines are numbered.
-    fn indexing_span(&self) -> Option<&Span> {
+    pub fn indexing_span(&self) -> Option<&Span> {
         match (&self.axes[..], &self.offset) {
             ([Axis::Width(span) | Axis::Height(span) | Axis::Pieces(Some(span))], None) => Some(span),
             _ => None,

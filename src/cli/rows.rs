@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 
 use super::console::Console;
 use super::input::Lines;
-use super::words::quote;
+use super::notation::quote;
 use crate::error::Result;
 use crate::verify::mistakes::Claim;
 

@@ -8,7 +8,7 @@ use pyo3::exceptions::{PyException, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyInt, PyString};
 
-use crate::cli::words;
+use crate::cli::notation;
 use crate::error::Error;
 use crate::problem::{Pieces, Problem};
 use crate::solver::Solver;
@@ -147,7 +147,7 @@ impl Options<'_> {
         }
         if let Some(limit) = max_memory {
             solver = solver.max_memory(match text(limit)? {
-                Some(size) => words::bytes(&size).map_err(PyValueError::new_err)?,
+                Some(size) => notation::bytes(&size).map_err(PyValueError::new_err)?,
                 None => limit.extract::<Natural>()?.saturated() as u64,
             });
         }
@@ -157,7 +157,7 @@ impl Options<'_> {
 
 fn time_limit(limit: &Bound<PyAny>) -> PyResult<Option<Duration>> {
     if let Some(span) = text(limit)? {
-        return Ok(words::time_limit(&span).map_err(PyValueError::new_err)?.0);
+        return Ok(notation::time_limit(&span).map_err(PyValueError::new_err)?.0);
     }
     match limit.extract::<f64>()? {
         seconds @ 0.0.. => Ok(Duration::try_from_secs_f64(seconds).ok()),

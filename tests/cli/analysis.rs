@@ -137,3 +137,32 @@ fn a_power_of_the_printed_matrix_is_the_count() {
         assert_eq!(power[(0, 0)].to_string(), answer(&format!("count {model} 4x6 {options}")));
     }
 }
+
+#[test]
+fn every_format_shows_the_same_matrix() {
+    for strip in ["kings 5 --boundary cylinder", "dominoes 2 --boundary cylinder", "dominoes 4 -k any"] {
+        let rows: Vec<Vec<u64>> = serde_json::from_value(object(&format!("matrix {strip}"))["rows"].clone()).unwrap();
+        let cells = (1..).zip(&rows).flat_map(|(y, row)| (1..).zip(row).map(move |(x, ways)| (y, x, *ways)));
+        let entries: Vec<_> = cells.filter(|cell| cell.2 > 0).map(|(y, x, ways)| format!("{y} {x} {ways}")).collect();
+        let expected = format!("/ {0} {0} {1} / {2}", rows.len(), entries.len(), entries.join(" / "));
+        assert!(answer(&format!("matrix {strip} --format mtx")).ends_with(&expected), "{strip}");
+        let csv = answer(&format!("matrix {strip} --format csv"));
+        assert_eq!(format!("[[{}]]", csv.replace(" / ", "],[")), json!(rows).to_string());
+    }
+}
+
+#[test]
+fn a_matrix_is_refused_by_its_true_size_and_cost() {
+    let wrapped = run("matrix kings 20 --boundary cylinder --format mtx").out;
+    // Two rows that do not touch are one row in which each king has two places: 2^20 + 1 ways.
+    assert_eq!(wrapped.lines().find(|line| !line.starts_with('%')), Some("15127 15127 1048577"));
+    run("matrix kings 20 --format mtx").fails(3, "over 16384 rows");
+    run("matrix dominoes 14 --max-time 0.2").fails(3, "--format mtx");
+    run("matrix dominoes 14 --max-memory 9M").fails(3, "memory limit");
+}
+
+#[test]
+fn no_other_sequence_is_suggested_for_a_torus() {
+    let outcome = run("recurrence dominoes 4 --boundary torus");
+    assert!(outcome.status == Some(2) && !outcome.err.contains("cylinder"), "{outcome:?}");
+}

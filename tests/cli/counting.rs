@@ -129,3 +129,13 @@ fn a_memory_limit_is_kept_by_slower_means() {
     assert_eq!(free["count"], limited["count"]);
     assert!(limited["peak_bytes"].as_u64() < Some(28_000_000) && free["peak_bytes"].as_u64() > Some(28_000_000));
 }
+
+#[test]
+fn a_b_file_with_gaps_gets_a_warning() {
+    let gapped = run("count dominoes 0..4:2 --format bfile");
+    gapped.fails(0, "--offset");
+    assert_eq!(gapped.lines(0), "0 1 / 2 2 / 4 36");
+    for query in ["0..4:2 --offset 0", "0..4", "2..3:2", "2..4:2x2..4:2"] {
+        assert_eq!(run(&format!("count dominoes {query} --format bfile")).err, "", "{query}");
+    }
+}

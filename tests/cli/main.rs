@@ -3,6 +3,7 @@
 mod analysis;
 mod checking;
 mod counting;
+mod drawings;
 mod examples;
 mod refusals;
 mod streams;

@@ -16,6 +16,9 @@ fn each_judges_sample_however_it_is_saved() {
         ("p1896", "3 2\n", "16"),
         ("sgu223", "4 4\n", "79"),
         ("boj11163", "4\n8 8 1\n7 7 16\n7 7 7\n3 7 15\n", "64 / 1 / 2484382 / 0"),
+        ("poj2663", "2\n8\n12\n-1\n", "3 / 153 / 2131"),
+        ("POJ2663", "0\n1\n-1\n2\n", "1 / 0"),
+        ("gny07h", "3\n2\n3\n7\n", "1 5 / 2 11 / 3 781"),
     ] {
         for saved in as_saved(input) {
             assert_eq!(feed(&format!("judge {judge}"), saved).lines(0), output, "{judge}");
@@ -93,4 +96,47 @@ fn completions_and_the_manual_know_the_options() {
     for words in ["completions bash", "completions zsh", "completions fish", "man"] {
         assert!(answer(words).contains("antidiagonals"), "{words}");
     }
+}
+
+#[test]
+fn completions_offer_the_models_and_only_a_commands_own_formats() {
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(answer(&format!("completions {shell}")).contains("dominoes kings"), "{shell}");
+    }
+    let script = answer("completions zsh");
+    for formats in ["(text json csv bfile)", "(text json)", "(text json csv mtx)"] {
+        assert!(script.contains(formats), "{formats}");
+    }
+    assert_eq!(script.matches("mtx)").count(), 1);
+    assert!(!answer("count --help").contains("mtx"));
+    crate::run("growth kings 3 --format bfile").fails(2, "no format bfile; choose from text, json, csv");
+}
+
+#[test]
+fn a_bad_line_of_a_batch_is_a_full_row_of_csv() {
+    for options in ["", "--time"] {
+        let output = feed(&format!("batch --format csv {options}"), "kings\nkings 3\nkings x\n").out;
+        let rows: Vec<Vec<_>> = output.lines().map(|line| line.split(',').collect()).collect();
+        assert_eq!(Vec::from_iter(rows.iter().map(|row| row[0])), ["model", "error", "kings", "error"]);
+        assert!(rows.iter().all(|row| row.len() == rows[0].len()), "{output}");
+    }
+}
+
+#[test]
+fn a_batch_line_takes_as_many_holes_as_a_drawing() {
+    assert_eq!(feed("batch", "kings --hole=1,1 2 --hole '2,2' -k 1 # --hole 1,2\n").lines(0), "2");
+    feed("batch", "kings 2 --hole 1\n").fails(2, "column,row");
+    feed("batch", format!("kings 2{}\n", " -k 1".repeat(100_000))).fails(2, "multiple times");
+    let line = |holes: usize| format!("kings 2 -k 1{}\n", " --hole 1,1".repeat(holes));
+    let outcome = feed("batch", line(250_001) + &line(250_000));
+    outcome.fails(2, "line 1: too many holes; the limit is 250000");
+    assert_eq!(outcome.out, "error\n3\n");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_judges_longest_line_is_not_held_in_pieces() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("in"), format!("2 2 {}\n", "0 ".repeat(4_999_000))).unwrap();
+    assert_eq!(crate::shell("ulimit -d 100000; transmat judge poj2411 in", folder.path()).lines(0), "2");
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 const LAYERS: [&[&str]; 15] = [
     &["python"],
     &["cli"],
-    &["analysis", "verify"],
+    &["analysis", "verify", "drawing"],
     &["table"],
     &["solver"],
     &["plan", "store"],

@@ -1,15 +1,21 @@
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use crate::cli::Status;
-use crate::cli::args::{BatchArgs, Effort, Format, Layout, QueryArgs};
+use crate::cli::args::{BatchArgs, Effort, Layout, QueryArgs};
 use crate::cli::console::{Console, printable};
 use crate::cli::input::{Lines, is_stdin};
+use crate::cli::notation;
 use crate::cli::printer::Printer;
 use crate::cli::query::Query;
+use crate::cli::status::Status;
 use crate::error::{Error, Result};
 use crate::solver::{Count, Solver};
 
-/// The words of one line. They override the batch's own options.
+/// As many as a drawing can have.
+const MOST_HOLES: usize = crate::drawing::MOST_CELLS;
+/// Only `--hole` may be repeated, so clap finds a flaw among this many others.
+const MOST_ARGUMENTS: usize = 200;
+
+/// The arguments of one line. They override the batch's own options.
 #[derive(Parser)]
 #[command(no_binary_name = true, disable_help_flag = true, color = clap::ColorChoice::Never)]
 struct LineArgs {
@@ -22,17 +28,13 @@ struct LineArgs {
 }
 
 pub(super) fn run(args: &BatchArgs, solver: &Solver, console: &Console) -> Result<Status> {
-    args.format.require("batch", &[Format::Csv])?;
     let (mut lines, mut parser) = (Lines::open(&args.file)?, LineArgs::command());
     let (mut printer, mut status) = (Printer::new(console, args.format, args.reports.time), Status::Done);
     while let Some(line) = lines.next()? {
-        let words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
-        let mut words = words.map(|word| word.trim_matches(['"', '\''])).peekable();
-        if words.peek().is_none() {
+        if line.is_empty() || line.starts_with('#') {
             continue;
         }
-        let parsed = parser.try_get_matches_from_mut(words).and_then(|matches| LineArgs::from_arg_matches(&matches));
-        match parsed.map_err(first_line).and_then(|line| answer(&line, args.reports.verify, solver, console)) {
+        match parse(&line, &mut parser).and_then(|line| answer(&line, args.reports.verify, solver, console)) {
             Ok((query, count)) => {
                 let [board, _] = query.table.corners();
                 query.table.emit_board(board, &count.tally, count.method(), &mut |line| {
@@ -56,6 +58,34 @@ pub(super) fn run(args: &BatchArgs, solver: &Solver, console: &Console) -> Resul
     Ok(status)
 }
 
+/// Holes go past clap, which holds a kilobyte for each.
+fn parse(line: &str, parser: &mut clap::Command) -> Result<LineArgs> {
+    let arguments = line.split_whitespace().take_while(|argument| !argument.starts_with('#'));
+    let mut arguments = arguments.map(|argument| argument.trim_matches(['"', '\''])).peekable();
+    let (mut holes, mut others) = (Vec::new(), Vec::new());
+    while let Some(argument) = arguments.next() {
+        let is_hole = argument == "--hole";
+        let cell = if is_hole { arguments.peek().copied() } else { argument.strip_prefix("--hole=") };
+        match cell.and_then(|cell| notation::hole(cell).ok()) {
+            Some(hole) => {
+                holes.push(hole);
+                arguments.next_if(|_| is_hole);
+            }
+            None => others.push(argument),
+        }
+        if holes.len() > MOST_HOLES {
+            return Err(Error::Invalid(format!("too many holes; the limit is {MOST_HOLES} a line")));
+        }
+        if others.len() == MOST_ARGUMENTS {
+            break;
+        }
+    }
+    let matches = parser.try_get_matches_from_mut(others).map_err(first_line)?;
+    let mut parsed = LineArgs::from_arg_matches(&matches).map_err(first_line)?;
+    parsed.query.holes.append(&mut holes);
+    Ok(parsed)
+}
+
 fn first_line(flaw: clap::Error) -> Error {
     Error::invalid(flaw.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
 }
@@ -64,7 +94,7 @@ fn answer(line: &LineArgs, verify_all: bool, solver: &Solver, console: &Console)
     if line.query.drawing.as_deref().is_some_and(is_stdin) {
         return Err(Error::invalid("in a batch, a drawn board must be in a file"));
     }
-    let query = Query::new(&line.query, &Layout::default())?;
+    let query = Query::new(&line.query, &Layout::default(), console)?;
     if !query.axes.is_empty() {
         return Err(Error::invalid("a batch gives one count a line, so it takes no range and no -k each"));
     }

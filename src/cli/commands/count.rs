@@ -11,11 +11,10 @@ use crate::table::Line;
 use crate::verify::abbreviate;
 
 pub(super) fn run(args: &CountArgs, solver: &Solver, console: &Console) -> Result<()> {
-    args.format.require("count", &[Format::Csv, Format::Bfile])?;
     if args.layout.offset.is_some() && args.format != Format::Bfile {
         return Err(Error::invalid("--offset numbers the lines of a b-file, so it needs --format bfile"));
     }
-    let query = Query::new(&args.query, &args.layout)?;
+    let query = Query::new(&args.query, &args.layout, console)?;
     let (table, is_one) = (&query.table, query.is_one_problem());
     query.allow_work_dir(args.work_dir.as_deref())?;
     if args.explain {

@@ -7,7 +7,6 @@ use crate::error::Result;
 use crate::solver::Solver;
 
 pub(super) fn run(args: &FormulaArgs, solver: &Solver, console: &Console) -> Result<()> {
-    args.format.require("formula", &[Format::Pari, Format::Sympy, Format::Mathematica])?;
     let formula =
         Formula::find(solver, &args.subject.problem(&0u32.into())?, Shape::new(args.rectangle, args.width.clone())?)?;
     let is_python = matches!(args.format, Format::Json | Format::Sympy);

@@ -8,7 +8,6 @@ use crate::method::Cost;
 use crate::solver::Solver;
 
 pub(super) fn run(args: &GrowthArgs, solver: &Solver, console: &Console) -> Result<()> {
-    args.format.require("growth", &[Format::Csv])?;
     let (planner, widths) = (solver.planner.settled(), &args.widths.span);
     let samples = [(widths.first.clone(), 0.0)].into_iter().chain(widths.samples(16));
     let costs = samples

@@ -1,66 +1,137 @@
 use std::io::{self, Write};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::analysis::{Matrix, Syntax};
+use crate::analysis::{Entry, Matrix, Syntax};
 use crate::cli::args::{Format, MatrixArgs};
 use crate::cli::console::Console;
 use crate::error::Result;
+use crate::method::Cost;
+use crate::solver::Solver;
 
-pub(super) fn run(args: &MatrixArgs, console: &Console) -> Result<()> {
-    match args.graded {
-        true => args.format.require("matrix --graded", &[Format::Csv])?,
-        false => args.format.require("matrix", &[Format::Csv, Format::Mtx])?,
+/// To pass a byte on to a pipe or a file.
+const BYTE_SECONDS: f64 = 2e-9;
+/// To spell an entry that is not zero.
+const NUMBER_SECONDS: f64 = 1.5e-7;
+const POLYNOMIAL_SECONDS: f64 = 6e-7;
+/// About the length of a line of the Matrix Market format.
+const SPARSE_LINE_BYTES: f64 = 13.0;
+
+pub(super) fn run(args: &MatrixArgs, solver: &Solver, console: &Console) -> Result<()> {
+    if args.graded {
+        args.format.require("matrix --graded", &[Format::Csv])?;
     }
     let matrix = Matrix::new(&args.subject.problem(&args.width)?)?;
-    let cells = |mask: u64| match args.graded {
-        true => matrix.graded_row(mask, Syntax::Caret),
-        false => matrix.row(mask).iter().map(u64::to_string).collect(),
-    };
+    let page = Page::new(&matrix, args.format, args.graded);
+    let is_dense = args.format != Format::Mtx && !args.graded;
+    let help = if is_dense { "a smaller width; --format mtx, which leaves out the zeros" } else { "a smaller width" };
+    solver.planner.admit(&format!("the matrix for width {}", args.width), page.cost(), help)?;
     console.write(|out| match args.format {
-        Format::Json => {
-            json(out, &matrix, |mask| if args.graded { json!(cells(mask)) } else { json!(matrix.row(mask)) })
-        }
-        Format::Csv => matrix.masks().iter().try_for_each(|&mask| writeln!(out, "{}", cells(mask).join(","))),
-        Format::Mtx => matrix_market(out, &matrix),
-        _ => grid(out, &matrix, args.graded, cells),
+        Format::Json => page.json(out),
+        Format::Csv => page.csv(out),
+        Format::Mtx => page.matrix_market(out),
+        _ => page.grid(out),
     })
 }
 
-/// One object, written a row at a time.
-fn json(out: &mut dyn Write, matrix: &Matrix, row: impl Fn(u64) -> Value) -> io::Result<()> {
-    write!(out, "{{\"masks\":{},\"rows\":", json!(matrix.masks()))?;
-    matrix.masks().iter().try_for_each(|&mask| write!(out, "{}{}", if mask == 0 { '[' } else { ',' }, row(mask)))?;
-    writeln!(out, "]}}")
+/// A matrix as one format shows it.
+struct Page<'a> {
+    matrix: &'a Matrix,
+    format: Format,
+    graded: bool,
+    /// What each entry is padded to.
+    entry_width: usize,
 }
 
-fn matrix_market(out: &mut dyn Write, matrix: &Matrix) -> io::Result<()> {
-    let entries = || {
-        let rows = (1..).zip(matrix.masks()).map(|(row, &mask)| (row, matrix.row(mask)));
-        rows.flat_map(|(row, ways)| {
-            (1..).zip(ways).filter(|&(_, ways)| ways > 0).map(move |(column, ways)| (row, column, ways))
-        })
-    };
-    writeln!(out, "%%MatrixMarket matrix coordinate integer general")?;
-    matrix.legend(false).iter().try_for_each(|line| writeln!(out, "% {line}"))?;
-    writeln!(out, "{0} {0} {1}", matrix.masks().len(), entries().count())?;
-    entries().try_for_each(|(row, column, ways): (usize, usize, u64)| writeln!(out, "{row} {column} {ways}"))
-}
+impl<'a> Page<'a> {
+    fn new(matrix: &'a Matrix, format: Format, graded: bool) -> Self {
+        let mut page = Self { matrix, format, graded, entry_width: 0 };
+        if format == Format::Text {
+            // The empty mask has the most ways on, and so the longest entries.
+            let longest = matrix.entries(0).iter().map(|entry| page.spelled(entry).len()).max();
+            page.entry_width = longest.unwrap_or(1).max(matrix.picture(0).len());
+        }
+        page
+    }
 
-fn grid(out: &mut dyn Write, matrix: &Matrix, graded: bool, cells: impl Fn(u64) -> Vec<String>) -> io::Result<()> {
-    let pictures: Vec<_> = matrix.masks().iter().map(|&mask| matrix.picture(mask)).collect();
-    // The empty mask has the most ways on, and so the longest entries.
-    let width = cells(0).iter().chain(&pictures).map(String::len).max().unwrap_or(1);
-    let digits = matrix.masks().last().map_or(1, |last| last.to_string().len());
-    let mut line = |label: String, cells: &[String]| {
-        write!(out, "{label:0$}", digits + 1 + pictures[0].len())?;
-        cells.iter().try_for_each(|cell| write!(out, "  {cell:>width$}")).and_then(|()| writeln!(out))
-    };
-    line(String::new(), &pictures)?;
-    matrix
-        .masks()
-        .iter()
-        .zip(&pictures)
-        .try_for_each(|(&mask, picture)| line(format!("{mask:>digits$} {picture}"), &cells(mask)))?;
-    writeln!(out, "\n{}", matrix.legend(graded).join("\n"))
+    fn cost(&self) -> Cost {
+        let entries = self.matrix.entry_estimate();
+        let finding = self.matrix.cost(entries);
+        let spelling = entries * if self.graded { POLYNOMIAL_SECONDS } else { NUMBER_SECONDS };
+        let seconds = if self.format == Format::Mtx {
+            // One pass counts the entries, and another writes them.
+            2.0 * finding.seconds + entries * SPARSE_LINE_BYTES * BYTE_SECONDS
+        } else {
+            let bytes = self.matrix.masks().len().pow(2) * self.field("0").len();
+            finding.seconds + bytes as f64 * BYTE_SECONDS
+        };
+        Cost { seconds: seconds + spelling, ..finding }
+    }
+
+    fn spelled(&self, entry: &Entry) -> String {
+        if self.graded { entry.polynomial(Syntax::Caret) } else { entry.ways().to_string() }
+    }
+
+    /// An entry with the separator before it.
+    fn field(&self, text: &str) -> String {
+        match self.format {
+            Format::Text => format!("  {text:>0$}", self.entry_width),
+            Format::Json if self.graded => format!(",\"{text}\""),
+            _ => format!(",{text}"),
+        }
+    }
+
+    /// A field for each column.
+    fn row(&self, mask: u64) -> String {
+        let zero = self.field("0");
+        let (mut row, mut filled) = (String::new(), 0);
+        for entry in self.matrix.entries(mask) {
+            row += &zero.repeat(entry.column - filled);
+            row += &self.field(&self.spelled(&entry));
+            filled = entry.column + 1;
+        }
+        row + &zero.repeat(self.matrix.masks().len() - filled)
+    }
+
+    fn csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.matrix.masks().iter().try_for_each(|&mask| writeln!(out, "{}", &self.row(mask)[1..]))
+    }
+
+    /// One object, written a row at a time.
+    fn json(&self, out: &mut dyn Write) -> io::Result<()> {
+        write!(out, "{{\"masks\":{},\"rows\":[", json!(self.matrix.masks()))?;
+        for (index, &mask) in self.matrix.masks().iter().enumerate() {
+            let separator = if index == 0 { "" } else { "," };
+            write!(out, "{separator}[{}]", &self.row(mask)[1..])?;
+        }
+        writeln!(out, "]}}")
+    }
+
+    fn matrix_market(&self, out: &mut dyn Write) -> io::Result<()> {
+        let masks = self.matrix.masks();
+        writeln!(out, "%%MatrixMarket matrix coordinate integer general")?;
+        for line in self.matrix.legend(false) {
+            writeln!(out, "% {line}")?;
+        }
+        let entries: usize = masks.iter().map(|&mask| self.matrix.entries(mask).len()).sum();
+        writeln!(out, "{0} {0} {entries}", masks.len())?;
+        for (row, &mask) in (1..).zip(masks) {
+            for entry in self.matrix.entries(mask) {
+                writeln!(out, "{row} {} {}", entry.column + 1, entry.ways())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn grid(&self, out: &mut dyn Write) -> io::Result<()> {
+        let masks = self.matrix.masks();
+        let digits = masks.last().map_or(1, |last| last.to_string().len());
+        let label = |mask: u64| format!("{mask:>digits$} {}", self.matrix.picture(mask));
+        let heading: String = masks.iter().map(|&mask| self.field(&self.matrix.picture(mask))).collect();
+        writeln!(out, "{}{heading}", " ".repeat(label(0).len()))?;
+        for &mask in masks {
+            writeln!(out, "{}{}", label(mask), self.row(mask))?;
+        }
+        writeln!(out, "\n{}", self.matrix.legend(self.graded).join("\n"))
+    }
 }

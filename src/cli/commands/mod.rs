@@ -5,16 +5,17 @@ mod batch;
 mod count;
 mod formula;
 mod growth;
-pub(super) mod judge;
+mod judge;
 mod matrix;
 mod recurrence;
 mod verify;
 
 use clap::CommandFactory;
+use clap_complete::Shell;
 
-use super::Status;
-use super::args::{Cli, Command};
+use super::args::{Cli, Command, MODELS};
 use super::console::Console;
+use super::status::Status;
 use crate::error::Result;
 use crate::solver::Solver;
 
@@ -28,15 +29,25 @@ pub(super) fn run(command: &Command, solver: &Solver, console: &Console) -> Resu
         Command::Recurrence(args) => recurrence::run(args, &args.subject.limits.apply(solver), console),
         Command::Formula(args) => formula::run(args, &args.subject.limits.apply(solver), console).map(done),
         Command::Growth(args) => growth::run(args, &args.subject.limits.apply(solver), console).map(done),
-        Command::Matrix(args) => matrix::run(args, console).map(done),
-        Command::Completions { shell } => {
-            // It panics on a failed write, so it writes to memory.
-            let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Cli::command(), "transmat", &mut script);
-            console.write(|out| out.write_all(&script)).map(done)
-        }
+        Command::Matrix(args) => matrix::run(args, &args.subject.limits.apply(solver), console).map(done),
+        Command::Completions { shell } => console.write(|out| completions(*shell, out)).map(done),
         Command::Man => console.write(manual).map(done),
     }
+}
+
+fn completions(shell: Shell, out: &mut dyn std::io::Write) -> std::io::Result<()> {
+    // The generator panics on a failed write, so it writes to memory.
+    let (mut cli, mut script) = (Cli::command(), Vec::new());
+    clap_complete::generate(shell, &mut cli, "transmat", &mut script);
+    out.write_all(&script)?;
+    if shell == Shell::Fish {
+        // For fish, it leaves out positional arguments.
+        let takes_model = |command: &&clap::Command| command.get_positionals().any(|arg| arg.get_id() == "model");
+        let commands: Vec<_> = cli.get_subcommands().filter(takes_model).map(clap::Command::get_name).collect();
+        let (commands, models) = (commands.join(" "), MODELS.join(" "));
+        writeln!(out, "complete -c transmat -n \"__fish_seen_subcommand_from {commands}\" -f -a \"{models}\"")?;
+    }
+    Ok(())
 }
 
 /// One page, with a section for each command.

@@ -2,16 +2,15 @@ use num_bigint::BigInt;
 use serde_json::json;
 
 use crate::analysis::{Recurrence, Syntax, Verdict};
-use crate::cli::Status;
 use crate::cli::args::{Format, RecurrenceArgs};
 use crate::cli::console::Console;
+use crate::cli::status::Status;
 use crate::error::Result;
 use crate::solver::Solver;
 
 pub(super) fn run(args: &RecurrenceArgs, solver: &Solver, console: &Console) -> Result<Status> {
-    match args.check {
-        Some(_) => args.format.require("recurrence --check", &[])?,
-        None => args.format.require("recurrence", &[Format::Pari, Format::Sympy, Format::Mathematica])?,
+    if args.check.is_some() {
+        args.format.require("recurrence --check", &[])?;
     }
     let recurrence = Recurrence::find(solver, &args.subject.problem(&args.width)?, &args.step)?;
     if let Some(conjecture) = &args.check {

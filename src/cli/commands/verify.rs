@@ -1,19 +1,18 @@
 use serde_json::json;
 
-use crate::cli::Status;
 use crate::cli::args::{Format, VerifyArgs};
 use crate::cli::console::Console;
 use crate::cli::query::Query;
+use crate::cli::status::Status;
 use crate::error::{Error, Result};
 use crate::problem::method_name;
 use crate::solver::Solver;
 use crate::verify::suite;
 
 pub(super) fn run(args: &VerifyArgs, solver: &Solver, console: &Console) -> Result<Status> {
-    args.format.require("verify", &[])?;
     let (words, as_json) = (&args.query, args.format == Format::Json);
     if args.explain {
-        let query = Query::new(words, &args.layout)?;
+        let query = Query::new(words, &args.layout, console)?;
         return super::count::explain(args.format, &query, solver, console).map(|()| Status::of_check(true));
     }
     let is_bare = words.model.is_none()
@@ -23,12 +22,12 @@ pub(super) fn run(args: &VerifyArgs, solver: &Solver, console: &Console) -> Resu
         && words.drawing.is_none();
     let agrees = match &args.against {
         _ if is_bare => built_in(as_json, solver, console)?,
-        Some(path) => super::against::run(path, &Query::new(words, &args.layout)?, as_json, solver, console)?,
+        Some(path) => super::against::run(path, &Query::new(words, &args.layout, console)?, as_json, solver, console)?,
         None if args.layout.offset.is_some() => {
             return Err(Error::invalid("--offset numbers a file's rows, so it needs --against"));
         }
         None => {
-            let (query, mut solver) = (Query::new(words, &args.layout)?, solver.clone());
+            let (query, mut solver) = (Query::new(words, &args.layout, console)?, solver.clone());
             query.allow_work_dir(args.work_dir.as_deref())?;
             solver.work_dir.clone_from(&args.work_dir);
             methods(&query, as_json, &solver, console)?

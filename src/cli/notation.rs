@@ -1,4 +1,4 @@
-//! The words that every command shares: numbers, ranges, boards, sizes and spans of time.
+//! The notation that every command shares: numbers, ranges, boards, sizes and spans of time.
 
 use std::time::Duration;
 

@@ -1,0 +1,54 @@
+//! The arguments that say how to count, within what limits, and what to report.
+
+use clap::Args;
+
+use super::choices;
+use crate::cli::notation::{self, TimeLimit};
+use crate::problem::Method;
+use crate::solver::Solver;
+
+#[derive(Debug, Args)]
+pub(in crate::cli) struct Effort {
+    /// Overrule the planner's choice [default: auto]
+    #[arg(long, value_parser = choices::methods())]
+    pub method: Option<Method>,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Debug, Args)]
+pub(in crate::cli) struct Limits {
+    /// The most threads to use; the answer never depends on it [default: all cores]
+    #[arg(long, value_name = "N", value_parser = notation::small, allow_negative_numbers = true)]
+    threads: Option<usize>,
+    /// Stay under this memory, or refuse: 500M, 2G, 2GiB [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = notation::bytes)]
+    max_memory: Option<u64>,
+    /// Refuse work estimated to take longer: 90s, 10m, 3d, none [default: 1h]
+    #[arg(long, value_name = "SPAN", value_parser = notation::time_limit)]
+    max_time: Option<TimeLimit>,
+}
+
+#[derive(Clone, Copy, Debug, Args)]
+pub(in crate::cli) struct Reports {
+    /// Also check the answer another way, and say how on standard error
+    #[arg(long)]
+    pub verify: bool,
+    /// Report the method, time, peak memory, threads and instruction set on standard error
+    #[arg(long)]
+    pub time: bool,
+}
+
+impl Limits {
+    pub fn apply(&self, solver: &Solver) -> Solver {
+        let solver = self.threads.into_iter().fold(solver.clone(), Solver::threads);
+        let solver = self.max_memory.into_iter().fold(solver, Solver::max_memory);
+        self.max_time.into_iter().fold(solver, |solver, limit| solver.max_time(limit.0))
+    }
+}
+
+impl Effort {
+    pub fn apply(&self, solver: &Solver) -> Solver {
+        self.method.into_iter().fold(self.limits.apply(solver), Solver::method)
+    }
+}

@@ -1,0 +1,52 @@
+//! The arguments that say what to count.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use num_bigint::{BigInt, BigUint};
+
+use super::choices;
+use crate::cli::notation::{self, Ks, Sides};
+use crate::problem::{Boundary, Model};
+
+/// What to count.
+#[derive(Debug, Args)]
+pub(in crate::cli) struct QueryArgs {
+    /// The kind of piece
+    #[arg(value_parser = choices::models())]
+    pub model: Option<Model>,
+    /// WxH for W columns and H rows, or N for NxN; each may be a range
+    #[arg(value_name = "BOARD", value_parser = notation::sides, allow_negative_numbers = true)]
+    pub sides: Option<Sides>,
+    #[arg(hide = true, allow_negative_numbers = true)]
+    pub surplus: Option<String>,
+    /// A number or range of pieces, each, max or any [default: any for kings, full tilings for dominoes]
+    #[arg(short = 'k', long, value_name = "K", value_parser = notation::ks, allow_negative_numbers = true)]
+    pub pieces: Option<Ks>,
+    /// Give counts modulo M, prime or not
+    #[arg(long = "mod", value_name = "M", value_parser = notation::positive, allow_negative_numbers = true)]
+    pub modulus: Option<BigUint>,
+    /// open, cylinder (the last column touches the first) or torus
+    #[arg(long, default_value = "open", value_parser = choices::boundaries(), hide_possible_values = true)]
+    pub boundary: Boundary,
+    /// Keep this cell empty: column, then row, from 1; may be repeated
+    #[arg(long = "hole", value_name = "X,Y", value_parser = notation::hole, allow_hyphen_values = true)]
+    pub holes: Vec<(BigUint, BigUint)>,
+    /// A drawn board in place of BOARD: . is free, and #, X, x or * is a hole
+    #[arg(long = "board", value_name = "FILE", conflicts_with = "sides")]
+    pub drawing: Option<PathBuf>,
+    /// With --board: these characters are cells, and all else is a hole
+    #[arg(long, value_name = "CHARS", requires = "drawing", conflicts_with = "sides", allow_hyphen_values = true)]
+    pub free: Option<String>,
+}
+
+/// The order and numbering of a b-file's lines.
+#[derive(Debug, Default, Args)]
+pub(in crate::cli) struct Layout {
+    /// Number a b-file's lines N, N+1, …
+    #[arg(long, value_name = "N", value_parser = notation::signed, allow_negative_numbers = true)]
+    pub offset: Option<BigInt>,
+    /// Read ranges of W and H by complete antidiagonals
+    #[arg(long)]
+    pub antidiagonals: bool,
+}

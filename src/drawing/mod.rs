@@ -1,0 +1,210 @@
+//! Boards drawn as text, as people type them or find them in problem statements.
+
+mod cells;
+mod size;
+
+use std::fmt::{self, Display};
+
+use crate::problem::{Model, Problem};
+use cells::Grid;
+
+pub(crate) const MOST_CELLS: usize = 250_000;
+/// Room for the most cells, however widely they are spaced.
+pub(crate) const MOST_BYTES: usize = 10_000_000;
+
+const USUAL_FREE: char = '.';
+const USUAL_HOLES: [char; 4] = ['#', 'X', 'x', '*'];
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Drawing {
+    pub width: usize,
+    pub height: usize,
+    /// Column and row, from 1.
+    pub holes: Vec<(usize, usize)>,
+    /// What the user should hear about how the text was read.
+    pub notes: Vec<String>,
+}
+
+/// Why a text is no drawing.
+#[derive(Debug)]
+pub(crate) struct Flaw {
+    /// From 1, unless the flaw is on no one line.
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+impl Flaw {
+    fn at(line: usize, cause: impl Display) -> Self {
+        Self { line: Some(line), cause: cause.to_string() }
+    }
+
+    fn of_whole(cause: impl Display) -> Self {
+        Self { line: None, cause: cause.to_string() }
+    }
+
+    fn too_large(line: usize) -> Self {
+        Self::at(line, format!("the drawing is too large; the limit is {MOST_CELLS} cells"))
+    }
+}
+
+impl Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "line {line}: {}", self.cause),
+            None => f.write_str(&self.cause),
+        }
+    }
+}
+
+/// A line of the text that is not blank.
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    number: usize,
+    text: &'a str,
+}
+
+/// Which characters are cells.
+#[derive(Clone, Copy)]
+struct Legend<'a> {
+    /// If the user named them. Everything else is then a hole.
+    named_free: Option<&'a str>,
+}
+
+impl Legend<'_> {
+    fn is_free(self, letter: char) -> bool {
+        self.named_free.map_or(letter == USUAL_FREE, |free| free.contains(letter))
+    }
+
+    /// Whether the character only lays out the cells.
+    fn is_space(self, letter: char) -> bool {
+        letter.is_whitespace() && !self.is_free(letter)
+    }
+
+    fn allows_any_hole(self) -> bool {
+        self.named_free.is_some()
+    }
+}
+
+impl Drawing {
+    /// Without `free`, a dot is a cell, and nothing but the usual marks is a hole.
+    pub fn read(text: &str, free: Option<&str>) -> Result<Self, Flaw> {
+        if free == Some("") {
+            return Err(Flaw::of_whole("--free needs at least one character"));
+        }
+        if text.len() > MOST_BYTES {
+            return Err(Flaw::of_whole(format!("the drawing is too large; the limit is {MOST_BYTES} bytes")));
+        }
+        let legend = Legend { named_free: free };
+        // A byte-order mark and an emoji's variation selector take no room.
+        let text = text.replace(['\u{feff}', '\u{fe0f}'], "").replace("\r\n", "\n");
+        let lines = filled_lines(&text, legend)?;
+        let Some((first, rest)) = lines.split_first() else { return Err(Flaw::of_whole("the drawing is empty")) };
+
+        let mut drawing = match size::stated(first.text) {
+            Some(numbers) if !rest.is_empty() => Self::below_numbers(&numbers, &lines, legend)?,
+            _ => Self::of_rows(&lines, legend)?,
+        };
+        if drawing.holes.len() == drawing.width * drawing.height {
+            drawing.notes.push("no cell of the drawing is free; --free names the characters that are cells".into());
+        }
+        Ok(drawing)
+    }
+
+    /// The model's default question on this board.
+    pub fn problem(&self, model: Model) -> Problem {
+        let whole = Problem::new(model, self.width, self.height);
+        self.holes.iter().fold(whole, |problem, &(column, row)| problem.hole(column, row))
+    }
+
+    /// The first line holds these numbers, so it is a size or, in a drawing of digits, a row.
+    fn below_numbers(numbers: &[usize], lines: &[Line], legend: Legend) -> Result<Self, Flaw> {
+        let (first, rest) = (lines[0], &lines[1..]);
+        let may_be_row = size::may_be_row(first, rest, legend);
+        match Self::of_rows(rest, legend) {
+            Ok(mut below) if size::matches(numbers, below.width, below.height) => {
+                if may_be_row && numbers.len() >= below.width {
+                    below.notes.push(format!("line {} is taken as the size, and not as a row", first.number));
+                }
+                Ok(below)
+            }
+            _ if may_be_row => Self::of_rows(lines, legend),
+            Ok(below) => Err(size::mismatch(first, numbers, below.width, below.height)),
+            Err(flaw) => Err(flaw),
+        }
+    }
+
+    fn of_rows(lines: &[Line], legend: Legend) -> Result<Self, Flaw> {
+        let Grid { rows, mut notes } = Grid::split(lines, legend)?;
+        let top = lines[0].number;
+        let mut width = 0;
+        for (line, cells) in lines.iter().zip(&rows) {
+            width = width.max(cells.len());
+            if width * (line.number - top + 1) > MOST_CELLS {
+                return Err(Flaw::too_large(line.number));
+            }
+            if !legend.allows_any_hole() {
+                require_usual_row(*line, cells, rows[0].len())?;
+            }
+        }
+        if let Some(pair) = lines.windows(2).find(|pair| pair[1].number > pair[0].number + 1) {
+            let empty = pair[0].number + 1;
+            if !legend.allows_any_hole() {
+                return Err(Flaw::at(empty, "an empty line inside the drawing; remove it, or draw a row of holes"));
+            }
+            notes.push(format!("line {empty} is empty, and is taken as a row of holes"));
+        }
+
+        let height = lines[lines.len() - 1].number - top + 1;
+        let mut is_free = vec![false; width * height];
+        for (line, cells) in lines.iter().zip(&rows) {
+            for (column, cell) in cells.iter().enumerate() {
+                is_free[(line.number - top) * width + column] = cell.is_some_and(|letter| legend.is_free(letter));
+            }
+        }
+        let holes = (0..is_free.len()).filter(|&cell| !is_free[cell]);
+        let holes = holes.map(|cell| (cell % width + 1, cell / width + 1)).collect();
+        Ok(Self { width, height, holes, notes })
+    }
+}
+
+/// The lines that hold more than separators, without the space at their ends.
+fn filled_lines<'a>(text: &'a str, legend: Legend) -> Result<Vec<Line<'a>>, Flaw> {
+    let is_filler = |letter: char| legend.is_space(letter) || cells::is_delimiter(letter, legend);
+    let mut lines = Vec::new();
+    for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
+        if line.chars().all(is_filler) {
+            continue;
+        }
+        if lines.len() > MOST_CELLS {
+            return Err(Flaw::too_large(number));
+        }
+        lines.push(Line { number, text: line.trim_end_matches(|letter| legend.is_space(letter)) });
+    }
+    Ok(lines)
+}
+
+/// Unless the user names the free characters, nothing is guessed to be a hole.
+fn require_usual_row(line: Line, cells: &[Option<char>], width: usize) -> Result<(), Flaw> {
+    for (column, cell) in (1..).zip(cells) {
+        let cause = match cell {
+            Some(letter) if *letter == USUAL_FREE || USUAL_HOLES.contains(letter) => continue,
+            Some(letter) => format!(
+                "unknown character {letter:?} in column {column}; . is free, and #, X, x or * is a hole. \
+                 To read other characters, name the free ones with --free"
+            ),
+            None => format!(
+                "uneven gaps: column {column} is blank. If blanks are holes, give --free . \
+                 Otherwise part all cells alike"
+            ),
+        };
+        return Err(Flaw::at(line.number, cause));
+    }
+    if cells.len() != width {
+        let cause = format!(
+            "this row has {} cells, but the first has {width}. If the missing ends are holes, give --free .",
+            cells.len()
+        );
+        return Err(Flaw::at(line.number, cause));
+    }
+    Ok(())
+}

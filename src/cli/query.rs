@@ -27,6 +27,30 @@ pub(super) enum Axis {
 }
 
 impl Axis {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Width(_) => "width",
+            Self::Height(_) => "height",
+            Self::Pieces(_) => "pieces",
+        }
+    }
+
+    /// Its values, unless they are 0, 1, 2, … for as long as pieces fit.
+    pub fn span(&self) -> Option<&Span> {
+        match self {
+            Self::Width(span) | Self::Height(span) => Some(span),
+            Self::Pieces(span) => span.as_ref(),
+        }
+    }
+
+    /// How many of its values come before this one, if it is one.
+    pub fn position(&self, coordinate: &BigUint) -> Option<u64> {
+        match self.span() {
+            Some(span) => span.position(coordinate)?.try_into().ok(),
+            None => coordinate.try_into().ok(),
+        }
+    }
+
     pub fn coordinate<'a>(&self, line: &'a Line) -> &'a BigUint {
         match self {
             Self::Width(_) => line.width,

@@ -43,8 +43,14 @@ impl Claim {
     }
 
     /// Whether this is the count with these decimal digits.
-    pub fn is(&self, count: &str) -> bool {
+    fn is(&self, count: &str) -> bool {
         self.scale.is_none() && !self.negative && self.digits == count.trim_start_matches('0')
+    }
+
+    /// Whether this text claims the count with these decimal digits.
+    pub fn spells(text: &str, count: &str) -> bool {
+        let is_plain = !text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit());
+        if is_plain { text == count } else { Self::parse(text).is_some_and(|claim| claim.is(count)) }
     }
 
     /// What probably turned the count into this claim.

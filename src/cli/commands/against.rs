@@ -3,98 +3,167 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use num_bigint::BigInt;
 use serde_json::json;
 
 use crate::cli::console::Console;
 use crate::cli::input::Lines;
-use crate::cli::query::Query;
-use crate::cli::rows::{self, Row};
+use crate::cli::query::{Axis, Query};
+use crate::cli::rows::{self, Held, HeldRow, Key};
 use crate::error::{Error, Result};
 use crate::solver::Solver;
+use crate::table::{Line, Span};
 use crate::verify::abbreviate;
+use crate::verify::mistakes::Claim;
 
 /// Numbers that are right but for their index are looked for this many rows away.
 const FURTHEST_SHIFT: u64 = 8;
 
-struct Disagreement<'a> {
-    row: &'a Row,
-    expected: String,
-    mistake: Option<String>,
+/// Whether every row in the range agrees.
+pub(super) fn run(path: &Path, query: &Query, as_json: bool, solver: &Solver, console: &Console) -> Result<bool> {
+    let (mut lines, mut held) = (Lines::open(path)?, Held::default());
+    let planner = solver.planner.settled();
+    rows::read(&mut lines, query, console, &mut |line, row| held.add(line, row, query, &planner))?;
+    held.sort();
+    if held.is_empty() {
+        return Err(nothing_to_check(&lines, &held, query, None));
+    }
+
+    let mut solver = solver.clone();
+    solver.planner.max_bytes = planner.max_bytes.map(|bytes| bytes - held.bytes());
+    let mut comparison = Comparison { held: &held, query, as_json, console, totals: Totals::default() };
+    query.table.run(&solver, &mut |line| comparison.take(&line, &solver))?;
+    if comparison.totals.checked() == 0 {
+        return Err(nothing_to_check(&lines, &held, query, Some(comparison.totals.ours)));
+    }
+    comparison.summarise()?;
+    Ok(comparison.totals.disagreed == 0)
 }
 
-/// Whether every row agrees.
-pub(super) fn run(path: &Path, query: &Query, as_json: bool, solver: &Solver, console: &Console) -> Result<bool> {
-    let mut lines = Lines::open(path)?;
-    let mut theirs: BTreeMap<u64, Vec<Row>> = BTreeMap::new();
-    while let Some(row) = rows::next(&mut lines, theirs.is_empty(), console)? {
-        let position = query.position(&row.index).ok_or_else(|| outside(&lines, &row, query))?;
-        theirs.entry(position).or_default().push(row);
-    }
-    if theirs.is_empty() {
-        return Err(lines.flaw_of_whole("there are no rows of an index and a value in it"));
+#[derive(Default)]
+struct Totals {
+    /// Our lines so far.
+    ours: u64,
+    /// Those of them that no row is for.
+    missing: u64,
+    agreed: u64,
+    disagreed: u64,
+    /// For each shift, how many of their rows hold our count from that many rows further on.
+    shifted: BTreeMap<i64, u64>,
+}
+
+impl Totals {
+    fn checked(&self) -> u64 {
+        self.agreed + self.disagreed
     }
 
-    let (mut ours, mut agreed, mut disagreements) = (0u64, 0, Vec::new());
-    // For each shift, how many of their rows hold our count from that many rows further on.
-    let mut matches: BTreeMap<i64, usize> = BTreeMap::new();
-    query.table.run(solver, &mut |line| {
-        let mut nearby = theirs.range(ours.saturating_sub(FURTHEST_SHIFT)..=ours + FURTHEST_SHIFT).peekable();
-        let digits = if nearby.peek().is_some() { solver.decimal(line.count) } else { String::new() };
-        for (position, row) in nearby.flat_map(|(&position, rows)| rows.iter().map(move |row| (position, row))) {
-            match (row.claim.is(&digits), ours as i64 - position as i64) {
-                (true, 0) => agreed += 1,
-                (true, shift) => *matches.entry(shift).or_default() += 1,
-                (false, 0) => disagreements.push(Disagreement {
-                    row,
-                    expected: abbreviate(&digits),
-                    mistake: row.claim.diagnose(line.count, &digits),
-                }),
-                (false, _) => {}
+    /// One that explains at least half of the rows, and more of them than none does.
+    fn likely_shift(&self) -> Option<i64> {
+        let (&shift, &votes) = self.shifted.iter().max_by_key(|&(shift, votes)| (votes, -shift.abs()))?;
+        let rows = self.checked();
+        (self.disagreed > 0 && votes > self.agreed && 2 * votes >= rows && votes >= rows.min(2)).then_some(shift)
+    }
+}
+
+struct Comparison<'a> {
+    held: &'a Held,
+    query: &'a Query,
+    as_json: bool,
+    console: &'a Console,
+    totals: Totals,
+}
+
+impl Comparison<'_> {
+    /// Compares our next line with the rows that are for it.
+    fn take(&mut self, line: &Line, solver: &Solver) -> Result<()> {
+        let held = self.held;
+        let by_coordinates = held.has_coordinates().then(|| Key::of_line(line, self.query)).flatten();
+        let (mut digits, checked_before) = (None, self.totals.checked());
+        for key in [Key::of_position(self.totals.ours)].into_iter().chain(by_coordinates) {
+            for row in held.near(key, FURTHEST_SHIFT) {
+                let digits: &String = digits.get_or_insert_with(|| solver.decimal(line.count));
+                match (Claim::spells(held.value(row), digits), key.last as i64 - row.key.last as i64) {
+                    (true, 0) => self.totals.agreed += 1,
+                    (true, shift) => *self.totals.shifted.entry(shift).or_default() += 1,
+                    (false, 0) => {
+                        self.totals.disagreed += 1;
+                        self.report(row, line, digits)?;
+                    }
+                    (false, _) => {}
+                }
             }
         }
-        ours += 1;
+        self.totals.missing += u64::from(self.totals.checked() == checked_before);
+        self.totals.ours += 1;
         Ok(())
-    })?;
-    if let Some((_, rows)) = theirs.range(ours..).next() {
-        return Err(outside(&lines, &rows[0], query));
     }
 
-    disagreements.sort_by_key(|disagreement| disagreement.row.line);
-    for Disagreement { row, expected, mistake } in &disagreements {
-        let (line, index, found) = (row.line, &row.index, abbreviate(&row.text.escape_default().to_string()));
-        let remark = mistake.as_ref().map(|mistake| format!(": it is {mistake}")).unwrap_or_default();
-        console.line(match as_json {
-            true => json!({ "line": line, "index": index.to_string(), "found": found, "expected": expected, "mistake": mistake }).to_string(),
-            false => format!("line {line}: index {index} has {found}, but the count is {expected}{remark}"),
-        })?;
-    }
-    let (rows, missing) = (agreed + disagreements.len(), ours - theirs.len() as u64);
-    let best = matches.into_iter().max_by_key(|&(shift, votes)| (votes, -shift.abs()));
-    let shift = best.filter(|&(_, votes)| votes > agreed && 2 * votes >= rows && votes >= rows.min(2));
-    let shift = shift.map(|(shift, _)| (query.index(1) - query.index(0)) * shift);
-    if as_json {
-        let shift = shift.map(|shift| shift.to_string());
-        console
-            .line(json!({ "agreed": agreed, "disagreed": disagreements.len(), "missing": missing, "shift": shift }))?;
-    } else {
-        if let Some(shift) = shift {
-            console
-                .line(format!("the numbers look right but shifted by an index: your row n holds our row n{shift:+}"))?;
+    fn report(&self, row: &HeldRow, ours: &Line, digits: &str) -> Result<()> {
+        let (line, index, value) = (row.line, self.query.index(self.totals.ours), self.held.value(row));
+        let (found, expected) = (abbreviate(&value.escape_default().to_string()), abbreviate(digits));
+        let mistake = Claim::parse(value).and_then(|claim| claim.diagnose(ours.count, digits));
+        if self.as_json {
+            let index = index.to_string();
+            let object =
+                json!({ "line": line, "index": index, "found": found, "expected": expected, "mistake": mistake });
+            return self.console.line(object);
         }
-        console.line(format!(
-            "{agreed} of {rows} rows agree, {} disagree, and {missing} of our {ours} are missing",
-            disagreements.len()
-        ))?;
+        let coordinate = |axis: &Axis| format!("{} {}", axis.name(), axis.coordinate(ours));
+        let place = if row.key.has_coordinates() && !self.query.axes.is_empty() {
+            self.query.axes.iter().map(coordinate).collect::<Vec<_>>().join(", ")
+        } else {
+            format!("index {index}")
+        };
+        let remark = mistake.map(|mistake| format!(": it is {mistake}")).unwrap_or_default();
+        self.console.line(format!("line {line}: {place} has {found}, but the count is {expected}{remark}"))
     }
-    Ok(disagreements.is_empty())
+
+    /// The distance between the indices, or the last coordinates, of neighbouring rows.
+    fn step(&self) -> BigInt {
+        if self.held.has_coordinates() {
+            self.query.axes.last().and_then(Axis::span).map_or(1.into(), |span| span.step.clone().into())
+        } else {
+            self.query.index(1) - self.query.index(0)
+        }
+    }
+
+    fn summarise(&self) -> Result<()> {
+        let Totals { ours, missing, agreed, disagreed, .. } = self.totals;
+        let (rows, shift) = (self.totals.checked(), self.totals.likely_shift().map(|shift| self.step() * shift));
+        let skipped = self.held.seen - rows;
+        if self.as_json {
+            let shift = shift.map(|shift| shift.to_string());
+            let mut object = json!({ "agreed": agreed, "disagreed": disagreed, "missing": missing, "shift": shift });
+            if skipped > 0 {
+                object["skipped"] = skipped.into();
+            }
+            return self.console.line(object);
+        }
+        if let Some(shift) = shift {
+            let text = format!("the numbers look right but shifted by an index: your row n holds our row n{shift:+}");
+            self.console.line(text)?;
+        }
+        let outside = if skipped > 0 { format!("; skipped {skipped} outside the range") } else { String::new() };
+        self.console.line(format!(
+            "{agreed} of {rows} rows agree, {disagreed} disagree, and {missing} of our {ours} are missing{outside}"
+        ))
+    }
 }
 
-fn outside(lines: &Lines, row: &Row, query: &Query) -> Error {
-    let (index, first) = (abbreviate(&row.index.to_string()), query.index(0));
-    lines.flaw_at(
-        row.line,
-        format!(
-            "the index {index} is outside the range, which starts at {first}; if the indices are shifted, give --offset"
-        ),
-    )
+/// `ours` is the number of our lines, if they have been counted.
+fn nothing_to_check(lines: &Lines, held: &Held, query: &Query, ours: Option<u64>) -> Error {
+    let Some((line, first)) = &held.first else { return lines.flaw_of_whole("there are no rows of numbers in it") };
+    let values = |span: &Span| format!("from {} to {} in steps of {}", span.first, span.last, span.step);
+    let indices = match (query.indexing_span(), ours) {
+        (Some(span), _) => values(span),
+        (None, Some(ours)) => format!("from {} to {} in steps of 1", query.index(0), query.index(ours.max(1) - 1)),
+        (None, None) => format!("from {} in steps of 1", query.index(0)),
+    };
+    let mut range = format!("the indices go {indices}");
+    if query.indexing_span().is_none() {
+        for axis in &query.axes {
+            range.extend(axis.span().map(|span| format!(", the {} {}", axis.name(), values(span))));
+        }
+    }
+    lines.flaw_of_whole(&format!("no row is in the range, where {range}; the first row is on line {line}, and {first}"))
 }

@@ -5,6 +5,7 @@ use num_traits::Zero;
 
 use super::{Syntax, strip_task};
 use crate::error::{Error, Result};
+use crate::machine::rates;
 use crate::method::Cost;
 use crate::model::{Puzzle, Strip};
 use crate::problem::Problem;
@@ -36,8 +37,6 @@ impl Entry {
 impl Matrix {
     /// The grid of this many masks is gigabytes of text.
     const MOST_MASKS: usize = 16384;
-    /// To find one entry.
-    const ENTRY_SECONDS: f64 = 2e-7;
     /// What a row holds for each column, at most, while it is found and written.
     const COLUMN_BYTES: f64 = 400.0;
 
@@ -71,7 +70,7 @@ impl Matrix {
     pub fn cost(&self, entries: f64) -> Cost {
         let rows = self.masks.len() as f64;
         let steps = entries + rows * self.strip.width as f64;
-        Cost { seconds: steps * Self::ENTRY_SECONDS, bytes: rows * Self::COLUMN_BYTES }
+        Cost { seconds: steps * rates::MATRIX_ENTRY, bytes: rows * Self::COLUMN_BYTES }
     }
 
     /// In increasing order, with column 1 as bit 0.

@@ -1,16 +1,18 @@
 //! What lies behind the counts: recurrences, closed formulas, growth rates and the matrix itself.
 
+mod conjecture;
 mod expression;
 mod formula;
 mod growth;
 mod matrix;
 mod recurrence;
 
+pub(crate) use conjecture::Verdict;
 pub(crate) use expression::Syntax;
 pub(crate) use formula::{Formula, Shape};
 pub(crate) use growth::Growth;
 pub(crate) use matrix::{Entry, Matrix};
-pub(crate) use recurrence::{Recurrence, Verdict};
+pub(crate) use recurrence::Recurrence;
 
 use crate::error::{Error, Result};
 use crate::model::Task;

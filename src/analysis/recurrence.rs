@@ -1,4 +1,4 @@
-//! The shortest recurrence of a strip's counts over the integers, and verdicts on conjectured ones.
+//! The shortest recurrence of a strip's counts over the integers.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
 use super::{Syntax, expression, strip_task};
-use crate::arith::{Integers, Scalars, Semiring, Words, fitting, poly, primes};
+use crate::arith::{Integers, Scalars, Words, fitting, poly, primes};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::method::recurrence::{self, Sequence};
@@ -21,13 +21,6 @@ use crate::table::{Span, Table};
 pub(crate) struct Recurrence {
     sequence: Sequence,
     pub step: BigUint,
-}
-
-pub(crate) enum Verdict {
-    /// It holds for every index from this one on, and no earlier start would do.
-    Holds { from: usize },
-    /// It fails for infinitely many indices, of which this is the first.
-    Fails { at: usize, actual: BigInt, predicted: BigInt },
 }
 
 impl Recurrence {
@@ -93,20 +86,6 @@ impl Recurrence {
     /// The name of the index: the height itself, unless there is a step.
     pub fn index(&self) -> &'static str {
         if self.step == 1u32.into() { "h" } else { "n" }
-    }
-
-    /// The conjecture's errors obey the true recurrence once all their terms do, and that one runs
-    /// backwards as well. So they end in zeros just if its last `order` starting values are zeros.
-    pub fn check(&self, conjecture: &[BigInt]) -> Verdict {
-        let (ring, length) = (&Integers::EXACT, conjecture.len());
-        let terms = self.sequence.terms(ring, length + self.valid_from());
-        let predicted = |index: usize| ring.dot(conjecture.iter().zip(terms[..index].iter().rev()));
-        let mut failures = (length..terms.len()).filter(|&index| predicted(index) != terms[index]);
-        let from = failures.clone().next_back().map_or(length, |last| last + 1);
-        match failures.next().filter(|_| from + self.order() > terms.len()) {
-            Some(at) => Verdict::Fails { at, actual: terms[at].clone(), predicted: predicted(at) },
-            None => Verdict::Holds { from },
-        }
     }
 }
 

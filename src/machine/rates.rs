@@ -32,6 +32,17 @@ pub(crate) const DIVISION_STEP: f64 = 8e-8;
 /// Each pair of limbs in that step.
 pub(crate) const DIVISION_LIMB_PRODUCT: f64 = 0.5e-9;
 
+// The printed matrix.
+
+/// Finding one entry that is not zero.
+pub(crate) const MATRIX_ENTRY: f64 = 2e-7;
+/// Spelling it as a number.
+pub(crate) const MATRIX_NUMBER: f64 = 1.5e-7;
+/// Spelling it as a polynomial.
+pub(crate) const MATRIX_POLYNOMIAL: f64 = 6e-7;
+/// Passing one byte on to a pipe or a file.
+pub(crate) const OUTPUT_BYTE: f64 = 2e-9;
+
 // Planning and printing.
 
 /// Planning one board of a table.

@@ -166,3 +166,13 @@ fn no_other_sequence_is_suggested_for_a_torus() {
     let outcome = run("recurrence dominoes 4 --boundary torus");
     assert!(outcome.status == Some(2) && !outcome.err.contains("cylinder"), "{outcome:?}");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_long_conjecture_is_priced_and_its_terms_are_not_all_held() {
+    // The terms up to 30,000 have 120 MB between them.
+    let padded = format!("2,7,-2,-3{}", ",0".repeat(30_000));
+    let script = format!("ulimit -d 80000; transmat recurrence kings 4 --threads 1 --check {padded}");
+    assert!(crate::shell(&script, ".".as_ref()).lines(0).contains("holds from height 30004 on"));
+    run(&format!("recurrence kings 12 --max-time 0.5 --check {padded}")).fails(3, "fewer coefficients");
+}

@@ -6,14 +6,10 @@ use crate::analysis::{Entry, Matrix, Syntax};
 use crate::cli::args::{Format, MatrixArgs};
 use crate::cli::console::Console;
 use crate::error::Result;
+use crate::machine::rates;
 use crate::method::Cost;
 use crate::solver::Solver;
 
-/// To pass a byte on to a pipe or a file.
-const BYTE_SECONDS: f64 = 2e-9;
-/// To spell an entry that is not zero.
-const NUMBER_SECONDS: f64 = 1.5e-7;
-const POLYNOMIAL_SECONDS: f64 = 6e-7;
 /// About the length of a line of the Matrix Market format.
 const SPARSE_LINE_BYTES: f64 = 13.0;
 
@@ -57,13 +53,13 @@ impl<'a> Page<'a> {
     fn cost(&self) -> Cost {
         let entries = self.matrix.entry_estimate();
         let finding = self.matrix.cost(entries);
-        let spelling = entries * if self.graded { POLYNOMIAL_SECONDS } else { NUMBER_SECONDS };
+        let spelling = entries * if self.graded { rates::MATRIX_POLYNOMIAL } else { rates::MATRIX_NUMBER };
         let seconds = if self.format == Format::Mtx {
             // One pass counts the entries, and another writes them.
-            2.0 * finding.seconds + entries * SPARSE_LINE_BYTES * BYTE_SECONDS
+            2.0 * finding.seconds + entries * SPARSE_LINE_BYTES * rates::OUTPUT_BYTE
         } else {
             let bytes = self.matrix.masks().len().pow(2) * self.field("0").len();
-            finding.seconds + bytes as f64 * BYTE_SECONDS
+            finding.seconds + bytes as f64 * rates::OUTPUT_BYTE
         };
         Cost { seconds: seconds + spelling, ..finding }
     }

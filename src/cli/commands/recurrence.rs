@@ -14,7 +14,7 @@ pub(super) fn run(args: &RecurrenceArgs, solver: &Solver, console: &Console) -> 
     }
     let recurrence = Recurrence::find(solver, &args.subject.problem(&args.width)?, &args.step)?;
     if let Some(conjecture) = &args.check {
-        return check(&recurrence, &conjecture.0, args.format, console);
+        return check(&recurrence, &conjecture.0, args.format, solver, console);
     }
     let strings = |numbers: &[BigInt]| numbers.iter().map(BigInt::to_string).collect::<Vec<_>>();
     match args.format {
@@ -33,13 +33,19 @@ pub(super) fn run(args: &RecurrenceArgs, solver: &Solver, console: &Console) -> 
     .map(|()| Status::Done)
 }
 
-fn check(recurrence: &Recurrence, conjecture: &[BigInt], format: Format, console: &Console) -> Result<Status> {
+fn check(
+    recurrence: &Recurrence,
+    conjecture: &[BigInt],
+    format: Format,
+    solver: &Solver,
+    console: &Console,
+) -> Result<Status> {
     let (order, is_shortest) = (recurrence.order(), conjecture.len() == recurrence.order());
     let place = |index: usize| {
         let height = &recurrence.step * index;
         if recurrence.index() == "h" { format!("height {height}") } else { format!("height {height} (n = {index})") }
     };
-    let (holds, text, object) = match recurrence.check(conjecture) {
+    let (holds, text, object) = match recurrence.check(solver, conjecture)? {
         Verdict::Holds { from } => {
             let length = if is_shortest {
                 "it is the shortest".into()

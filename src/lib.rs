@@ -40,12 +40,15 @@ mod arith;
 #[doc(hidden)]
 pub mod cli;
 mod context;
+mod cost;
+mod dimers;
 mod drawing;
 mod error;
 mod kernel;
 mod machine;
 mod method;
 mod model;
+mod modular;
 mod plan;
 mod problem;
 mod profile_dp;

@@ -5,6 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::{Semiring, Words, huge};
 use crate::context::Context;
+use crate::machine::rates;
 
 pub(crate) struct Crt {
     product: BigUint,
@@ -31,7 +32,8 @@ impl Crt {
 
     pub fn seconds(bits: f64, threads: usize) -> f64 {
         let levels = (bits / 4096.0).max(2.0).log2();
-        bits * 3e-8 / threads as f64 + huge::product_seconds(bits / 2.0) * levels * 5.0 / threads as f64
+        bits * rates::REMAINDERING_BIT / threads as f64
+            + huge::product_seconds(bits / 2.0) * levels * 5.0 / threads as f64
     }
 
     /// The memory of the tree, which holds the whole product at every level.

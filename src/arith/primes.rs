@@ -33,9 +33,16 @@ pub(crate) fn descending(bits: u32, order: u64) -> impl Iterator<Item = u64> {
     candidates(bits, order).filter(|&n| is_prime(n))
 }
 
-fn candidates(bits: u32, order: u64) -> impl Iterator<Item = u64> + Clone {
+fn candidates(bits: u32, order: u64) -> impl Iterator<Item = u64> {
+    candidates_after(bits, order, 0)
+}
+
+/// The odd numbers that leave 1 on division by `order`, downwards from 2^bits to half of that,
+/// without the first `skipped`.
+pub(crate) fn candidates_after(bits: u32, order: u64, skipped: u64) -> impl Iterator<Item = u64> {
     let step = num_integer::lcm(order, 2);
-    let multiples = ((1 << (bits - 1)) / step + 1..=((1 << bits) - 2) / step).rev();
+    let highest = (((1 << bits) - 2) / step).saturating_sub(skipped);
+    let multiples = ((1 << (bits - 1)) / step + 1..=highest).rev();
     multiples.map(move |multiple| multiple * step + 1)
 }
 
@@ -57,11 +64,13 @@ pub(crate) fn take_bits(primes: impl Iterator<Item = u64>, needed: f64) -> Optio
     None
 }
 
+static KNOWN: Mutex<Vec<u64>> = Mutex::new(Vec::new());
+
 /// The largest primes below 2^31 whose product passes 2^needed. Small counts ask for the same few
 /// again and again, so they are kept.
 pub(crate) fn for_lanes(needed: f64) -> Option<Vec<u64>> {
-    static KNOWN: Mutex<Vec<u64>> = Mutex::new(Vec::new());
-    let mut known = KNOWN.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+    // It never waits: in a forked child, the thread that holds the lock may not exist.
+    let Ok(mut known) = KNOWN.try_lock() else { return take_bits(descending(31, 1), needed) };
     take_bits(known.iter().copied(), needed).or_else(|| {
         *known = take_bits(descending(31, 1), needed * 2.0)?;
         take_bits(known.iter().copied(), needed)
@@ -123,6 +132,12 @@ mod tests {
             assert!(!is_prime(n), "{n}");
         }
         assert!(is_prime((1 << 61) - 1) && is_prime((1 << 63) - 25) && is_prime(SPARE));
+    }
+
+    #[test]
+    fn a_lock_that_is_never_released_holds_nobody_up() {
+        let _held = KNOWN.lock().unwrap();
+        assert_eq!(for_lanes(40.0).unwrap(), [2_147_483_647, 2_147_483_629]);
     }
 
     #[test]

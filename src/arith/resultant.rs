@@ -1,124 +1,235 @@
-//! The product of one polynomial over the roots of a monic one, modulo any number.
+//! The product of one polynomial over the roots of a monic one, modulo any number, in quadratic time.
+//!
+//! It is Euclid's algorithm, which divides by each remainder's leading coefficient. Where that is
+//! no unit, one of three things serves:
+//!
+//! - Some coefficient shares only some of the modulus's primes. The modulus then splits in two.
+//! - Every coefficient is nilpotent, which means that it shares them all. They have a common factor.
+//! - Those above the highest unit are nilpotent. Hensel's lemma then splits the polynomial into one
+//!   that leads with a unit, and one whose reverse is monic.
 
-use num_bigint::BigUint;
-use num_traits::{One, ToPrimitive};
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{One, Zero};
 
 use super::poly::{self, Poly};
-use super::{Quotient, Scalars, Words, multiply_add_seconds, primes};
+use super::{Integers, Quotient, Ring, Scalars, Semiring, Words, multiply_add_seconds, primes, with_scalars};
 use crate::context::Context;
+use crate::cost::Cost;
 use crate::error::Result;
+use crate::machine::rates;
 
-/// `other` must have a lower degree than `monic`.
-pub(crate) fn resultant<R: Scalars>(ring: &R, monic: &[R::Elem], other: Poly<R>, context: Context) -> Result<R::Elem> {
-    if let Some(result) = by_euclid(ring, monic.to_vec(), other.clone()) {
-        return context.done().map(|()| result);
+/// The least residue. `other` must have a lower degree than `monic`.
+pub(crate) fn resultant(modulus: &BigUint, monic: &[BigInt], other: &[BigInt], context: Context) -> Result<BigUint> {
+    let (mut moduli, mut residue, mut done) = (vec![modulus.clone()], BigInt::ZERO, BigUint::one());
+    while let Some(modulus) = moduli.pop() {
+        let outcome = with_scalars!(Some(&modulus), |ring| {
+            Euclid::new(ring, &modulus).run(ring.embed_all(monic), ring.embed_all(other), context.share(0.0))?
+        });
+        match outcome {
+            Outcome::Factors(factors) => moduli.extend(factors),
+            Outcome::Residue(found) if done.is_one() => (residue, done) = (found, modulus),
+            Outcome::Residue(found) => {
+                // Chinese remaindering, for moduli that share no prime.
+                let (ring, step) = (Integers::new(Some(&modulus)), BigInt::from(done.clone()));
+                let inverse = ring.try_inverse(&ring.embed(&step)).expect("the factors share no prime");
+                residue += ring.mul(&ring.sub(&found, &residue), &inverse) * step;
+                done *= modulus;
+            }
+        }
     }
-    // The determinant of multiplication by `other`.
-    let quotient = Quotient::new(ring, monic);
-    let multiples = std::iter::successors(Some(other), |row| Some(quotient.times_x(row.clone())));
-    let padded = multiples.take(quotient.degree()).map(|mut row| {
-        row.resize(quotient.degree(), ring.number(0));
-        row
-    });
-    determinant(ring, padded.collect(), context)
+    context.done().map(|()| residue.into_parts().1)
 }
 
-/// The time and the memory.
-pub(crate) fn cost(modulus: &BigUint, degree: f64, threads: usize) -> (f64, f64) {
+pub(crate) fn cost(modulus: &BigUint, degree: f64) -> Cost {
+    /// A prime p divides about one leading coefficient in p, so larger ones add little.
+    const SMALL_PRIMES_END: u64 = 256;
+    /// A Newton step's scalar products for each coefficient, in steps of Euclid's algorithm.
+    const LIFTING_EFFORT: f64 = 12.0;
     let is_word = Words::holding(modulus).is_some();
     // A full word has no vector steps, and past a word each step takes a long division.
     let effort = if is_word && (modulus.bits() < 64 || modulus.count_ones() == 1) { 2.0 } else { 10.0 };
-    let bytes = if is_word { 8.0 } else { 80.0 + modulus.bits() as f64 / 4.0 };
     let step = effort * multiply_add_seconds(Some(modulus), f64::INFINITY);
-    // Only a forecast of which way `resultant` will go, so Fermat's test is enough.
-    let looks_prime = match modulus.to_u64().filter(|word| word >> 63 == 0) {
-        Some(word) => primes::is_prime(word),
-        None => {
-            degree > 30.0 && modulus.bits() < 4096 && BigUint::from(3u32).modpow(&(modulus - 1u32), modulus).is_one()
+    let one_run = degree * (degree * step + rates::POLYNOMIAL_CALL);
+
+    let (mut runs, newton_steps) = (1.0, (modulus.bits() as f64).log2() + 1.0);
+    let small_primes = (2..SMALL_PRIMES_END.min(degree as u64)).filter(|&number| primes::is_prime(number));
+    for prime in small_primes.filter(|&prime| (modulus % prime).is_zero()) {
+        // Its power is split off, and takes a run of its own.
+        runs += if is_word { 1.0 } else { 0.1 };
+        if (modulus % (prime * prime)).is_zero() {
+            runs += LIFTING_EFFORT * newton_steps / prime as f64;
         }
-    };
-    if looks_prime {
-        (degree * (degree * step + 5e-7), 4.0 * degree * bytes)
-    } else {
-        (degree * degree * (degree * step / 3.0 + 3e-7) / threads as f64, degree * degree * bytes * 1.1)
     }
+    let element_bytes = 80.0 + modulus.bits() as f64 / 4.0;
+    Cost { seconds: runs * one_run, bytes: 6.0 * degree * element_bytes }
 }
 
-/// Quadratic, but it gives up at a leading coefficient with no inverse.
-fn by_euclid<R: Scalars>(ring: &R, mut a: Poly<R>, mut b: Poly<R>) -> Option<R::Elem> {
-    poly::trim(ring, &mut b);
-    let mut result = ring.number(1);
-    // Res(a, b) = ±lead(b)^(deg a − deg r) · Res(b, r), where r is a modulo b.
-    while a.len() > 1 {
-        let Some(lead) = b.last() else { return Some(ring.number(0)) };
-        let (a_degree, b_degree, inverse) = (a.len() - 1, b.len() - 1, ring.try_inverse(lead)?);
-        while a.len() > b_degree {
-            let factor = ring.mul(&a.pop()?, &inverse);
-            let start = a.len() - b_degree;
-            ring.subtract_multiple(&mut a[start..], &b, &factor);
-        }
-        poly::trim(ring, &mut a);
-        result = ring.mul(&result, &ring.pow(lead, (a_degree - a.len().saturating_sub(1)) as u64));
-        if a_degree * b_degree % 2 == 1 {
-            result = ring.neg(&result);
-        }
-        std::mem::swap(&mut a, &mut b);
-    }
-    Some(result)
+enum Outcome {
+    Residue(BigInt),
+    /// The modulus is their product, and they share no prime.
+    Factors([BigUint; 2]),
 }
 
-/// Cubic, with no inverses: Euclid's algorithm on a column's entries, as integers, clears it.
-fn determinant<R: Scalars>(ring: &R, mut rows: Vec<Poly<R>>, context: Context) -> Result<R::Elem> {
-    let (size, zero, mut result) = (rows.len(), ring.number(0), ring.number(1));
-    for column in 0..size {
-        let (pivot, rest) = rows[column..].split_first_mut().expect("a row is left");
-        let reduce = |row: &mut Poly<R>, by: &Poly<R>| {
-            let quotient = ring.embed(&(ring.lift(&row[column]) / ring.lift(&by[column])));
-            ring.subtract_multiple(&mut row[column..], &by[column..], &quotient);
-        };
-        // First make the pivot divide the whole column. It at least halves with each exchange, so
-        // this touches few rows, and leaves the rest independent of each other.
-        for row in rest.iter_mut() {
-            while row[column] != zero
-                && (pivot[column] == zero || ring.lift(&row[column]) % ring.lift(&pivot[column]) != 0.into())
-            {
-                if pivot[column] != zero {
-                    reduce(row, pivot);
-                }
-                std::mem::swap(row, pivot);
-                result = ring.neg(&result);
+/// The product of `values` over the roots of `roots`, which has the higher degree.
+struct Norm<R: Scalars> {
+    roots: Poly<R>,
+    /// The inverse of the leading coefficient of `roots`.
+    inverse: R::Elem,
+    values: Poly<R>,
+}
+
+/// The resultant is `product` times the `pending` norms.
+struct Euclid<'a, R: Scalars> {
+    ring: &'a R,
+    modulus: &'a BigUint,
+    product: R::Elem,
+    pending: Vec<Norm<R>>,
+}
+
+impl<'a, R: Scalars> Euclid<'a, R> {
+    fn new(ring: &'a R, modulus: &'a BigUint) -> Self {
+        Self { ring, modulus, product: ring.number(1), pending: Vec::new() }
+    }
+
+    fn run(mut self, monic: Poly<R>, other: Poly<R>, context: Context) -> Result<Outcome> {
+        let (ring, zero) = (self.ring, self.ring.number(0));
+        self.pending.push(Norm { roots: monic, inverse: ring.number(1), values: other });
+        while let Some(mut norm) = self.pending.pop().filter(|_| self.product != zero) {
+            context.done()?;
+            poly::trim(ring, &mut norm.values);
+            if norm.values.len() <= 1 {
+                self.multiply_by(norm.values.first().unwrap_or(&zero), norm.roots.len() - 1);
+                continue;
+            }
+            let Some(degree) = norm.values.iter().rposition(|term| !self.is_nilpotent(term)) else {
+                self.take_out_common_factor(norm);
+                continue;
+            };
+            match ring.try_inverse(&norm.values[degree]) {
+                None => return Ok(Outcome::Factors(self.split_modulus(&norm.values[degree]))),
+                Some(inverse) if degree + 1 == norm.values.len() => self.exchange(norm, inverse),
+                Some(inverse) => self.split_values(norm, degree, inverse),
             }
         }
-        let left = size - column;
-        let uncleared = rest.iter_mut().filter(|row| row[column] != zero);
-        context.parallel_if(left > 100).for_each(uncleared, |row| reduce(row, pivot));
-        result = ring.mul(&result, &pivot[column]);
-        context.share(3.0 * (left * left) as f64 / (size as f64).powi(3)).done()?;
+        Ok(Outcome::Residue(ring.lift(&self.product)))
     }
-    Ok(result)
+
+    fn multiply_by(&mut self, base: &R::Elem, exponent: usize) {
+        self.product = self.ring.mul(&self.product, &self.ring.pow(base, exponent as u64));
+    }
+
+    /// No prime divides the modulus more often than it has bits.
+    fn is_nilpotent(&self, element: &R::Elem) -> bool {
+        self.ring.pow(element, self.modulus.bits().next_power_of_two()) == self.ring.number(0)
+    }
+
+    /// The powers of the primes that divide `element`, and the rest.
+    fn split_modulus(&self, element: &R::Elem) -> [BigUint; 2] {
+        let power = self.ring.pow(element, self.modulus.bits());
+        let shared = self.ring.count(&power).gcd(self.modulus);
+        [self.modulus / &shared, shared]
+    }
+
+    /// Euclid's step. For degrees n and k, N(a, b) = (−1)^(nk) · lead(b)^n / lead(a)^k · N(b, a mod b).
+    fn exchange(&mut self, norm: Norm<R>, inverse: R::Elem) {
+        let Norm { roots: mut a, inverse: a_inverse, values: b } = norm;
+        let (ring, n, k) = (self.ring, a.len() - 1, b.len() - 1);
+        self.multiply_by(&b[k], n);
+        self.multiply_by(&a_inverse, k);
+        if n % 2 == 1 && k % 2 == 1 {
+            self.product = ring.neg(&self.product);
+        }
+        for start in (0..=n - k).rev() {
+            let factor = ring.mul(&a[start + k], &inverse);
+            ring.subtract_multiple(&mut a[start..start + k], &b, &factor);
+        }
+        a.truncate(k);
+        self.pending.push(Norm { roots: b, inverse, values: a });
+    }
+
+    /// The coefficients, as integers, are all multiples of the modulus's primes.
+    fn take_out_common_factor(&mut self, mut norm: Norm<R>) {
+        let ring = self.ring;
+        let common = norm.values.iter().fold(BigInt::ZERO, |common, term| common.gcd(&ring.lift(term)));
+        self.multiply_by(&ring.embed(&common), norm.roots.len() - 1);
+        norm.values = norm.values.iter().map(|term| ring.embed(&(ring.lift(term) / &common))).collect();
+        self.pending.push(norm);
+    }
+
+    /// The values' highest unit is at `degree`, and has this inverse. So their reverse is w·q, for
+    /// a monic w that is a power of x but for nilpotents, and a q that begins with a unit. Over the
+    /// roots of a monic a, the product of w's reverse is that of a's reverse over the roots of w.
+    fn split_values(&mut self, norm: Norm<R>, degree: usize, inverse: R::Elem) {
+        let ring = self.ring;
+        let reversed = |poly: &[R::Elem]| poly.iter().rev().cloned().collect::<Vec<_>>();
+        let (w, q) = hensel_factors(ring, &reversed(&norm.values), norm.values.len() - 1 - degree, inverse);
+        let (_, rest) = divide(ring, reversed(&norm.roots), &w);
+        self.multiply_by(&norm.inverse, w.len() - 1);
+        self.pending.push(Norm { roots: w, inverse: ring.number(1), values: rest });
+        self.pending.push(Norm { values: reversed(&q), ..norm });
+    }
+}
+
+/// The quotient and the remainder.
+fn divide<R: Scalars>(ring: &R, mut dividend: Poly<R>, monic: &[R::Elem]) -> (Poly<R>, Poly<R>) {
+    let degree = monic.len() - 1;
+    for start in (0..dividend.len().saturating_sub(degree)).rev() {
+        let factor = dividend[start + degree].clone();
+        for (term, coefficient) in dividend[start..start + degree].iter_mut().zip(monic) {
+            *term = ring.sub(term, &ring.mul(coefficient, &factor));
+        }
+    }
+    (dividend.split_off(degree.min(dividend.len())), dividend)
+}
+
+/// The monic factor of this degree, and the other, of a polynomial whose lower coefficients are
+/// nilpotent and whose next has this inverse. Each of Newton's steps squares the error's ideal.
+fn hensel_factors<R: Scalars>(ring: &R, whole: &[R::Elem], degree: usize, inverse: R::Elem) -> (Poly<R>, Poly<R>) {
+    let mut monic = vec![ring.number(0); degree];
+    monic.push(ring.number(1));
+    // The other factor's inverse modulo the monic one, as nearly as the factors are known.
+    let scaled = poly::product(ring, &whole[degree..], std::slice::from_ref(&inverse), degree);
+    let mut near_inverse = poly::product(ring, &poly::reciprocal(ring, &scaled, degree), &[inverse], degree);
+    loop {
+        let (other, mut error) = divide(ring, whole.into(), &monic);
+        poly::trim(ring, &mut error);
+        if error.is_empty() {
+            return (monic, other);
+        }
+        let quotient = Quotient::new(ring, &monic);
+        let near_one = quotient.mul(&divide(ring, other, &monic).1, &near_inverse);
+        near_inverse = quotient.mul(&near_inverse, &quotient.sub(&quotient.number(2), &near_one));
+        monic = quotient.add(&monic, &quotient.mul(&error, &near_inverse));
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use num_bigint::BigInt;
-
     use super::*;
-    use crate::arith::{Ring, Semiring};
 
     #[test]
     fn is_the_product_over_known_roots() {
-        let mut random = fastrand::Rng::with_seed(3);
-        for modulus in [2, 8, 36, 101, 1_000_000, u64::MAX].repeat(30) {
-            let ring = Words::new(modulus);
-            let degree = random.usize(1..7);
-            let mut numbers =
-                || -> Vec<u64> { (0..degree).map(|_| ring.embed(&BigInt::from(random.i8(..)))).collect() };
-            let (roots, other) = (numbers(), numbers());
-            let times_factor = |p: Vec<u64>, root: &u64| poly::product(&ring, &p, &[ring.neg(root), 1], usize::MAX);
-            let monic = roots.iter().fold(vec![1], times_factor);
-            let value = |root: &u64| other.iter().rev().fold(0, |sum, c| ring.add(&ring.mul(&sum, root), c));
-            let expected = roots.iter().fold(1, |product, root| ring.mul(&product, &value(root)));
-            assert_eq!(resultant(&ring, &monic, other, Context::for_tests()).unwrap(), expected);
+        let (mut random, exact) = (fastrand::Rng::with_seed(3), &Integers::EXACT);
+        let carmichael = 1_791_562_810_662_585_767_521;
+        let moduli = [1, 2, 8, 36, 101, 1_000_000, u64::MAX.into(), 1 << 64, 1 << 100, 6u128.pow(48), carmichael];
+        for modulus in moduli.repeat(40).into_iter().map(BigUint::from) {
+            let degree = random.usize(0..14);
+            // Multiples of the moduli's primes make every kind of leading coefficient common.
+            let mut number = || BigInt::from(random.i8(..)) * [0, 1, 1, 1, 2, 6, 30, 900][random.usize(..8)];
+            let (roots, other): (Vec<_>, Vec<_>) = (0..degree).map(|_| (number(), number())).unzip();
+            let times_factor = |p: Vec<_>, root: &BigInt| poly::product(exact, &p, &[-root, 1.into()], usize::MAX);
+            let monic = roots.iter().fold(vec![1.into()], times_factor);
+            let value = |root: &BigInt| other.iter().rev().fold(BigInt::ZERO, |sum, c| sum * root + c);
+            let expected = roots.iter().map(value).product::<BigInt>().mod_floor(&modulus.clone().into());
+            assert_eq!(resultant(&modulus, &monic, &other, Context::for_tests()).unwrap(), *expected.magnitude());
         }
+    }
+
+    #[test]
+    fn a_composite_modulus_is_priced_like_a_prime_of_its_size() {
+        let seconds = |modulus: u128| cost(&modulus.into(), 10_000.0).seconds;
+        assert_eq!(seconds(1_000_000_016_000_000_063), seconds((1 << 61) - 1));
+        assert!(seconds(1_791_562_810_662_585_767_521) < 3.0 * seconds((1 << 89) - 1));
     }
 }

@@ -23,6 +23,9 @@ use pulp::Arch;
 pub(crate) struct Isa(Arch);
 
 impl Isa {
+    /// What every machine has.
+    pub const PORTABLE: Self = Self(Arch::Scalar);
+
     pub fn best() -> Self {
         Self(Arch::new())
     }

@@ -43,6 +43,39 @@ pub(crate) const MATRIX_POLYNOMIAL: f64 = 6e-7;
 /// Passing one byte on to a pipe or a file.
 pub(crate) const OUTPUT_BYTE: f64 = 2e-9;
 
+/// What every step on polynomials costs, however short they are.
+pub(crate) const POLYNOMIAL_CALL: f64 = 5e-7;
+
+// Residues, and putting them together.
+
+/// What every run by primes costs, however small.
+pub(crate) const MODULAR_SETUP: f64 = 2e-5;
+/// Finding one prime of 62 bits.
+pub(crate) const WIDE_PRIME: f64 = 8e-6;
+/// Each bit of a number in Chinese remaindering, apart from the long products.
+pub(crate) const REMAINDERING_BIT: f64 = 3e-8;
+/// Each pair of a value and a coefficient, in interpolation.
+pub(crate) const INTERPOLATION_STEP: f64 = 8e-10;
+/// Each value, apart from those pairs.
+pub(crate) const INTERPOLATION_POINT: f64 = 1e-7;
+
+// Domino tilings.
+
+/// What every product over modes costs, however few they are.
+pub(crate) const MODES_SETUP: f64 = 5e-6;
+/// Finding a root of unity modulo a prime.
+pub(crate) const ROOT_OF_UNITY: f64 = 2e-6;
+/// One doubling of the height, for one mode and one prime.
+pub(crate) const MODE_DOUBLING: f64 = 4e-9;
+/// Each bit of an integer that is multiplied by a mode, by shifts.
+pub(crate) const MODE_SHIFT_BIT: f64 = 2e-10;
+/// Each such product, apart from its bits.
+pub(crate) const MODE_SHIFT_CALL: f64 = 1e-6;
+/// One pivot of Kasteleyn's band matrix.
+pub(crate) const BAND_PIVOT: f64 = 3e-7;
+/// Clearing one row below it, apart from the row's entries.
+pub(crate) const BAND_ROW_OPERATION: f64 = 2e-8;
+
 // Planning and printing.
 
 /// Planning one board of a table.

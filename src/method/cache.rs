@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use num_bigint::{BigInt, BigUint};
 
+use crate::dimers::modes::Modes;
 use crate::error::Result;
-use crate::model::spectrum::Modes;
 use crate::model::{Strip, Task};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,20 +1,20 @@
 //! The ways to count. Each looks at a task and makes an offer: a job that knows its own cost.
 
 mod cache;
-pub(crate) mod determinant;
+mod determinant;
 mod direct;
 mod power;
 pub(crate) mod recurrence;
 pub(crate) mod series;
+pub(crate) mod splittable;
 pub(crate) mod sweep;
+mod sweep_residues;
 
+pub(crate) use crate::cost::{Cost, Resources};
 pub(crate) use cache::Cache;
-
-use std::ops::Add;
 
 use crate::context::Context;
 use crate::error::Result;
-use crate::kernel::Isa;
 use crate::model::{Tally, Task};
 use crate::problem::Method;
 
@@ -42,56 +42,7 @@ pub(crate) fn best_offer(offers: impl Iterator<Item = Offer>, resources: Resourc
     resources.best_offer(offers, |job| job.cost())
 }
 
-/// An estimate of the time, and an upper bound on the memory.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Cost {
-    pub seconds: f64,
-    pub bytes: f64,
-}
-
-impl Cost {
-    /// The same work that many times over, in the same memory.
-    pub fn times(self, count: f64) -> Self {
-        Self { seconds: self.seconds * count, ..self }
-    }
-
-    /// One piece of work after another, in the same memory.
-    pub fn then(self, next: Self) -> Self {
-        Self { seconds: self.seconds + next.seconds, bytes: self.bytes.max(next.bytes) }
-    }
-}
-
-impl Add for Cost {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self { seconds: self.seconds + other.seconds, bytes: self.bytes + other.bytes }
-    }
-}
-
-/// What a job may use.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Resources {
-    pub threads: usize,
-    pub bytes: f64,
-    pub isa: Isa,
-}
-
 impl Resources {
-    /// The fastest option that fits in memory or, if none does, the smallest.
-    pub fn best<T>(self, options: impl IntoIterator<Item = T>, cost: impl Fn(&T) -> Cost) -> Option<T> {
-        let rank = |option: &T| {
-            let Cost { seconds, bytes } = cost(option);
-            // Overflowed estimates can be NaN, of either sign, and must rank last.
-            let [seconds, bytes] = [seconds, bytes].map(|value| value.min(f64::INFINITY));
-            if bytes <= self.bytes { (0.0, seconds) } else { (bytes, seconds) }
-        };
-        options.into_iter().min_by(|a, b| {
-            let (a, b) = (rank(a), rank(b));
-            a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1))
-        })
-    }
-
     /// The best among the offers or, if there is none, the most hopeful reason.
     pub fn best_offer<T>(
         self,

@@ -5,7 +5,7 @@
 
 use std::f64::consts::E;
 
-use super::{Grade, Puzzle, Side, Task, size, spectrum};
+use super::{Grade, Puzzle, Side, Task, size, tiling_bound};
 
 impl Task {
     /// Every count of the exact answer is below 2^this.
@@ -37,7 +37,7 @@ impl Task {
 
     fn total_bits(&self) -> f64 {
         match self.puzzle {
-            Puzzle::Tilings if self.holes.is_empty() => spectrum::bits(&self.width, &self.height),
+            Puzzle::Tilings if self.holes.is_empty() => tiling_bound::bits(&self.width, &self.height),
             Puzzle::Tilings => self.hadamard_bits(),
             // Holes only remove arrangements.
             _ => (self.strips_bits(&self.width, &self.height)).min(self.strips_bits(&self.height, &self.width)),

@@ -4,9 +4,9 @@
 mod bounds;
 mod dominoes;
 mod kings;
-pub(crate) mod spectrum;
 mod strip;
 mod task;
+mod tiling_bound;
 
 pub(crate) use strip::{Strip, Weighing};
 pub(crate) use task::{Grade, Side, Tally, Task, size};

@@ -146,22 +146,23 @@ impl Query {
         Ok((matrix.masks().into(), matrix.masks().iter().map(row).collect::<PyResult<_>>()?))
     }
 
-    /// How many parts the count has. It fails if one of them is past the limits.
-    fn parts(&self, py: Python) -> PyResult<usize> {
-        self.interruptibly(py, |solver, problem| solver.admitted_parts(problem))
+    /// The count's split, and how many parts it has. It fails if one of them is past the limits.
+    fn split(&self, py: Python) -> PyResult<(String, usize)> {
+        self.interruptibly(py, |solver, problem| solver.admitted_split(problem))
     }
 
-    fn run_part(&self, py: Python, index: usize) -> PyResult<(Int, Integers)> {
-        let Tally { first, counts } = self.interruptibly(py, move |solver, problem| solver.run_part(problem, index))?;
+    fn run_part(&self, py: Python, split: String, index: usize) -> PyResult<(Int, Integers)> {
+        let Tally { first, counts } =
+            self.interruptibly(py, move |solver, problem| solver.run_part(problem, &split, index))?;
         Ok((Int(first.into()), ints(counts)))
     }
 
-    fn combine(&self, py: Python, results: Vec<(Natural, Vec<Natural>)>) -> PyResult<Integers> {
+    fn combine(&self, py: Python, split: String, results: Vec<(Natural, Vec<Natural>)>) -> PyResult<Integers> {
         let tally = |(first, counts): (Natural, Vec<Natural>)| {
             Tally::starting_at(first.0, counts.into_iter().map(|count| count.0).collect())
         };
         let results: Vec<_> = results.into_iter().map(tally).collect();
-        Ok(ints(self.interruptibly(py, move |solver, problem| solver.combine_parts(problem, &results))?.counts))
+        Ok(ints(self.interruptibly(py, move |solver, problem| solver.combine_parts(problem, &split, results))?.counts))
     }
 }
 

@@ -1,9 +1,10 @@
 //! The public entry: plan, run, and remember what repeats.
 
 mod count;
+mod division;
 #[cfg(test)]
 pub(crate) mod fault;
-pub(crate) mod parts;
+mod parts;
 pub(crate) mod resume;
 #[cfg(feature = "python")]
 mod spread;

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
-use super::parts::{Part, Parts, Work};
+use super::division::Division;
+use super::parts::Parts;
 use super::{Count, Solver};
+use crate::cost::Cost;
 use crate::error::{Error, Result};
-use crate::method::Cost;
+use crate::machine::rates;
 use crate::plan::Question;
-use crate::store::Folder;
+use crate::store::{Folder, Format};
 
 /// Share `index` of `count`, from 0: the parts whose position leaves that remainder.
 #[derive(Clone, Copy, Debug)]
@@ -17,59 +19,70 @@ pub(crate) struct Shard {
 }
 
 impl Solver {
-    pub(crate) fn parts(&self, question: &Question) -> Result<Parts> {
-        let listing = Cost { seconds: question.task.answer_bits() * 1e-7, bytes: 0.0 };
-        self.within(listing, |context| Parts::new(question, &self.planner, context))
-    }
-
     /// Computes the missing parts of a shard. Without a shard it computes all, and combines them.
     pub(crate) fn resume(&self, question: &Question, path: &Path, shard: Option<Shard>) -> Result<Option<Count>> {
         let planner = self.planner.settled();
-        let folder = Folder::open(path, &question.problem)?;
-        let parts = self.parts(question)?;
-        let is_ours = |index: usize| shard.is_none_or(|shard| index % shard.count == shard.index);
+        let folder = Folder::open(path, &question.problem, || Division::choose(question, &planner).to_string())?;
+        let parts = self.parts_of(&folder, question)?;
+        let is_ours = |index: &usize| shard.is_none_or(|shard| index % shard.count == shard.index);
 
-        let (mut missing, mut method) = (Vec::new(), None);
-        for (_, part) in parts.list.iter().enumerate().filter(|(index, _)| is_ours(*index)) {
-            let work: Work = parts.work(part, &planner)?;
-            method = work.method;
-            if folder.load(&part.name(), Some(&self.monitor))?.is_none() {
-                missing.push((part.name(), work));
+        let mut missing = Vec::new();
+        for index in (0..parts.count()).filter(is_ours) {
+            let name = parts.name(index)?;
+            if folder.load(&name, Some(&self.monitor))?.is_none() {
+                missing.push((name, parts.work(index, &planner)?));
             }
         }
         let combining = if shard.is_none() { parts.combining(&planner) } else { Cost::default() };
         let left = missing.iter().fold(Cost::default(), |sum, (_, work)| sum.then(work.cost));
         if !missing.is_empty() {
-            if missing.iter().any(|(name, _)| *name == Part::Whole.name()) {
+            if !parts.is_split() && missing.iter().any(|(name, _)| name == "whole") {
                 // A count that is not split gets the usual refusal, which knows better what would help.
                 planner.choose(question)?;
             }
             let each_fits = missing.iter().all(|(_, work)| planner.fits(work.cost));
             let help = if each_fits { "more shards, with --shard" } else { "a smaller board" };
-            let what = format!("the {} of {} parts that this run has to compute", missing.len(), parts.list.len());
+            let what = format!("the {} of {} parts that this run has to compute", missing.len(), parts.count());
             planner.admit(&what, left.then(combining), help)?;
             folder.claim(&self.monitor)?;
         }
 
-        self.within(left.then(combining), |context| {
-            for (name, work) in &missing {
+        self.within(left, |context| {
+            missing.iter().try_for_each(|(name, work)| {
                 let context = context.share(work.cost.seconds / left.seconds);
                 // Another process on this folder may have finished it since.
                 match folder.load(name, None)? {
-                    Some(_) => context.done()?,
-                    None => folder.save(name, &(work.run)(context)?, context)?,
+                    Some(_) => context.done(),
+                    None => folder.save(name, &(work.run)(context)?, context),
                 }
-            }
-            if shard.is_some() {
-                return Ok(None);
-            }
+            })
+        })?;
+        if shard.is_some() {
+            return Ok(None);
+        }
+
+        let method = parts.work(parts.count() - 1, &planner)?.method;
+        let tally = self.within(combining, |context| {
             let vanished = || Error::Invalid(format!("a part vanished from {}; run the command again", path.display()));
-            let results = parts.list.iter().map(|part| folder.load(&part.name(), None)?.ok_or_else(vanished));
-            let tally = parts.combine(&results.collect::<Result<Vec<_>>>()?, &planner, context)?;
-            if parts.is_confirmed() {
-                self.monitor.note(format!("combined {} parts; a spare prime confirms the count", parts.list.len()));
+            let results = (0..parts.count()).map(|index| folder.load(&parts.name(index)?, None)?.ok_or_else(vanished));
+            parts.combine(results.collect::<Result<_>>()?, &planner, context)
+        })?;
+        if parts.has_spare() {
+            self.monitor.note(format!("combined {} parts; a spare prime confirms the count", parts.count()));
+        }
+        Ok(Some(Count::new(question, tally, method)))
+    }
+
+    fn parts_of(&self, folder: &Folder, question: &Question) -> Result<Parts> {
+        match folder.format() {
+            Format::Two { split } => Parts::recorded(question, split).ok_or_else(|| {
+                folder.refusal(&format!("is split in a way that this release does not know, {split:?}"))
+            }),
+            Format::One => {
+                // Its parts are named by their primes, so all of those must be listed.
+                let listing = Cost { seconds: question.task.answer_bits() / 62.0 * rates::WIDE_PRIME, bytes: 0.0 };
+                self.within(listing, |context| Parts::of_format_1(question, context))
             }
-            Ok(Some(Count::new(question, tally, method)))
-        })
+        }
     }
 }

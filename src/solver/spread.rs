@@ -1,35 +1,55 @@
 //! Counts whose parts the caller sends to other processes.
 
-use super::Solver;
+use super::division::Division;
+use super::parts::Parts;
+use super::{CORES, Solver};
 use crate::error::{Error, Result};
+use crate::machine::memory;
 use crate::model::Tally;
-use crate::plan::Question;
+use crate::plan::{Planner, Question};
 use crate::problem::Problem;
 
 impl Solver {
-    /// How many parts there are, unless one is past the limits.
-    pub(crate) fn admitted_parts(&self, problem: &Problem) -> Result<usize> {
-        let (parts, planner) = (self.parts(&Question::new(problem)?)?, self.planner.settled());
-        for part in &parts.list {
-            planner.admit("one part of this count", parts.work(part, &planner)?.cost, "a smaller board")?;
+    /// The split as text, for the workers, and how many parts it has. It fails if one is past the limits.
+    pub(crate) fn admitted_split(&self, problem: &Problem) -> Result<(String, usize)> {
+        let planner = self.planner.settled();
+        let split = Division::choose(&Question::new(problem)?, &planner).to_string();
+        let parts = recorded(problem, &split)?;
+        for index in 0..parts.count() {
+            planner.admit("one part of this count", parts.work(index, &planner)?.cost, "a smaller board")?;
         }
-        Ok(parts.list.len())
+        Ok((split, parts.count()))
     }
 
-    pub(crate) fn run_part(&self, problem: &Problem, index: usize) -> Result<Tally> {
-        let (parts, planner) = (self.parts(&Question::new(problem)?)?, self.planner.settled());
-        let work = parts.work(parts.list.get(index).ok_or_else(mismatch)?, &planner)?;
+    pub(crate) fn run_part(&self, problem: &Problem, split: &str, index: usize) -> Result<Tally> {
+        let (parts, planner) = (recorded(problem, split)?, self.planner.settled());
+        if index >= parts.count() {
+            return Err(mismatch());
+        }
+        let frugal = parts.work(index, &self.workers_share(&planner))?;
+        let work = if planner.fits(frugal.cost) { frugal } else { parts.work(index, &planner)? };
         planner.admit("one part of this count", work.cost, "a smaller board")?;
         self.within(work.cost, |context| (work.run)(context))
     }
 
-    pub(crate) fn combine_parts(&self, problem: &Problem, results: &[Tally]) -> Result<Tally> {
-        let parts = self.parts(&Question::new(problem)?)?;
-        if results.len() != parts.list.len() {
+    /// Other workers have the other cores. Unless the caller set a limit, this one plans for the
+    /// same share of the memory as it has of the cores, or for as little as it can.
+    fn workers_share(&self, settled: &Planner) -> Planner {
+        let share = settled.resources().bytes * settled.threads as f64 / *CORES as f64 + memory::BASELINE;
+        Planner { max_bytes: self.planner.max_bytes.or(Some(share)), ..settled.clone() }
+    }
+
+    pub(crate) fn combine_parts(&self, problem: &Problem, split: &str, results: Vec<Tally>) -> Result<Tally> {
+        let parts = recorded(problem, split)?;
+        if results.len() != parts.count() {
             return Err(mismatch());
         }
         self.within(parts.combining(&self.planner), |context| parts.combine(results, &self.planner, context))
     }
+}
+
+fn recorded(problem: &Problem, split: &str) -> Result<Parts> {
+    Parts::recorded(&Question::new(problem)?, split).ok_or_else(mismatch)
 }
 
 fn mismatch() -> Error {

@@ -1,9 +1,13 @@
 //! The finished parts of a long count, on disk.
 
+mod disk;
+pub(crate) mod format_1;
 mod record;
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+pub(crate) use record::Format;
+
+use std::fs;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -18,10 +22,13 @@ use record::Record;
 const LABEL: &str = "transmat-problem.txt";
 const PART_PREFIX: &str = "transmat-part-";
 
-/// A work folder that holds nothing of another problem or of a newer format.
+/// A work folder that holds nothing of another problem, another split or a newer format.
 pub(crate) struct Folder {
     path: PathBuf,
     problem: String,
+    format: Format,
+    /// The file that the format was taken from, unless the folder had none.
+    witness: Option<String>,
 }
 
 /// What a file of ours turned out to hold.
@@ -31,26 +38,35 @@ enum Found<T> {
     Whole(T),
 }
 
+struct Content {
+    format: Format,
+    body: String,
+}
+
 fn at(path: &Path) -> impl Fn(io::Error) -> Error {
     move |source| Error::Io { path: path.into(), source }
 }
 
 impl Folder {
-    /// Looks the folder over, and changes nothing. It need not exist.
-    pub fn open(path: &Path, problem: &Problem) -> Result<Self> {
-        let folder = Self { path: path.into(), problem: problem.to_string() };
-        let entries = match fs::read_dir(path) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(folder),
-            entries => entries.map_err(at(path))?,
-        };
-        for entry in entries {
-            let name = entry.map_err(at(path))?.file_name();
-            let is_ours = |name: &&str| *name == LABEL || name.starts_with(PART_PREFIX) && name.ends_with(".txt");
-            if let Some(name) = name.to_str().filter(is_ours) {
-                folder.read(name)?;
+    /// Looks the folder over, and changes nothing. It need not exist. If no file of it is whole,
+    /// `new_split` gives the split to record.
+    pub fn open(path: &Path, problem: &Problem, new_split: impl FnOnce() -> String) -> Result<Self> {
+        let mut folder = Self { path: path.into(), problem: problem.to_string(), format: Format::One, witness: None };
+        for name in our_files(path).map_err(at(path))? {
+            if folder.witness.is_some() {
+                folder.read(&name)?;
+            } else if let Found::Whole(content) = folder.read_any_format(&name)? {
+                (folder.format, folder.witness) = (content.format, Some(name));
             }
         }
+        if folder.witness.is_none() {
+            folder.format = Format::Two { split: new_split() };
+        }
         Ok(folder)
+    }
+
+    pub fn format(&self) -> &Format {
+        &self.format
     }
 
     /// Creates and labels the folder, and so learns before any long work that it can be written.
@@ -64,14 +80,12 @@ impl Folder {
                 label.persist(&path).map_err(|failure| at(&path)(failure.error))?;
             }
             // Of two processes that start at once, the second must find the first one's problem.
-            Found::Nothing => match label.persist_noclobber(&path) {
-                Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => {
-                    return Err(at(&path)(failure.error));
-                }
-                _ => _ = self.read(LABEL)?,
-            },
+            Found::Nothing => {
+                disk::publish_if_absent(label, &path).map_err(at(&path))?;
+                self.read(LABEL)?;
+            }
         }
-        self.sync()
+        disk::sync(&self.path).map_err(at(&self.path))
     }
 
     /// A finished part. One that is damaged is named to the monitor, if there is one.
@@ -93,49 +107,70 @@ impl Folder {
         let path = self.path.join(file_name(part));
         let staged = self.stage(&format!("part {part}\nfirst {}\n{counts}", tally.first))?;
         staged.persist(&path).map_err(|failure| at(&path)(failure.error))?;
-        self.sync()
+        disk::sync(&self.path).map_err(at(&self.path))
     }
 
+    /// A file's body. It must have the folder's format and split.
     fn read(&self, name: &str) -> Result<Found<String>> {
+        match self.read_any_format(name)? {
+            Found::Nothing => Ok(Found::Nothing),
+            Found::Damaged => Ok(Found::Damaged),
+            Found::Whole(content) if content.format == self.format => Ok(Found::Whole(content.body)),
+            Found::Whole(_) => Err(self.refusal(&format!(
+                "mixes two ways of splitting the count: {name} does not belong with {}. Every shard needs the same \
+                 release and --method, or a copy of the same {LABEL} to start from",
+                self.witness.as_deref().unwrap_or("this run"),
+            ))),
+        }
+    }
+
+    fn read_any_format(&self, name: &str) -> Result<Found<Content>> {
         let path = self.path.join(name);
         let bytes = match fs::read(&path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Found::Nothing),
             bytes => bytes.map_err(at(&path))?,
         };
-        let refuse = |cause: String| Err(Error::Invalid(format!("the work folder {} {cause}", self.path.display())));
+        let newer = |version: u64| {
+            self.refusal(&format!("has the newer format {version}, and this release reads up to {}", record::NEWEST))
+        };
         match record::read(&String::from_utf8_lossy(&bytes)) {
-            Record::Damaged => Ok(Found::Damaged),
-            Record::Whole { problem, body } if problem == self.problem => Ok(Found::Whole(body.into())),
+            Record::Whole { format, problem, body } if problem == self.problem => {
+                Ok(Found::Whole(Content { format, body: body.into() }))
+            }
             Record::Whole { problem, .. } => {
                 let problem: String = problem.chars().take(200).collect();
-                refuse(format!("belongs to another problem, {problem:?}; choose another folder"))
+                Err(self.refusal(&format!("belongs to another problem, {problem:?}; choose another folder")))
             }
-            Record::Newer { version } => {
-                refuse(format!("has the newer format {version}, and this release reads format {}", record::VERSION))
+            Record::Newer { version } => Err(newer(version)),
+            // A later format may have another checksum, so a label is believed without one.
+            Record::Damaged { version: Some(version) } if name == LABEL && version > record::NEWEST => {
+                Err(newer(version))
             }
+            Record::Damaged { .. } => Ok(Found::Damaged),
         }
     }
 
-    /// A complete, synced file under a temporary name. Renaming it makes it appear all at once.
+    pub fn refusal(&self, cause: &str) -> Error {
+        Error::Invalid(format!("the work folder {} {cause}", self.path.display()))
+    }
+
     fn stage(&self, body: &str) -> Result<NamedTempFile> {
-        let write = || {
-            // An ordinary file, since a private one could not be combined by another user.
-            let create = |path: &Path| File::create_new(path);
-            let mut file = tempfile::Builder::new().prefix(".transmat-").suffix(".tmp").make_in(&self.path, create)?;
-            file.as_file_mut().write_all(record::write(&self.problem, body).as_bytes())?;
-            file.as_file().sync_all().map(|()| file)
-        };
-        write().map_err(at(&self.path))
+        disk::stage(&self.path, &record::write(&self.format, &self.problem, body)).map_err(at(&self.path))
     }
+}
 
-    /// Makes a renaming last. Only Unix can, or needs to, sync a folder.
-    fn sync(&self) -> Result<()> {
-        if cfg!(unix) {
-            File::open(&self.path).and_then(|folder| folder.sync_all()).map_err(at(&self.path))
-        } else {
-            Ok(())
-        }
+/// The names of the label and of the parts, with the label first.
+fn our_files(folder: &Path) -> io::Result<Vec<String>> {
+    let entries = match fs::read_dir(folder) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries?,
+    };
+    let mut names = vec![LABEL.to_owned()];
+    for entry in entries {
+        let name = entry?.file_name().into_string().ok();
+        names.extend(name.filter(|name| name.starts_with(PART_PREFIX) && name.ends_with(".txt")));
     }
+    Ok(names)
 }
 
 fn file_name(part: &str) -> String {

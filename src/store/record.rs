@@ -1,24 +1,41 @@
 //! The text of one stored file. `docs/work-folders.md` specifies it.
 
 const HEADING: &str = "transmat work folder, format ";
-pub(super) const VERSION: u64 = 1;
+pub(super) const NEWEST: u64 = 2;
+
+/// What every file of one folder has in common, besides the problem.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    /// The problem fixes the split.
+    One,
+    Two {
+        split: String,
+    },
+}
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Record<'a> {
     Whole {
+        format: Format,
         problem: &'a str,
         body: &'a str,
     },
-    /// Written by a later release. Nothing past its first line is interpreted.
+    /// Written by a later release. Only its first and last lines are interpreted.
     Newer {
         version: u64,
     },
-    Damaged,
+    /// With the version that its first line claims, if it claims one.
+    Damaged {
+        version: Option<u64>,
+    },
 }
 
 /// The body's lines must each end in a line break.
-pub(super) fn write(problem: &str, body: &str) -> String {
-    let content = format!("{HEADING}{VERSION}\nproblem {problem}\n{body}");
+pub(super) fn write(format: &Format, problem: &str, body: &str) -> String {
+    let content = match format {
+        Format::One => format!("{HEADING}1\nproblem {problem}\n{body}"),
+        Format::Two { split } => format!("{HEADING}2\nproblem {problem}\nsplit {split}\n{body}"),
+    };
     let last_line = checksum_line(&content);
     content + &last_line
 }
@@ -27,17 +44,28 @@ fn checksum_line(content: &str) -> String {
     format!("crc32 {:08x}\n", crc32fast::hash(content.as_bytes()))
 }
 
+/// The value of a first line that starts with this key, and the lines after it.
+fn field<'a>(text: &'a str, key: &str) -> Option<(&'a str, &'a str)> {
+    text.strip_prefix(key)?.split_once('\n')
+}
+
 pub(super) fn read(text: &str) -> Record<'_> {
+    let version = field(text, HEADING).and_then(|(version, _)| version.parse().ok());
     let parse = || {
-        let version = text.lines().next()?.strip_prefix(HEADING)?.parse().ok()?;
-        if version > VERSION {
+        let (content, last_line) = text.split_at(text.rfind("\ncrc32 ")? + 1);
+        let version = version.filter(|_| last_line == checksum_line(content))?;
+        if version > NEWEST {
             return Some(Record::Newer { version });
         }
-        let (content, last_line) = text.split_at(text.rfind("\ncrc32 ")? + 1);
-        let (problem, body) = content.split_once('\n')?.1.strip_prefix("problem ")?.split_once('\n')?;
-        (version == VERSION && last_line == checksum_line(content)).then_some(Record::Whole { problem, body })
+        let (problem, rest) = field(field(content, HEADING)?.1, "problem ")?;
+        let (format, body) = match version {
+            1 => (Format::One, rest),
+            2 => field(rest, "split ").map(|(split, body)| (Format::Two { split: split.into() }, body))?,
+            _ => return None,
+        };
+        Some(Record::Whole { format, problem, body })
     };
-    parse().unwrap_or(Record::Damaged)
+    parse().unwrap_or(Record::Damaged { version })
 }
 
 #[cfg(test)]
@@ -45,15 +73,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn no_cut_or_changed_byte_reads_as_whole() {
-        let text = write("kings 3x3", "part whole\nfirst 0\n35\n");
-        assert_eq!(read(&text), Record::Whole { problem: "kings 3x3", body: "part whole\nfirst 0\n35\n" });
-        for index in 0..text.len() {
-            assert_eq!(read(&text[..index]), Record::Damaged);
-            let mut changed = text.clone().into_bytes();
-            changed[index] ^= 1;
-            assert_eq!(read(&String::from_utf8(changed).unwrap()), Record::Damaged);
+    fn no_cut_or_changed_bit_reads_as_whole_or_newer() {
+        let is_damaged = |text: &[u8]| matches!(read(&String::from_utf8_lossy(text)), Record::Damaged { .. });
+        for format in [Format::One, Format::Two { split: "whole".into() }] {
+            let (problem, body) = ("kings 3x3", "part whole\nfirst 0\n35\n");
+            let text = write(&format, problem, body);
+            assert_eq!(read(&text), Record::Whole { format, problem, body });
+            for (index, bit) in (0..text.len()).flat_map(|index| (0..8).map(move |bit| (index, bit))) {
+                let mut changed = text.clone().into_bytes();
+                changed[index] ^= 1 << bit;
+                assert!(is_damaged(&text.as_bytes()[..index]) && is_damaged(&changed));
+            }
         }
-        assert_eq!(read("transmat work folder, format 2\nanything"), Record::Newer { version: 2 });
+        let newer = "transmat work folder, format 3\nanything\n";
+        assert_eq!(read(&format!("{newer}{}", checksum_line(newer))), Record::Newer { version: 3 });
     }
 }

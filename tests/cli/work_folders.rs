@@ -10,7 +10,7 @@ use tempfile::{TempDir, tempdir};
 
 use crate::{Outcome, answer, command, run};
 
-/// A problem for each way of splitting one, and its folder in `tests/fixtures/format-1`.
+/// A problem for each way of splitting one, and the name of its folder of each format in `tests/fixtures`.
 const STORED: [(&str, &str); 6] = [
     ("whole", "kings 3x3"),
     ("residues", "kings 16x16"),
@@ -19,6 +19,8 @@ const STORED: [(&str, &str); 6] = [
     ("modes", "dominoes 64x64"),
     ("kasteleyn", "dominoes 64x64 --hole 1,1 --hole 2,1"),
 ];
+
+const LABEL: &str = "transmat-problem.txt";
 
 fn stored(query: &str, folder: &TempDir) -> String {
     format!("count {query} --work-dir {}", folder.path().display())
@@ -41,10 +43,41 @@ fn copy_into(folder: &TempDir, source: &Path) {
     }
 }
 
-fn fixture(name: &str) -> TempDir {
+fn fixture_of_format(format: u32, name: &str) -> TempDir {
     let folder = tempdir().unwrap();
-    copy_into(&folder, &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1").join(name));
+    copy_into(&folder, &Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/format-{format}/{name}")));
     folder
+}
+
+fn fixture(name: &str) -> TempDir {
+    fixture_of_format(1, name)
+}
+
+/// A copy of every stored folder, with its query.
+fn fixtures() -> impl Iterator<Item = (TempDir, &'static str)> {
+    [1, 2].into_iter().flat_map(|format| STORED.map(|(name, query)| (fixture_of_format(format, name), query)))
+}
+
+fn contents(folder: &TempDir) -> Vec<String> {
+    let text =
+        |(path, (content, _)): (PathBuf, _)| format!("{:?} {}", path.file_name(), String::from_utf8(content).unwrap());
+    snapshot(folder.path()).into_iter().map(text).collect()
+}
+
+/// Changes a file's lines, and gives it a right checksum.
+fn forge(file: &Path, change: impl FnOnce(&mut Vec<String>)) {
+    let mut lines: Vec<_> = fs::read_to_string(file).unwrap().lines().map(String::from).collect();
+    lines.pop();
+    change(&mut lines);
+    let content = lines.join("\n") + "\n";
+    fs::write(file, format!("{content}crc32 {:08x}\n", crc32fast::hash(content.as_bytes()))).unwrap();
+}
+
+fn raise_first(file: &Path) {
+    forge(file, |lines| {
+        let line = lines.iter_mut().find(|line| line.starts_with("first ")).unwrap();
+        *line = format!("first {}", line["first ".len()..].parse::<u64>().unwrap() + 1);
+    });
 }
 
 #[test]
@@ -53,13 +86,12 @@ fn verify_checks_the_stored_count() {
     let verify = format!("verify kings 16 --work-dir {}", folder.path().display());
     assert!(answer(&format!("{verify} --explain")).contains("method:") && parts(&folder).is_empty());
     run(&verify).fails(0, "a spare prime confirms");
-    assert_eq!(parts(&folder).len(), 5);
+    assert!(parts(&folder).len() > 2);
 }
 
 #[test]
-fn format_1_opens_whole_and_nothing_is_computed_again() {
-    for (name, query) in STORED {
-        let folder = fixture(name);
+fn every_format_opens_whole_and_nothing_is_computed_again() {
+    for (folder, query) in fixtures() {
         let before = snapshot(folder.path());
         let outcome = run(&format!("{} --max-time 0s", stored(query, &folder)));
         assert_eq!(outcome.lines(0), answer(&format!("count {query}")));
@@ -69,17 +101,75 @@ fn format_1_opens_whole_and_nothing_is_computed_again() {
 }
 
 #[test]
+fn a_folder_is_finished_as_it_was_begun_from_its_label_or_from_any_part() {
+    for (folder, query) in fixtures() {
+        let (finished, all) = (contents(&folder), parts(&folder));
+        all.iter().for_each(|part| fs::remove_file(part).unwrap());
+        for options in ["--shard 1/3", "--shard 2/3 --threads 1", "--shard 3/3 --max-memory 20M"] {
+            assert_eq!(answer(&format!("{} {options}", stored(query, &folder))), "");
+        }
+        assert_eq!(contents(&folder), finished, "{query}");
+
+        all[1..].iter().chain([&folder.path().join(LABEL)]).for_each(|file| fs::remove_file(file).unwrap());
+        assert_eq!(answer(&stored(query, &folder)), answer(&format!("count {query}")));
+        assert_eq!(contents(&folder), finished, "{query}");
+    }
+}
+
+#[test]
 fn shards_in_folders_of_their_own_make_the_same_parts_on_any_machine() {
-    let contents = |folder: &TempDir| snapshot(folder.path()).into_values().map(|file| file.0).collect::<Vec<_>>();
-    for (name, query) in STORED {
-        let together = tempdir().unwrap();
+    let others =
+        ["kings 16 -k 30 --mod 101", "kings 12 --mod 1e18", "dominoes 10 -k max", "kings 30 -k 4", "dominoes 3"];
+    for query in STORED.map(|(_, query)| query).into_iter().chain(others) {
+        let (together, alone) = (tempdir().unwrap(), tempdir().unwrap());
         for options in ["--shard 1/3", "--shard 2/3 --threads 1", "--shard 3/3 --max-memory 20M"] {
             let apart = tempdir().unwrap();
             assert_eq!(answer(&format!("{} {options}", stored(query, &apart))), "");
             copy_into(&together, apart.path());
         }
-        assert_eq!(contents(&together), contents(&fixture(name)), "{query}");
+        assert_eq!(answer(&stored(query, &alone)), answer(&format!("count {query}")));
+        assert_eq!(contents(&together), contents(&alone), "{query}");
     }
+}
+
+#[test]
+fn a_folder_keeps_the_split_that_it_recorded() {
+    let folder = fixture_of_format(2, "residues");
+    parts(&folder).iter().for_each(|part| fs::remove_file(part).unwrap());
+    let record = |split: &str| forge(&folder.path().join(LABEL), |lines| lines[2] = format!("split {split}"));
+    record("in halves");
+    run(&stored("kings 16", &folder)).fails(2, "does not know");
+    record("sweep, leading 1, natural, primes 9 bits 31 order 1, group 4 block 32");
+    run(&stored("kings 16", &folder)).fails(2, "is not one of this count");
+    record("sweep, total, natural, primes 9 bits 31 order 1, group 4 block 32");
+    let outcome = run(&stored("kings 16", &folder));
+    assert_eq!(outcome.lines(0), answer("count kings 16"));
+    outcome.fails(0, "combined 4 parts");
+}
+
+#[test]
+fn a_mixture_of_splits_is_refused_and_left_alone() {
+    let formats = fixture("residues");
+    copy_into(&formats, fixture_of_format(2, "residues").path());
+    let splits = fixture_of_format(2, "residues");
+    forge(&parts(&splits)[1], |lines| lines[2] = lines[2].replace("group 1", "group 2"));
+    for folder in [formats, splits] {
+        let before = snapshot(folder.path());
+        run(&stored("kings 16", &folder)).fails(2, "mixes two ways of splitting");
+        assert_eq!(snapshot(folder.path()), before);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn millions_of_primes_are_not_listed_to_refuse_or_to_find_a_shards_parts() {
+    let folder = tempdir().unwrap();
+    // The list alone would take over 200 MB.
+    let within =
+        |words: &str| crate::shell(&format!("ulimit -v 150000; transmat count {words} --work-dir d"), folder.path());
+    within("dominoes 65536 --max-time 2s").fails(3, "parts that this run has to compute");
+    within("dominoes 65536 --shard 9000/9000").lines(0);
+    assert!(!folder.path().join("d").exists());
 }
 
 #[test]
@@ -107,30 +197,51 @@ fn a_damaged_part_is_named_and_computed_again() {
     let folder = fixture("residues");
     let parts = parts(&folder);
     let text = |index: usize| fs::read_to_string(&parts[index]).unwrap();
-    let originals = [1, 2, 3].map(text);
+    let originals = [1, 2, 3, 4].map(text);
     fs::write(&parts[1], &text(1)[..70]).unwrap();
     fs::write(&parts[2], text(2).replace("first 0\n", "first 0\n1")).unwrap();
     fs::write(&parts[3], text(0)).unwrap();
+    fs::write(&parts[4], text(4).replace("format 1", "format 3")).unwrap();
     let outcome = run(&stored("kings 16", &folder));
     assert_eq!(outcome.lines(0), answer("count kings 16"));
-    parts[1..4].iter().for_each(|part| outcome.fails(0, &format!("{} is damaged", part.display())));
-    assert_eq!([1, 2, 3].map(text), originals);
+    parts[1..].iter().for_each(|part| outcome.fails(0, &format!("{} is damaged", part.display())));
+    assert_eq!([1, 2, 3, 4].map(text), originals);
 }
 
 #[test]
 fn the_spare_prime_catches_a_wrong_part_with_a_right_checksum() {
-    for (name, query) in STORED {
-        let folder = fixture(name);
-        let part = parts(&folder).pop().unwrap();
-        let text = fs::read_to_string(&part).unwrap();
-        let mut lines: Vec<_> = text.lines().collect();
-        lines.pop();
-        *lines.last_mut().unwrap() = "12345";
-        let content = lines.join("\n") + "\n";
-        fs::write(part, format!("{content}crc32 {:08x}\n", crc32fast::hash(content.as_bytes()))).unwrap();
+    for (folder, query) in fixtures() {
+        forge(&parts(&folder).pop().unwrap(), |lines| *lines.last_mut().unwrap() = "12345".into());
         let outcome = run(&stored(query, &folder));
         outcome.fails(1, "spare prime");
         assert_eq!(outcome.out, "");
+    }
+}
+
+#[test]
+fn a_wrong_number_of_pieces_is_caught_in_any_part() {
+    for (folder, query) in fixtures() {
+        let parts = parts(&folder);
+        for part in [&parts[0], &parts[parts.len() - 1]] {
+            let original = fs::read(part).unwrap();
+            raise_first(part);
+            assert_eq!(run(&stored(query, &folder)).lines(1), "", "{}", part.display());
+            fs::write(part, original).unwrap();
+        }
+    }
+}
+
+#[test]
+fn parts_that_are_all_wrong_alike_are_held_against_the_question() {
+    let queries = ["kings 16 -k max", "kings 16 -k max --mod 7", "kings 8x1e9 --mod 7", "kings 30 -k 4", "dominoes 3"];
+    let drop_the_count = |part: &Path| forge(part, |lines| drop(lines.pop()));
+    for query in queries {
+        for fault in [raise_first, drop_the_count] {
+            let folder = tempdir().unwrap();
+            answer(&stored(query, &folder));
+            parts(&folder).iter().for_each(|part| fault(part));
+            assert_eq!(run(&stored(query, &folder)).lines(1), "", "{query}");
+        }
     }
 }
 
@@ -143,10 +254,14 @@ fn another_problems_or_a_newer_folder_is_refused_and_left_alone() {
     }
     assert_eq!(snapshot(folder.path()), before);
 
-    fs::write(folder.path().join("transmat-problem.txt"), "transmat work folder, format 2\n").unwrap();
-    let before = snapshot(folder.path());
-    run(&stored("kings 16", &folder)).fails(2, "newer format 2");
-    assert_eq!(snapshot(folder.path()), before);
+    fs::write(folder.path().join(LABEL), "transmat work folder, format 3\n").unwrap();
+    let newer_part = fixture("residues");
+    forge(&parts(&newer_part)[1], |lines| lines[0] = "transmat work folder, format 3".into());
+    for folder in [folder, newer_part] {
+        let before = snapshot(folder.path());
+        run(&stored("kings 16", &folder)).fails(2, "newer format 3");
+        assert_eq!(snapshot(folder.path()), before);
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the top. A module imports only from the layers after its own.
-const LAYERS: [&[&str]; 15] = [
+const LAYERS: &[&[&str]] = &[
     &["python"],
     &["cli"],
     &["analysis", "verify", "drawing"],
@@ -12,9 +12,11 @@ const LAYERS: [&[&str]; 15] = [
     &["solver"],
     &["plan", "store"],
     &["method"],
-    &["transfer"],
+    &["transfer", "dimers"],
+    &["modular"],
     &["model"],
     &["arith"],
+    &["cost"],
     &["kernel"],
     &["profile_dp"],
     &["context"],

@@ -7,11 +7,11 @@ use super::proof::{self, PRIMES_AT_ONCE};
 use crate::arith::crt::Crt;
 use crate::arith::{Montgomery, Ring, Semiring, fitting, primes};
 use crate::context::Context;
+use crate::dimers::modes::{self, Modes};
 use crate::error::Result;
 use crate::method::cache::Key;
 use crate::method::sweep::{Cell, Course, Heights, Lanes};
 use crate::method::{Cost, Resources};
-use crate::model::spectrum::{self, Modes};
 use crate::model::{Puzzle, Side, Strip, Task};
 
 pub(super) struct Source {
@@ -139,7 +139,7 @@ impl Source {
         Ok(lanes.run(&course, primes, 1..2, context)?.into_iter().flatten().collect())
     }
 
-    fn angles(&self) -> spectrum::Angles {
+    fn angles(&self) -> modes::Angles {
         Modes::of(&self.task.width).angles(self.strip.width as u64)
     }
 
@@ -147,7 +147,7 @@ impl Source {
         let ring = &Montgomery::new(prime);
         let odd_factor = match self.task.width.is_odd() {
             true => 0,
-            false => 1 << spectrum::formula(&self.task.width, &Side::new(1u32.into(), false)).doubling,
+            false => 1 << modes::formula(&self.task.width, &Side::new(1u32.into(), false)).doubling,
         };
         let mut terms: Vec<_> = [1, odd_factor].into_iter().cycle().take(count).map(|n| ring.number(n)).collect();
         for t in self.angles().shifted_modes(ring, prime) {

@@ -4,16 +4,14 @@
 //! between 0 and 4, and the tilings are the product of z + z' over a mode of each side: a sum of
 //! three such products on a torus with even sides.
 
-use std::f64::consts::TAU;
 use std::iter::successors;
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 
-use super::Side;
 use crate::arith::{Montgomery, Ring, Semiring, primes};
 use crate::context::Context;
 use crate::error::Result;
+use crate::model::Side;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Modes {
@@ -138,34 +136,4 @@ fn double<R: Ring>(
     } else {
         context.join(|| ring.mul(low, &ring.sub(&ring.add(high, high), &ring.mul(t, low))), middle)
     }
-}
-
-/// An upper bound on log2 of the tilings.
-///
-/// A mode z of one side contributes at most (L + 4)·α^L for the other side's length L, where
-/// α = √(z/4) + √(1 + z/4). The torus has three terms, and two kinds of mode.
-pub(crate) fn bits(width: &Side, height: &Side) -> f64 {
-    let (narrow, long) = if width.length <= height.length { (width, height) } else { (height, width) };
-    let Some(length) = narrow.length.to_u64().filter(|&length| length <= 256) else {
-        // A path's sum of log2 α is below the integral, Catalan / (π ln 2) a cell, since the terms
-        // fall. A ring's rise and then fall, so theirs may pass it by two terms.
-        let growth = 0.420_634 * (narrow.size() + 1.0) + if narrow.wrapped { 2.6 } else { 0.0 };
-        return growth * long.size() + narrow.size() / 2.0 * (long.length.bits() + 2) as f64 + 2.0;
-    };
-    if length < 2 {
-        return 1.0;
-    }
-    let per_row = |modes: Modes| -> f64 {
-        let angles = modes.angles(length);
-        let log_alpha = |exponent: u64| {
-            let (sin, cos) = (TAU * exponent as f64 / (2 * angles.order) as f64).sin_cos();
-            if angles.negated { sin } else { cos }.abs().asinh()
-        };
-        angles.exponents().map(log_alpha).sum::<f64>() / 2f64.ln()
-    };
-    let mut growth = per_row(Modes::of(narrow));
-    if narrow.wrapped && long.wrapped && !narrow.is_odd() {
-        growth = growth.max(per_row(Modes::Periodic));
-    }
-    growth * long.size() + (length / 2 * (long.length.bits() + 2)) as f64 + 2.0
 }

@@ -10,13 +10,14 @@ use std::collections::HashSet;
 
 use num_traits::ToPrimitive;
 
-use crate::arith::crt::Crt;
-use crate::arith::{Ring, Semiring, Words, fitting, primes};
+use crate::arith::{Ring, Semiring, Words, fitting};
 use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::cost::{Cost, Resources};
+use crate::error::Result;
 use crate::kernel::{Field, Isa};
-use crate::method::{Cost, Job, Resources};
-use crate::model::{Tally, Task, size};
+use crate::machine::rates;
+use crate::model::{Task, size};
+use crate::modular::{Modular, Points, Residues, Sign};
 
 pub(crate) struct Kasteleyn {
     task: Task,
@@ -67,17 +68,6 @@ impl Kasteleyn {
         }
         (rows.len() == whites && rows.iter().all(|row| !row.is_empty())).then_some(rows)
     }
-
-    /// Enough primes for the count, and one more bit for the sign.
-    pub fn primes(&self) -> Result<Vec<u64>> {
-        primes::for_lanes(self.task.exact_bits() + 1.0).ok_or_else(Error::out_of_primes)
-    }
-
-    /// The determinant, which is the count or its negative, modulo primes below 2^31.
-    pub fn residues(&self, primes: &[u64], context: Context) -> Result<Vec<u64>> {
-        let Some(matrix) = self.matrix() else { return Ok(vec![0; primes.len()]) };
-        context.steps(primes.len(), |index| determinant(&matrix, primes[index], self.resources.isa))
-    }
 }
 
 /// Gaussian elimination that holds only the rows which reach the current column.
@@ -119,36 +109,40 @@ fn determinant(matrix: &[Neighbours], prime: u64, isa: Isa) -> u64 {
     result
 }
 
-impl Job for Kasteleyn {
-    fn cost(&self) -> Cost {
-        let (rows, band, threads) =
-            (size(&self.task.free_cells()) / 2.0, self.width as f64 / 2.0, self.resources.threads as f64);
-        let bits = self.task.exact_bits();
-        let per_row = band * (band * fitting::step_seconds(self.resources.isa, 2) / 2.0 + 2e-8) + 3e-7;
+impl Modular for Kasteleyn {
+    fn bits(&self) -> f64 {
+        self.task.exact_bits()
+    }
+
+    /// Work folders store the determinant's residues, so the order of the rows and columns, which
+    /// decides its sign, is fixed for good.
+    fn sign(&self) -> Sign {
+        Sign::Arbitrary
+    }
+
+    fn primes_at_once(&self) -> usize {
+        16
+    }
+
+    fn cost(&self, primes: f64, _points: f64) -> Cost {
+        let rows = size(&self.task.free_cells()) / 2.0;
+        let band = self.width as f64 / 2.0;
+        let threads = self.resources.threads as f64;
+        let row_operation = band * fitting::step_seconds(self.resources.isa, 2) / 2.0 + rates::BAND_ROW_OPERATION;
+        let per_row = band * row_operation + rates::BAND_PIVOT;
         Cost {
-            seconds: (bits / 31.0).ceil() * rows * per_row / threads
-                + Crt::seconds(bits, self.resources.threads)
-                + 2e-5,
-            bytes: rows * (160.0 + 8.0 * threads) + threads * band * band * 400.0 + Crt::bytes(2.0 * bits),
+            seconds: primes * rows * per_row / threads,
+            bytes: rows * (160.0 + 8.0 * threads) + threads * band * band * 400.0,
         }
     }
 
-    fn describe(&self) -> String {
-        "take the determinant of Kasteleyn's signed table of neighbouring cells, modulo primes whose remainders give the exact count".into()
-    }
-
-    fn states(&self) -> Option<f64> {
-        Some(size(&self.task.free_cells()) / 2.0)
-    }
-
-    fn passes_through_exact(&self) -> bool {
-        true
-    }
-
-    fn run(&self, context: Context) -> Result<Tally> {
-        let primes = self.primes()?;
-        let residues = self.residues(&primes, context)?;
-        let signed = Crt::new(&primes, context).combine_signed(|index| residues[index], context);
-        Ok(Tally::total(signed.into_parts().1).reduced(self.task.modulus.as_ref()))
+    fn residues(&self, primes: &[u64], _: Points, context: Context) -> Result<Vec<Residues>> {
+        let words = match self.matrix() {
+            Some(matrix) => {
+                context.steps(primes.len(), |index| determinant(&matrix, primes[index], self.resources.isa))?
+            }
+            None => vec![0; primes.len()],
+        };
+        Ok(vec![Residues::new(words)])
     }
 }

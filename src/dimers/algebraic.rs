@@ -1,51 +1,76 @@
 //! The product over the width's modes, with the modes as the roots of their polynomial.
 
+use std::sync::Arc;
+
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::One;
 
-use super::DESCRIPTION;
+use super::modes::{self, Angles, Formula, Modes};
 use crate::arith::poly::{self, Poly, Truncated};
 use crate::arith::{Integers, Quotient, Ring, Scalars, Semiring, huge, primes, quotient, resultant, with_scalars};
 use crate::context::Context;
+use crate::cost::Cost;
 use crate::error::Result;
-use crate::method::cache::Key;
-use crate::method::{Cache, Cost, Job, Resources};
-use crate::model::spectrum::{self, Angles, Formula, Modes};
-use crate::model::{Tally, Task};
+use crate::machine::rates;
+use crate::model::Task;
 
-pub(super) struct Algebraic {
+/// Keeps a side's polynomial, which boards of every height share.
+pub(crate) trait Polynomials: Send + Sync {
+    fn get_or_compute(
+        &self,
+        modes: Modes,
+        length: u64,
+        modulus: Option<&BigUint>,
+        compute: &dyn Fn() -> Result<Vec<BigInt>>,
+    ) -> Result<Arc<[BigInt]>>;
+}
+
+/// The tilings of a board without holes, modulo the task's modulus if it has one.
+pub(crate) struct Algebraic {
     task: Task,
     width: u64,
     formula: Formula,
     /// What the terms are computed modulo, if not exactly.
     modulus: Option<BigUint>,
-    cost: Cost,
-    cache: Cache,
+    known: Box<dyn Polynomials>,
 }
 
 impl Algebraic {
-    pub fn new(task: &Task, width: u64, modular: bool, resources: Resources, cache: &Cache) -> Self {
-        let formula = spectrum::formula(&task.width, &task.height);
+    pub fn new(task: &Task, width: u64, known: impl Polynomials + 'static) -> Self {
+        let formula = modes::formula(&task.width, &task.height);
         // A sum that is to be halved needs one more bit, unless 2 has an inverse.
-        let modulus =
-            task.modulus.as_ref().filter(|_| modular).map(|m| m << u32::from(formula.doubling < 0 && m.is_even()));
-        let mut job = Self { task: task.clone(), width, formula, modulus, cost: Cost::default(), cache: cache.clone() };
-        job.cost = job.term_cost(resources.threads);
-        job.cost.seconds *= job.formula.terms.len() as f64;
-        job
+        let modulus = task.modulus.as_ref().map(|m| m << u32::from(formula.doubling < 0 && m.is_even()));
+        Self { task: task.clone(), width, formula, modulus, known: Box::new(known) }
+    }
+
+    pub fn cost(&self, threads: usize) -> Cost {
+        self.term_cost(threads).times(self.formula.terms.len() as f64)
+    }
+
+    /// The count, or a number that leaves the same remainder.
+    pub fn count(&self, context: Context) -> Result<BigUint> {
+        let each = context.one_of(self.formula.terms.len());
+        let mut sum = self.formula.terms.iter().map(|&modes| self.term(modes, each)).sum::<Result<BigUint>>()?;
+        if self.formula.doubling < 0 && sum.is_odd() {
+            // Only a residue modulo an odd number can be odd here.
+            sum += self.modulus.clone().unwrap_or_default();
+        }
+        Ok(if self.formula.doubling < 0 { sum >> 1 } else { sum << self.formula.doubling })
     }
 
     fn term_cost(&self, threads: usize) -> Cost {
         let (degree, pair) = ((self.width / 2).max(1) as f64, threads.min(2) as f64);
         let doublings = self.task.height.length.bits() as f64;
-        let product = |bits| quotient::product_seconds(self.modulus.as_ref(), degree, bits, 1.4 * degree) + 5e-7;
+        let product = |bits| {
+            quotient::product_seconds(self.modulus.as_ref(), degree, bits, 1.4 * degree) + rates::POLYNOMIAL_CALL
+        };
         if let Some(modulus) = &self.modulus {
-            let (seconds, bytes) = resultant::cost(modulus, degree, threads);
+            let Cost { seconds, bytes } = resultant::cost(modulus, degree);
             let full_size = (doublings - degree.log2()).max(2.0);
             let ladder = 2.0 * full_size * product(f64::INFINITY) / if self.in_parallel() { pair } else { 1.0 };
             return Cost {
-                seconds: seconds + ladder + 5e-6,
+                seconds: seconds + ladder + rates::MODES_SETUP,
                 bytes: bytes + degree * (600.0 + 40.0 * modulus.bits() as f64),
             };
         }
@@ -55,10 +80,12 @@ impl Algebraic {
         let ladder = (4.0 * product(coefficient / 2.0) + doublings * 2.0 * product(64.0)) / pair;
         let angles = Modes::of(&self.task.width).angles(self.width);
         let ring_bits = bits * angles.order as f64 / totient(angles.order) as f64;
-        let norm = (degree - 1.0) * (huge::product_seconds(ring_bits) + degree * (ring_bits * 2e-10 + 1e-6));
+        let norm = (degree - 1.0)
+            * (huge::product_seconds(ring_bits)
+                + degree * (ring_bits * rates::MODE_SHIFT_BIT + rates::MODE_SHIFT_CALL));
         let ring_bytes = if degree > 1.0 { ring_bits / 8.0 * (20.0 + degree.log2()) * threads as f64 } else { 0.0 };
         Cost {
-            seconds: ladder + norm / threads as f64 + 5e-6,
+            seconds: ladder + norm / threads as f64 + rates::MODES_SETUP,
             bytes: ring_bytes + degree * (coefficient * 3.0 + 2000.0),
         }
     }
@@ -69,8 +96,7 @@ impl Algebraic {
 
     /// The monic polynomial whose roots are the width's modes.
     fn mode_polynomial<R: Scalars>(&self, scalars: &R, modes: Modes, context: Context) -> Result<Poly<R>> {
-        let key = Key::ModePolynomial { modes, length: self.width, modulus: self.modulus.clone() };
-        let numbers = self.cache.get_or(key, || {
+        let numbers = self.known.get_or_compute(modes, self.width, self.modulus.as_ref(), &|| {
             let length = (self.width / 2) as usize + 1;
             let (ring, t) = (Truncated { scalars, length }, vec![scalars.number(2), scalars.neg(&scalars.number(1))]);
             // The product of mode − z, which is monic up to its sign.
@@ -98,11 +124,11 @@ impl Algebraic {
 
     fn term(&self, modes: (Modes, Modes), context: Context) -> Result<BigUint> {
         let context = context.share(0.5);
-        if self.modulus.is_some() {
-            return with_scalars!(self.modulus.as_ref(), |ring| {
-                let [monic, factor] = self.polynomials(ring, modes, context)?;
-                Ok(ring.count(&resultant::resultant(ring, &monic, factor, context)?))
+        if let Some(modulus) = &self.modulus {
+            let [monic, factor]: [Vec<BigInt>; 2] = with_scalars!(Some(modulus), |ring| {
+                self.polynomials(ring, modes, context)?.map(|poly| poly.iter().map(|term| ring.lift(term)).collect())
             });
+            return resultant::resultant(modulus, &monic, &factor, context);
         }
         let [monic, mut factor] = self.polynomials(&Integers::EXACT, modes, context)?;
         match monic.len() - 1 {
@@ -110,35 +136,6 @@ impl Algebraic {
             1 => Ok(factor.pop().unwrap_or_default().into_parts().1),
             _ => exact_product(&factor, modes.0.angles(self.width), self.task.exact_bits() + 1.0, context),
         }
-    }
-}
-
-impl Job for Algebraic {
-    fn cost(&self) -> Cost {
-        self.cost
-    }
-
-    fn describe(&self) -> String {
-        DESCRIPTION.into()
-    }
-
-    fn states(&self) -> Option<f64> {
-        Some((self.width / 2) as f64)
-    }
-
-    fn passes_through_exact(&self) -> bool {
-        self.modulus.is_none()
-    }
-
-    fn run(&self, context: Context) -> Result<Tally> {
-        let each = context.one_of(self.formula.terms.len());
-        let mut sum = self.formula.terms.iter().map(|&modes| self.term(modes, each)).sum::<Result<BigUint>>()?;
-        if self.formula.doubling < 0 && sum.is_odd() {
-            // Only a residue modulo an odd number can be odd here.
-            sum += self.modulus.clone().unwrap_or_default();
-        }
-        let count = if self.formula.doubling < 0 { sum >> 1 } else { sum << self.formula.doubling };
-        Ok(Tally::total(count).reduced(self.task.modulus.as_ref()))
     }
 }
 

@@ -3,14 +3,14 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::DESCRIPTION;
-use crate::arith::crt::Crt;
-use crate::arith::{Montgomery, Ring, Semiring, primes};
+use super::modes::{self, Formula, Modes};
+use crate::arith::{Montgomery, Ring, Semiring};
 use crate::context::Context;
+use crate::cost::{Cost, Resources};
 use crate::error::Result;
-use crate::method::{Cost, Job, Resources};
-use crate::model::spectrum::{self, Formula, Modes};
-use crate::model::{Tally, Task};
+use crate::machine::rates;
+use crate::model::Task;
+use crate::modular::{Modular, Points, Residues, Supply};
 
 pub(crate) struct ByPrimes {
     task: Task,
@@ -25,24 +25,9 @@ const ABREAST: usize = 4;
 
 impl ByPrimes {
     pub fn new(task: &Task, resources: Resources) -> Option<Self> {
-        let (width, height) = (task.width.length.to_u64()?, task.height.length.to_u64()?);
-        let formula = spectrum::formula(&task.width, &task.height);
+        let (width, height) = (super::width(task)?, task.height.length.to_u64()?);
+        let formula = modes::formula(&task.width, &task.height);
         Some(Self { task: task.clone(), width, height, formula, threads: resources.threads })
-    }
-
-    /// Primes whose product passes 2^bits, in a fixed order.
-    pub fn primes(&self, bits: f64, context: Context) -> Vec<u64> {
-        primes::many(Modes::of(&self.task.width).angles(self.width).order, bits, context)
-    }
-
-    pub fn seconds_per_prime(&self) -> f64 {
-        let steps = f64::from(self.height.max(2).ilog2()) + 3.0;
-        (self.formula.terms.len() as f64 * ((self.width / 2) as f64 * steps * 4e-9 + 2e-6) + 8e-6) / self.threads as f64
-    }
-
-    pub fn residues(&self, primes: &[u64], context: Context) -> Result<Vec<u64>> {
-        let serial = context.with_threads(1).share(0.0);
-        context.steps(primes.len(), |index| self.residue(primes[index], serial))?.into_iter().collect()
     }
 
     fn residue(&self, prime: u64, context: Context) -> Result<u64> {
@@ -100,33 +85,31 @@ impl ByPrimes {
     }
 }
 
-impl Job for ByPrimes {
-    fn cost(&self) -> Cost {
-        let bits = self.task.exact_bits();
-        Cost {
-            seconds: (bits / 62.0).ceil() * self.seconds_per_prime() + Crt::seconds(bits, self.threads) + 2e-5,
-            bytes: Crt::bytes(bits) + self.width as f64 * 8.0 * self.threads as f64,
-        }
+impl Modular for ByPrimes {
+    fn bits(&self) -> f64 {
+        self.task.exact_bits()
     }
 
-    fn describe(&self) -> String {
-        format!("{DESCRIPTION}; take it modulo many primes, whose remainders give the exact count")
+    fn supply(&self) -> Supply {
+        Supply::Primes { bits: 62, order: Modes::of(&self.task.width).angles(self.width).order }
     }
 
-    fn states(&self) -> Option<f64> {
-        Some((self.width / 2) as f64)
+    fn primes_at_once(&self) -> usize {
+        4096
     }
 
-    fn passes_through_exact(&self) -> bool {
-        true
+    fn cost(&self, primes: f64, _points: f64) -> Cost {
+        let steps = f64::from(self.height.max(2).ilog2()) + 3.0;
+        let per_term = (self.width / 2) as f64 * steps * rates::MODE_DOUBLING + rates::ROOT_OF_UNITY;
+        let per_prime = self.formula.terms.len() as f64 * per_term + rates::WIDE_PRIME;
+        let threads = self.threads as f64;
+        Cost { seconds: primes * per_prime / threads, bytes: self.width as f64 * 8.0 * threads }
     }
 
-    fn run(&self, context: Context) -> Result<Tally> {
-        let primes = self.primes(self.task.exact_bits(), context);
-        let combining = Crt::seconds(self.task.exact_bits(), self.threads) / self.cost().seconds;
-        let residues = self.residues(&primes, context.share(1.0 - combining))?;
-        let count = Crt::new(&primes, context).combine(|index| residues[index], context);
-        Ok(Tally::total(count).reduced(self.task.modulus.as_ref()))
+    fn residues(&self, primes: &[u64], _: Points, context: Context) -> Result<Vec<Residues>> {
+        let serial = context.with_threads(1).share(0.0);
+        let words = context.steps(primes.len(), |index| self.residue(primes[index], serial))?;
+        Ok(vec![Residues::new(words.into_iter().collect::<Result<_>>()?)])
     }
 }
 
@@ -141,7 +124,7 @@ mod tests {
         for (width, prime, tilings) in [(5, 7, 1183), (7, 17, 31529), (7, 41, 31529)] {
             let resources = Resources { threads: 1, bytes: 1e9, isa: Isa::best() };
             let job = ByPrimes::new(&Task::new(&Problem::dominoes(width, 6)), resources).unwrap();
-            assert_eq!(job.residues(&[prime], Context::for_tests()).unwrap(), [tilings % prime]);
+            assert_eq!(job.residue(prime, Context::for_tests()).unwrap(), tilings % prime);
         }
     }
 }

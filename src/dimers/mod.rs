@@ -1,0 +1,32 @@
+//! What is true of domino tilings alone: they can be counted in time polynomial in the width.
+//!
+//! Without holes the count is a product over the width's [`modes`], which is the determinant of a
+//! power of the reduced matrix. [`Algebraic`] takes it with the modes as roots of a polynomial, and
+//! [`ByPrimes`] with the modes as residues. With holes it is [`Kasteleyn`]'s determinant.
+
+mod algebraic;
+mod by_primes;
+mod kasteleyn;
+pub(crate) mod modes;
+
+pub(crate) use algebraic::{Algebraic, Polynomials};
+pub(crate) use by_primes::ByPrimes;
+pub(crate) use kasteleyn::Kasteleyn;
+
+use num_traits::ToPrimitive;
+
+use crate::model::{Puzzle, Task};
+
+/// The modes of a wider board would not fit in any memory.
+const MAX_WIDTH: u64 = 1 << 32;
+
+/// Whether the task is one of full domino tilings, with holes only on an open board.
+pub(crate) fn applies(task: &Task) -> bool {
+    let wraps = task.width.wrapped || task.height.wrapped;
+    task.puzzle == Puzzle::Tilings && (task.holes.is_empty() || !wraps)
+}
+
+/// The task's width, unless it is out of reach.
+pub(crate) fn width(task: &Task) -> Option<u64> {
+    task.width.length.to_u64().filter(|&width| width <= MAX_WIDTH)
+}

@@ -91,6 +91,10 @@ pub(super) fn small(text: &str) -> Parsed<usize> {
     Ok(positive(text)?.to_usize().unwrap_or(usize::MAX))
 }
 
+pub(super) fn seed(text: &str) -> Parsed<u64> {
+    number(text)?.to_u64().ok_or_else(|| "a seed is below 2^64".into())
+}
+
 pub(super) fn signed(text: &str) -> Parsed<BigInt> {
     match text.strip_prefix('-') {
         Some(magnitude) => Ok(-BigInt::from(number(magnitude)?)),

@@ -115,6 +115,11 @@ fn doubt_of_separators(lines: &[Line], legend: Legend) -> Result<Option<String>,
     if let Some(title) = lines.iter().find(has_word) {
         return Err(Flaw::at(title.number, "this line has a word where the others have one character a cell"));
     }
+    let is_in_float =
+        |left: char, right: char| left.is_ascii_digit() && ".eE".contains(right) && !legend.is_free(right);
+    if let Some(line) = lines.iter().find(|line| has_pair(line, &is_in_float)) {
+        return Err(Flaw::at(line.number, "a cell is one character, so write 1 and not 1.0"));
+    }
     let uneven = lines.iter().find(|line| !is_even(line)).unwrap_or(&lines[0]).number;
     Ok(Some(format!("line {uneven} is not parted evenly, so spaces and commas are taken as holes")))
 }

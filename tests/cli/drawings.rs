@@ -89,5 +89,6 @@ fn a_doubtful_reading_is_pointed_out() {
     tilings("--free 1", "1 1 1\n0 11\n").fails(0, "line 2 is not parted evenly");
     tilings("--free .", "..\n\n..\n").fails(0, "line 2 is empty");
     tilings("--free 1", "1 1\n1\n").fails(0, "line 1 is taken as the size");
+    tilings("--free 1", "1.0,1.0\n1.0,0.0\n").fails(2, "line 1: a cell is one character");
     tilings("--free 1", "My board\n1,1\n1,1\n").fails(2, "line 1: this line has a word");
 }

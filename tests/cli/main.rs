@@ -5,8 +5,11 @@ mod checking;
 mod counting;
 mod drawings;
 mod examples;
+#[cfg(target_os = "linux")]
+mod programs;
 mod refusals;
 mod streams;
+mod structure;
 mod work_folders;
 
 use std::io::{Seek, Write};

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::cli::args::{Format, JudgeArgs};
 use crate::cli::console::Console;
 use crate::cli::input::{Lines, is_stdin};
-use crate::cli::judges::{Answers, Case, Cases, Judge};
+use crate::cli::judges::{self, Answers, Case, Cases, Finding, Judge, Program};
 use crate::cli::printer::Printer;
 use crate::cli::query::Query;
 use crate::cli::status::Status;
@@ -13,6 +13,12 @@ use crate::error::{Error, Result};
 use crate::solver::{Count, Solver};
 
 pub(super) fn run(args: &JudgeArgs, solver: &Solver, console: &Console) -> Result<Status> {
+    if args.generate {
+        return generate(args, console).map(|()| Status::Done);
+    }
+    if let Some((name, arguments)) = args.run.split_first() {
+        return test(args, &Program::new(name, arguments, args.timeout.0)?, solver, console);
+    }
     let Some(output) = &args.against else { return answer(args, solver, console).map(|()| Status::Done) };
     let Verdict { agrees, text } = check(args, output, solver)?;
     match args.format {
@@ -75,4 +81,32 @@ fn check(args: &JudgeArgs, output: &Path, solver: &Solver) -> Result<Verdict> {
         Some(text) => Verdict { agrees: false, text },
         None => Verdict { agrees: true, text: format!("all {} answers agree", cases.count) },
     })
+}
+
+fn generate(args: &JudgeArgs, console: &Console) -> Result<()> {
+    let seed = args.seed.unwrap_or_else(|| {
+        let drawn = rand::random();
+        console.remark(format!("seed: {drawn}"));
+        drawn
+    });
+    console.write(|out| out.write_all(args.judge.input(&args.judge.random_input(seed)).as_bytes()))
+}
+
+fn test(args: &JudgeArgs, program: &Program, solver: &Solver, console: &Console) -> Result<Status> {
+    let (verdict, failed_input) = match judges::search(args.judge, program, solver)? {
+        Finding::Passes { inputs, is_every_case: true } => {
+            (format!("all {inputs} inputs pass, with every case within the judge's limits"), None)
+        }
+        Finding::Passes { inputs, is_every_case: false } => {
+            (format!("all {inputs} inputs pass, with a sample of the cases within the judge's limits"), None)
+        }
+        Finding::Fails { input, fault } => (fault, Some(input)),
+    };
+    let agrees = failed_input.is_none();
+    match (args.format, failed_input) {
+        (Format::Json, input) => console.line(json!({ "agrees": agrees, "verdict": verdict, "input": input })),
+        (_, Some(input)) => console.line(format!("the program fails on this input:\n{input}{verdict}")),
+        (_, None) => console.line(verdict),
+    }?;
+    Ok(Status::of_check(agrees))
 }

@@ -33,7 +33,6 @@ pub(super) enum Framing {
 }
 
 #[derive(Clone, Copy, Debug)]
-#[expect(dead_code)]
 pub(super) enum Field {
     /// From the first to the second.
     Between(u64, u64),
@@ -58,6 +57,17 @@ impl Case {
 }
 
 impl Judge {
+    /// The text of an input with these cases.
+    pub fn input(&self, cases: &[Case]) -> String {
+        let mut lines: Vec<_> = cases.iter().flat_map(Case::lines).collect();
+        match self.framing {
+            Framing::Single => {}
+            Framing::Until(end) => lines.push(end.into()),
+            Framing::Counted(_) => lines.insert(0, cases.len().to_string()),
+        }
+        lines.join("\n") + "\n"
+    }
+
     pub fn problem(&self, case: &Case) -> Problem {
         let mut problem = (self.board)(&case.numbers);
         for (row, cells) in (1usize..).zip(&case.grid) {

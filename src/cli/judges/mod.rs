@@ -1,9 +1,16 @@
-//! Online judges: their formats, their inputs, and checking a program's output.
+//! Online judges: their formats, their inputs, and testing a person's program.
 
 mod checking;
+#[cfg(unix)]
+mod descendants;
 mod formats;
+mod inputs;
+mod program;
 mod reading;
+mod search;
 
 pub(super) use checking::Answers;
 pub(super) use formats::{Case, JUDGES, Judge};
+pub(super) use program::Program;
 pub(super) use reading::Cases;
+pub(super) use search::{Finding, search};

@@ -6,6 +6,8 @@ const QUOTES: [char; 3] = ['"', '\'', '`'];
 /// The surest first. A colon parts a row's fields too, but in a heading it is punctuation.
 const HEADER_SEPARATORS: [char; 4] = ['\t', ';', '|', ','];
 const GROUP_MARKS: [char; 7] = [',', '.', ' ', '\'', '_', '\u{a0}', '\u{202f}'];
+/// These are damaged cells, and start no comment.
+const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#DIV/0!"];
 
 /// Fields past these are only read in a list of values.
 const MOST_COLUMNS: usize = 1000;
@@ -24,7 +26,9 @@ pub(super) fn is_number(field: &str) -> bool {
 
 /// A line without its comment, and without quotes that a spreadsheet put around all of it.
 pub(super) fn content(line: &str) -> &str {
-    let line = line.split('#').next().unwrap_or_default().trim_end_matches(' ');
+    let is_error_cell = |start: usize| SPREADSHEET_ERRORS.iter().any(|error| line[start..].starts_with(error));
+    let comment = line.match_indices('#').map(|(start, _)| start).find(|&start| !is_error_cell(start));
+    let line = line[..comment.unwrap_or(line.len())].trim_end_matches(' ');
     let unquoted = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     unquoted.filter(|inside| !inside.contains('"')).unwrap_or(line)
 }

@@ -54,6 +54,14 @@ impl Heading {
         self.names().into_iter().any(|name| !name.is_empty() && Role::of(name) != Role::Unknown)
     }
 
+    fn promises_an_index(&self) -> bool {
+        match self.names()[..] {
+            [name] => matches!(Role::of(name), Role::Index | Role::Size),
+            [_, _] => self.separator() != ' ' && self.names_a_role(),
+            _ => false,
+        }
+    }
+
     /// The row's fields, if there is one for each name.
     fn fields_of<'a>(&self, row: &'a str) -> Option<Vec<&'a str>> {
         let (fields, count) = (fields::columns(row, self.separator()), self.names().len());
@@ -172,11 +180,9 @@ impl Preamble {
     }
 
     fn unnamed_form(&self, text: &str, filled: &[&str], query: &Query) -> Form {
-        let promises_pairs =
-            |header: &Heading| header.separator() != ' ' && header.names().len() == 2 && header.names_a_role();
         let starts_with_index = whole_number("index", filled[0]).is_ok_and(|index| query.position(&index).is_some());
         match filled.len() {
-            1 if !self.header.as_ref().is_some_and(promises_pairs) => Form::OneValueALine,
+            1 if !self.header.as_ref().is_some_and(Heading::promises_an_index) => Form::OneValueALine,
             1 | 2 => Form::Pairs,
             count if count == query.axes.len() + 1 => Form::Coordinates(Columns::in_our_order(query)),
             // More likely a row with one field too many.

@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 
 use super::fields;
-use crate::cli::notation::quote;
+use crate::cli::notation::{self, quote};
 use crate::verify::mistakes::Claim;
 
 /// The error is the cause alone. The reader adds the line.
@@ -38,5 +38,7 @@ impl Row {
 
 pub(super) fn whole_number(noun: &str, field: &str) -> Parsed<BigInt> {
     let number = Claim::parse(&fields::ungrouped(field)).and_then(|claim| claim.integer());
+    // Unlike a count, an index such as 1e6 has lost no digits.
+    let number = number.or_else(|| notation::signed(field).ok());
     number.ok_or_else(|| format!("the {noun} {} is not a whole number", quote(field)))
 }

@@ -1,0 +1,80 @@
+//! The search for the smallest input that a program fails.
+
+use std::io::Cursor;
+
+use super::checking::Answers;
+use super::formats::{Case, Judge};
+use super::inputs::Input;
+use super::program::{Ending, Program};
+use crate::cli::input::Lines;
+use crate::error::Result;
+use crate::solver::Solver;
+
+/// The most runs to spend on making a failed input smaller.
+const MOST_SHRINKING_RUNS: usize = 1000;
+
+pub(in crate::cli) enum Finding {
+    Passes { inputs: usize, is_every_case: bool },
+    Fails { input: String, fault: String },
+}
+
+struct Failure {
+    input: Input,
+    fault: String,
+    is_timeout: bool,
+}
+
+struct Tester<'a> {
+    judge: &'a Judge,
+    program: &'a Program<'a>,
+    solver: &'a Solver,
+}
+
+pub(in crate::cli) fn search(judge: &Judge, program: &Program, solver: &Solver) -> Result<Finding> {
+    let (tester, ladder) = (Tester { judge, program, solver }, judge.ladder());
+    for input in &ladder.inputs {
+        let Some(mut failure) = tester.run(input)? else { continue };
+        let has_skipped_smaller = !ladder.is_every_case || input.len() > 1;
+        if has_skipped_smaller {
+            failure = tester.shrunk(failure)?;
+        }
+        return Ok(Finding::Fails { input: judge.input(&failure.input), fault: failure.fault });
+    }
+    Ok(Finding::Passes { inputs: ladder.inputs.len(), is_every_case: ladder.is_every_case })
+}
+
+impl Tester<'_> {
+    fn run(&self, input: &[Case]) -> Result<Option<Failure>> {
+        let ending = self.program.run(&self.judge.input(input))?;
+        let is_timeout = matches!(ending, Ending::TimedOut(_));
+        let fault = match ending {
+            Ending::Printed(output) => self.wrong_answer(input, output)?,
+            Ending::TimedOut(fault) | Ending::Failed(fault) => Some(fault),
+        };
+        Ok(fault.map(|fault| Failure { input: input.to_vec(), fault, is_timeout }))
+    }
+
+    fn wrong_answer(&self, input: &[Case], output: Vec<u8>) -> Result<Option<String>> {
+        let mut answers = Answers::new(self.judge, Lines::new(Box::new(Cursor::new(output)), "the output".into()));
+        for (number, case) in (1..).zip(input) {
+            let count = self.solver.count(&self.judge.problem(case))?;
+            if let Some(fault) = answers.fault(count.value(), self.solver)? {
+                return Ok(Some(if input.len() > 1 { format!("case {number}: {fault}") } else { fault }));
+            }
+        }
+        answers.surplus()
+    }
+
+    /// Takes any smaller input that fails too, until there is none. Each timeout is a long wait, so one ends it.
+    fn shrunk(&self, mut failure: Failure) -> Result<Failure> {
+        let mut untried = self.judge.smaller_inputs(&failure.input).into_iter();
+        for _ in 0..MOST_SHRINKING_RUNS {
+            let Some(input) = untried.next().filter(|_| !failure.is_timeout) else { break };
+            if let Some(smaller) = self.run(&input)? {
+                untried = self.judge.smaller_inputs(&smaller.input).into_iter();
+                failure = smaller;
+            }
+        }
+        Ok(failure)
+    }
+}

@@ -99,27 +99,6 @@ impl Matrix {
         ways.chunk_by(|one, other| one.0 == other.0).filter_map(entry).collect()
     }
 
-    /// The ways from a mask to each mask.
-    #[cfg(feature = "python")]
-    pub fn row(&self, mask: u64) -> Vec<u64> {
-        self.whole_row(mask, 0, Entry::ways)
-    }
-
-    /// The same, with an x for each piece that a way places.
-    #[cfg(feature = "python")]
-    pub fn graded_row(&self, mask: u64, syntax: Syntax) -> Vec<String> {
-        self.whole_row(mask, "0".into(), |entry| entry.polynomial(syntax))
-    }
-
-    #[cfg(feature = "python")]
-    fn whole_row<T: Clone>(&self, mask: u64, zero: T, value: impl Fn(&Entry) -> T) -> Vec<T> {
-        let mut row = vec![zero; self.masks.len()];
-        for entry in self.entries(mask) {
-            row[entry.column] = value(&entry);
-        }
-        row
-    }
-
     /// What the masks mean, and how to read a count.
     pub fn legend(&self, graded: bool) -> Vec<String> {
         let (meaning, power) = match self.strip.puzzle {

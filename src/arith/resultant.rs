@@ -44,21 +44,21 @@ pub(crate) fn resultant(modulus: &BigUint, monic: &[BigInt], other: &[BigInt], c
 pub(crate) fn cost(modulus: &BigUint, degree: f64) -> Cost {
     /// A prime p divides about one leading coefficient in p, so larger ones add little.
     const SMALL_PRIMES_END: u64 = 256;
-    /// A Newton step's scalar products for each coefficient, in steps of Euclid's algorithm.
-    const LIFTING_EFFORT: f64 = 12.0;
     let is_word = Words::holding(modulus).is_some();
     // A full word has no vector steps, and past a word each step takes a long division.
     let effort = if is_word && (modulus.bits() < 64 || modulus.count_ones() == 1) { 2.0 } else { 10.0 };
     let step = effort * multiply_add_seconds(Some(modulus), f64::INFINITY);
     let one_run = degree * (degree * step + rates::POLYNOMIAL_CALL);
 
+    // One of Newton's steps in steps of Euclid's, which on words take vector instructions.
+    let lifting_effort = if is_word { 6.0 } else { 1.0 };
     let (mut runs, newton_steps) = (1.0, (modulus.bits() as f64).log2() + 1.0);
     let small_primes = (2..SMALL_PRIMES_END.min(degree as u64)).filter(|&number| primes::is_prime(number));
     for prime in small_primes.filter(|&prime| (modulus % prime).is_zero()) {
         // Its power is split off, and takes a run of its own.
         runs += if is_word { 1.0 } else { 0.1 };
         if (modulus % (prime * prime)).is_zero() {
-            runs += LIFTING_EFFORT * newton_steps / prime as f64;
+            runs += lifting_effort * newton_steps / prime as f64;
         }
     }
     let element_bytes = 80.0 + modulus.bits() as f64 / 4.0;

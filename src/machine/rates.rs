@@ -25,6 +25,8 @@ pub(crate) const TOOM_UNIT: f64 = if cfg!(feature = "fast-bignum") { 0.9e-8 } el
 pub(crate) const FOURIER_UNIT: f64 = if cfg!(feature = "fast-bignum") { 1.7e-8 } else { f64::INFINITY };
 /// Making a new integer, or any other small block of memory.
 pub(crate) const ALLOCATION: f64 = 1e-7;
+/// What every step on polynomials costs, however short they are.
+pub(crate) const POLYNOMIAL_CALL: f64 = 5e-7;
 /// Moving one bit of a coefficient into or out of a packed polynomial.
 pub(crate) const PACKED_BIT: f64 = 1e-10;
 /// One step of a long division of polynomials over the integers, apart from its limbs.
@@ -40,11 +42,11 @@ pub(crate) const MATRIX_ENTRY: f64 = 2e-7;
 pub(crate) const MATRIX_NUMBER: f64 = 1.5e-7;
 /// Spelling it as a polynomial.
 pub(crate) const MATRIX_POLYNOMIAL: f64 = 6e-7;
+/// One item of a Python list.
+#[cfg(feature = "python")]
+pub(crate) const LIST_ITEM: f64 = 5e-9;
 /// Passing one byte on to a pipe or a file.
 pub(crate) const OUTPUT_BYTE: f64 = 2e-9;
-
-/// What every step on polynomials costs, however short they are.
-pub(crate) const POLYNOMIAL_CALL: f64 = 5e-7;
 
 // Residues, and putting them together.
 

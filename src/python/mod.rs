@@ -1,6 +1,7 @@
 //! The native half of the Python module. `transmat/__init__.py` beside it is what users import.
 
 mod convert;
+mod lists;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -8,9 +9,11 @@ use std::sync::LazyLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::analysis::{Formula, Growth, Matrix, Recurrence, Shape, Syntax, Verdict};
+use crate::drawing::Drawing;
 use crate::error::{Error, Result};
 use crate::method::Cache;
 use crate::model::Tally;
@@ -134,16 +137,14 @@ impl Query {
 
     fn matrix(&self, py: Python, graded: bool) -> PyResult<(Vec<u64>, Vec<Py<PyAny>>)> {
         let matrix = Matrix::new(&self.problem)?;
-        let row = |&mask: &u64| {
-            py.check_signals()?;
-            let row = if graded {
-                matrix.graded_row(mask, Syntax::Python).into_pyobject(py)
-            } else {
-                matrix.row(mask).into_pyobject(py)
-            };
-            Ok(row?.unbind())
-        };
-        Ok((matrix.masks().into(), matrix.masks().iter().map(row).collect::<PyResult<_>>()?))
+        let what = format!("the matrix for width {}, as lists,", self.problem.width);
+        let cost = lists::cost(&matrix, graded);
+        self.solver.planner.admit(
+            &what,
+            cost,
+            "a smaller width; the command's matrix, which prints a row at a time",
+        )?;
+        Ok((matrix.masks().into(), lists::rows(py, &matrix, graded)?))
     }
 
     /// The count's split, and how many parts it has. It fails if one of them is past the limits.
@@ -166,6 +167,17 @@ impl Query {
     }
 }
 
+/// The width, the height, the holes, and what the user should hear.
+type Board = (usize, usize, Vec<(usize, usize)>, Vec<String>);
+
+#[pyfunction]
+fn read_drawing(text: &str, free: Option<&str>) -> PyResult<Board> {
+    let in_our_words = |text: &str| text.replace("--free", "free=");
+    let refuse = |flaw| PyValueError::new_err(format!("in the board, {}", in_our_words(&format!("{flaw}"))));
+    let Drawing { width, height, holes, notes } = Drawing::read(text, free).map_err(refuse)?;
+    Ok((width, height, holes, notes.iter().map(|note| in_our_words(note)).collect()))
+}
+
 #[pyfunction]
 fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
     py.detach(|| crate::cli::run(arguments))
@@ -177,5 +189,6 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("LimitError", module.py().get_type::<LimitError>())?;
     module.add("DisagreementError", module.py().get_type::<DisagreementError>())?;
     module.add_class::<Query>()?;
+    module.add_function(wrap_pyfunction!(read_drawing, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)
 }

@@ -2,7 +2,10 @@
 
 import os
 import signal
+import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import transmat
@@ -39,6 +42,23 @@ def test_a_wrong_part_is_caught():
 
     with Faulty() as executor, pytest.raises(transmat.DisagreementError):
         transmat.count("kings", 16, executor=executor)
+
+
+def test_the_manuals_script_runs_where_workers_import_it_again(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
+    example = manual.split("```python")[-1].split("```")[0]
+    script = tmp_path / "example.py"
+    script.write_text(f"import multiprocessing\nmultiprocessing.set_start_method('spawn', force=True)\n{example}")
+    assert int(subprocess.check_output([sys.executable, script])) == transmat.count("kings", 16)
+
+
+def test_a_dask_worker_keeps_to_its_own_limit(tmp_path):
+    options = {"n_workers": 1, "threads_per_worker": 4, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(local_directory=tmp_path, memory_limit="500MB", **options) as cluster, Client(cluster) as client:
+        assert transmat.count("kings", 16, executor=client.get_executor()) == transmat.count("kings", 16)
+        # A part takes about 400 MB, which the machine has and the worker's thread has not.
+        with pytest.raises(transmat.LimitError, match="memory limit"):
+            transmat.count("kings", 38, executor=client.get_executor())
 
 
 class DieOnce(WorkerPlugin):

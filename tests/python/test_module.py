@@ -1,6 +1,7 @@
 """The functions of the module."""
 
 import doctest
+import importlib.metadata
 import os
 import signal
 import subprocess
@@ -105,3 +106,59 @@ def test_the_wheel_installs_the_command():
     command = [Path(sys.executable).with_name("transmat"), "count"]
     assert subprocess.check_output([*command, "dominoes", "4x11"], text=True) == "51205\n"
     assert subprocess.run([*command, "kings", "100"], check=False, capture_output=True).returncode == 3
+
+
+@pytest.mark.parametrize(
+    ("board", "free"),
+    [
+        ("...\n#.#", None),
+        ("2 3\r\n. . .\r\nX . X\r\n", None),
+        (["...\n", "#.#\n"], None),
+        ("PPP\nHP", "P"),
+        ([[1, 1, 1], [0, 1, 0]], None),
+        (numpy.array([[True, True, True], [False, True, False]]), None),
+    ],
+)
+def test_a_board_is_a_drawing_or_an_array(board, free):
+    # A cylinder tells columns from rows.
+    for options in {}, {"boundary": "cylinder", "k": "each"}:
+        expected = transmat.count("kings", 3, 2, holes=[(1, 2), (3, 2)], **options)
+        assert transmat.count("kings", board=board, free=free, **options) == expected
+    assert transmat.verify("kings", board=board, free=free, holes=[(2, 2)]).count == 5
+
+
+@pytest.mark.parametrize(
+    ("error", "cause", "options"),
+    [
+        (ValueError, "line 2.*free=", {"board": "...\n.P."}),
+        (ValueError, "row 2", {"board": [[1, 1], [1]]}),
+        (ValueError, "empty", {"board": []}),
+        (ValueError, "not both", {"board": "..", "width": 2}),
+        (ValueError, "needs a board", {"free": ".", "width": 2}),
+        (ValueError, "array", {"board": [[1]], "free": "1"}),
+        (TypeError, "true or false", {"board": [[".", "#"]]}),
+        (TypeError, "true or false", {"board": numpy.ones((2, 2, 1))}),
+        (TypeError, "a width or a board", {}),
+    ],
+)
+def test_a_bad_board_names_the_cause(error, cause, options):
+    with pytest.raises(error, match=cause):
+        transmat.count("kings", **options)
+
+
+def test_a_drawing_with_no_free_cell_warns():
+    with pytest.warns(UserWarning, match="free=") as caught:
+        assert transmat.count("kings", board="##") == 1
+    assert caught[0].filename == __file__
+
+
+def test_the_matrix_is_priced_for_its_lists():
+    for limits in {"max_memory": "200M"}, {"max_time": 0.1}:
+        with pytest.raises(transmat.LimitError, match="as lists"):
+            transmat.matrix("dominoes", 14, **limits)
+    assert transmat.matrix("kings", 1, graded=True, max_memory="200M").rows == [["1", "x"], ["1", "0"]]
+
+
+def test_the_wheel_ships_the_licences():
+    names = {file.name for file in importlib.metadata.files("transmat")}
+    assert {"LICENSE-LGPL-3.0", "LICENSE-GPL-3.0", "LICENSE-THIRD-PARTY", "LICENSE-MIT", "LICENSE-APACHE"} <= names

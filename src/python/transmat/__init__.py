@@ -18,7 +18,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import TYPE_CHECKING, Literal, SupportsIndex, overload
 
-from . import _spread
+from . import _board, _spread
 from ._core import VERSION, DisagreementError, LimitError, Query
 from ._results import Formula, Growth, Matrix, Plan, Recurrence, Verdict, Verification
 
@@ -39,6 +39,8 @@ if TYPE_CHECKING:
         mod: SupportsIndex | None
         boundary: str
         holes: Iterable[Iterable[SupportsIndex]]
+        board: str | Iterable[Iterable[object]] | None
+        free: str | None
         method: str
 
     class _Count(_Board, total=False):
@@ -70,18 +72,29 @@ __all__ = [
 
 def _arguments(
     model: str,
-    width: SupportsIndex,
+    width: SupportsIndex | None,
     height: SupportsIndex | None,
     k: SupportsIndex | str | None,
     *,
     mod: SupportsIndex | None = None,
     boundary: str = "open",
     holes: Iterable[Iterable[SupportsIndex]] = (),
+    board: str | Iterable[Iterable[object]] | None = None,
+    free: str | None = None,
     method: str = "auto",
     threads: SupportsIndex | None = None,
     max_memory: SupportsIndex | str | None = None,
     max_time: float | str | None = 3600.0,
 ) -> tuple[ProblemFields, Options]:
+    if board is not None:
+        if width is not None or height is not None:
+            raise ValueError("give a size or a board, not both")
+        width, height, drawn = _board.read(board, free)
+        holes = [*drawn, *holes]
+    elif width is None:
+        raise TypeError("give a width or a board")
+    elif free is not None:
+        raise ValueError("free names the characters of a drawing, so it needs a board")
     problem = (model, width, width if height is None else height, k, mod, boundary, [list(hole) for hole in holes])
     return problem, (method, threads, max_memory, max_time)
 
@@ -100,7 +113,7 @@ def _shaped(counts: list[int], k: SupportsIndex | str | None) -> int | list[int]
 @overload
 def count(
     model: str,
-    width: SupportsIndex,
+    width: SupportsIndex | None = None,
     height: SupportsIndex | None = None,
     *,
     k: Literal["each"],
@@ -109,7 +122,7 @@ def count(
 @overload
 def count(
     model: str,
-    width: SupportsIndex,
+    width: SupportsIndex | None = None,
     height: SupportsIndex | None = None,
     *,
     k: SupportsIndex | Literal["any", "max"] | None = None,
@@ -117,7 +130,7 @@ def count(
 ) -> int: ...
 def count(
     model: str,
-    width: SupportsIndex,
+    width: SupportsIndex | None = None,
     height: SupportsIndex | None = None,
     *,
     k: SupportsIndex | str | None = None,
@@ -132,6 +145,8 @@ def count(
     mod: give the count modulo this, prime or not.
     boundary: "open", "cylinder" or "torus".
     holes: cells that stay empty, as (column, row), counted from 1.
+    board: in place of the size, a drawing, its lines, or a 2-D array that is true at free cells.
+    free: the characters of the drawing that are cells. The default is ".", with "#" for a hole.
     method: "auto", "power", "sweep", "recurrence", "determinant", "series" or "profile-dp".
     threads: the most to use. The default is all cores, or 1 for each part on an executor.
     max_memory: bytes, or a size like "2G". The default is most of what is free.
@@ -160,7 +175,7 @@ def count(
 
 def explain(
     model: str,
-    width: SupportsIndex,
+    width: SupportsIndex | None = None,
     height: SupportsIndex | None = None,
     *,
     k: SupportsIndex | str | None = None,
@@ -176,7 +191,7 @@ def explain(
 
 def verify(
     model: str,
-    width: SupportsIndex,
+    width: SupportsIndex | None = None,
     height: SupportsIndex | None = None,
     *,
     k: SupportsIndex | str | None = None,
@@ -263,7 +278,13 @@ def growth(
 
 
 def matrix(
-    model: str, width: SupportsIndex, *, graded: bool = False, k: str | None = None, boundary: str = "open"
+    model: str,
+    width: SupportsIndex,
+    *,
+    graded: bool = False,
+    k: str | None = None,
+    boundary: str = "open",
+    **limits: Unpack[_Limits],
 ) -> Matrix:
     """The row-to-row transfer matrix M. A count is (M^h)[0,0] for dominoes, and (M^(h+1))[0,0] for kings.
 
@@ -272,4 +293,4 @@ def matrix(
     >>> matrix("kings", 2).rows
     [[1, 1, 1], [1, 0, 0], [1, 0, 0]]
     """
-    return Matrix(*_strip(model, width, k, boundary, {}).matrix(graded))
+    return Matrix(*_strip(model, width, k, boundary, limits).matrix(graded))

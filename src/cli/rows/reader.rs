@@ -100,7 +100,7 @@ pub(in crate::cli) fn read(
                 return Err(lines.flaw(format!("the line above seems to be a list of values; {ADD_A_HEADER}")));
             }
             Some(Form::List { runs_on }) => {
-                *runs_on = text.ends_with(',') && !text.contains([']', '}']);
+                *runs_on = is_unfinished_list(text);
                 for value in listed(text) {
                     take(lines.number, Row::new(Place::Next, value).map_err(|cause| lines.flaw(cause))?)?;
                 }
@@ -146,11 +146,13 @@ impl Preamble {
 
         // A first row that is damaged must not pass for a title.
         if let Some(Heading { line, text: suspect }) = &self.suspect {
-            let is_under_header = self.header.as_ref().is_some_and(|header| header.fields_of(text).is_some());
-            if is_under_header && let Err(cause) = form.row(suspect, query) {
+            let header = self.header.as_ref().filter(|header| header.fields_of(text).is_some());
+            if header.is_some_and(|header| header.fields_of(suspect).is_some())
+                && let Err(cause) = form.row(suspect, query)
+            {
                 return Err(lines.flaw_at(*line, cause));
             }
-            if fields::filled(suspect).len() == filled.len() {
+            if header.is_some() || fields::filled(suspect).len() == filled.len() {
                 console.remark(lines.place(*line, format!("{} is taken as a title", quote(suspect))));
             }
         }
@@ -165,7 +167,10 @@ impl Preamble {
         let is_pair = fields.iter().filter(|field| !field.is_empty()).count() <= 2 && roles.len() <= 2;
         // Two columns are an index and a value, unless their names say otherwise.
         let is_reversed = matches!(roles[..], [Role::Value, second] if ![Role::Value, Role::Unknown].contains(&second));
-        if is_pair && !is_reversed {
+        // Words that spaces part may be a title, such as "Total time".
+        let is_title =
+            separator == ' ' && (fields::row_separator(text) != ' ' || is_pair && roles.contains(&Role::Remark));
+        if is_title || is_pair && !is_reversed {
             return None;
         }
         match Columns::named(&names, query) {
@@ -251,6 +256,13 @@ fn unwrapped_list(line: &str) -> &str {
 
 fn is_marked_as_list(line: &str) -> bool {
     unwrapped_list(line) != line.trim() && listed(line).next().is_some_and(is_number)
+}
+
+/// A table's rows may end in a comma too, but they are short, and have no space after it.
+fn is_unfinished_list(line: &str) -> bool {
+    const MOST_USUAL_COLUMNS: usize = 6;
+    let is_unlike_row = line.contains(", ") || listed(line).nth(MOST_USUAL_COLUMNS).is_some();
+    line.ends_with(',') && !line.contains([']', '}']) && is_unlike_row
 }
 
 fn listed(line: &str) -> impl Iterator<Item = &str> {

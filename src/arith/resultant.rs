@@ -51,7 +51,7 @@ pub(crate) fn cost(modulus: &BigUint, degree: f64) -> Cost {
     let one_run = degree * (degree * step + rates::POLYNOMIAL_CALL);
 
     // One of Newton's steps in steps of Euclid's, which on words take vector instructions.
-    let lifting_effort = if is_word { 6.0 } else { 1.0 };
+    let lifting_effort = if is_word { 2.0 } else { 0.5 };
     let (mut runs, newton_steps) = (1.0, (modulus.bits() as f64).log2() + 1.0);
     let small_primes = (2..SMALL_PRIMES_END.min(degree as u64)).filter(|&number| primes::is_prime(number));
     for prime in small_primes.filter(|&prime| (modulus % prime).is_zero()) {
@@ -71,11 +71,12 @@ enum Outcome {
     Factors([BigUint; 2]),
 }
 
-/// The product of `values` over the roots of `roots`, which has the higher degree.
+/// The product of `values` over the roots of `roots`, which has the higher degree and leads with a
+/// unit, times a power of that unit.
 struct Norm<R: Scalars> {
     roots: Poly<R>,
-    /// The inverse of the leading coefficient of `roots`.
-    inverse: R::Elem,
+    /// At least the degree of `values`, so that no step has to divide.
+    lead_power: usize,
     values: Poly<R>,
 }
 
@@ -94,12 +95,18 @@ impl<'a, R: Scalars> Euclid<'a, R> {
 
     fn run(mut self, monic: Poly<R>, other: Poly<R>, context: Context) -> Result<Outcome> {
         let (ring, zero) = (self.ring, self.ring.number(0));
-        self.pending.push(Norm { roots: monic, inverse: ring.number(1), values: other });
+        self.pending.push(Norm { lead_power: monic.len(), roots: monic, values: other });
         while let Some(mut norm) = self.pending.pop().filter(|_| self.product != zero) {
             context.done()?;
             poly::trim(ring, &mut norm.values);
-            if norm.values.len() <= 1 {
-                self.multiply_by(norm.values.first().unwrap_or(&zero), norm.roots.len() - 1);
+            let [_, .., lead] = &norm.values[..] else {
+                let degree = norm.roots.len() - 1;
+                self.multiply_by(norm.values.first().unwrap_or(&zero), degree);
+                self.multiply_by(&norm.roots[degree], norm.lead_power);
+                continue;
+            };
+            if let Some(inverse) = ring.try_inverse(lead) {
+                self.exchange(norm, inverse);
                 continue;
             }
             let Some(degree) = norm.values.iter().rposition(|term| !self.is_nilpotent(term)) else {
@@ -108,7 +115,6 @@ impl<'a, R: Scalars> Euclid<'a, R> {
             };
             match ring.try_inverse(&norm.values[degree]) {
                 None => return Ok(Outcome::Factors(self.split_modulus(&norm.values[degree]))),
-                Some(inverse) if degree + 1 == norm.values.len() => self.exchange(norm, inverse),
                 Some(inverse) => self.split_values(norm, degree, inverse),
             }
         }
@@ -133,10 +139,9 @@ impl<'a, R: Scalars> Euclid<'a, R> {
 
     /// Euclid's step. For degrees n and k, N(a, b) = (−1)^(nk) · lead(b)^n / lead(a)^k · N(b, a mod b).
     fn exchange(&mut self, norm: Norm<R>, inverse: R::Elem) {
-        let Norm { roots: mut a, inverse: a_inverse, values: b } = norm;
+        let Norm { roots: mut a, lead_power, values: b } = norm;
         let (ring, n, k) = (self.ring, a.len() - 1, b.len() - 1);
-        self.multiply_by(&b[k], n);
-        self.multiply_by(&a_inverse, k);
+        self.multiply_by(&a[n], lead_power - k);
         if n % 2 == 1 && k % 2 == 1 {
             self.product = ring.neg(&self.product);
         }
@@ -145,7 +150,7 @@ impl<'a, R: Scalars> Euclid<'a, R> {
             ring.subtract_multiple(&mut a[start..start + k], &b, &factor);
         }
         a.truncate(k);
-        self.pending.push(Norm { roots: b, inverse, values: a });
+        self.pending.push(Norm { roots: b, lead_power: n, values: a });
     }
 
     /// The coefficients, as integers, are all multiples of the modulus's primes.
@@ -165,9 +170,10 @@ impl<'a, R: Scalars> Euclid<'a, R> {
         let reversed = |poly: &[R::Elem]| poly.iter().rev().cloned().collect::<Vec<_>>();
         let (w, q) = hensel_factors(ring, &reversed(&norm.values), norm.values.len() - 1 - degree, inverse);
         let (_, rest) = divide(ring, reversed(&norm.roots), &w);
-        self.multiply_by(&norm.inverse, w.len() - 1);
-        self.pending.push(Norm { roots: w, inverse: ring.number(1), values: rest });
-        self.pending.push(Norm { values: reversed(&q), ..norm });
+        // The roots' polynomial is monic only after a division by its lead, once for each root of w.
+        let lead_power = norm.lead_power - (w.len() - 1);
+        self.pending.push(Norm { lead_power: w.len(), roots: w, values: rest });
+        self.pending.push(Norm { roots: norm.roots, lead_power, values: reversed(&q) });
     }
 }
 

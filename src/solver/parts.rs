@@ -1,7 +1,9 @@
 //! The parts of a divided count: their names, the work for each, and the answer from them all.
 
+use std::ops::RangeInclusive;
+
 use num_bigint::BigUint;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::{CheckedSub, ToPrimitive, Zero};
 
 use super::division::Division;
 use crate::arith::primes::SPARE;
@@ -10,7 +12,7 @@ use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::method::splittable::Splittable;
 use crate::method::{Job, Unfit};
-use crate::model::Tally;
+use crate::model::{Tally, Task};
 use crate::modular::{Form, Part, Residues, Split, Supply, spare_disagrees};
 use crate::plan::{Planner, Question};
 use crate::problem::{Method, Pieces};
@@ -172,11 +174,16 @@ impl Parts {
             Pieces::Full | Pieces::Any => is_one_count && tally.first.is_zero(),
             Pieces::Exactly(k) => is_one_count && tally.first == *k,
             Pieces::Each => !tally.counts.is_empty() && tally.first.is_zero(),
-            // Without holes the most pieces that fit are known exactly.
-            Pieces::Max if task.holes.is_empty() => is_one_count && tally.first == task.most_pieces(),
-            Pieces::Max => is_one_count && tally.first <= task.most_pieces(),
+            Pieces::Max => is_one_count && possible_most_pieces(task).contains(&tally.first),
         }
     }
+}
+
+/// Without holes the most pieces that fit are known exactly, and a hole takes away at most one.
+fn possible_most_pieces(task: &Task) -> RangeInclusive<BigUint> {
+    let without_holes = Task { holes: [].into(), ..task.clone() }.most_pieces();
+    let least = without_holes.checked_sub(&task.holes.len().into()).unwrap_or_default();
+    least..=task.most_pieces()
 }
 
 fn as_residues(result: Tally) -> Option<Residues> {

@@ -118,7 +118,7 @@ impl Folder {
             Found::Whole(content) if content.format == self.format => Ok(Found::Whole(content.body)),
             Found::Whole(_) => Err(self.refusal(&format!(
                 "mixes two ways of splitting the count: {name} does not belong with {}. Every shard needs the same \
-                 release and --method, or a copy of the same {LABEL} to start from",
+                 release and method, or a copy of the same {LABEL} to start from",
                 self.witness.as_deref().unwrap_or("this run"),
             ))),
         }

@@ -234,6 +234,10 @@ fn a_wrong_number_of_pieces_is_caught_in_any_part() {
 #[test]
 fn parts_that_are_all_wrong_alike_are_held_against_the_question() {
     let queries = ["kings 16 -k max", "kings 16 -k max --mod 7", "kings 8x1e9 --mod 7", "kings 30 -k 4", "dominoes 3"];
+    let with_a_hole = fixture("leading");
+    parts(&with_a_hole).iter().for_each(|part| forge(part, |lines| lines[3] = "first 62".into()));
+    run(&stored(STORED[2].1, &with_a_hole)).fails(1, "do not hold an answer");
+
     let drop_the_count = |part: &Path| forge(part, |lines| drop(lines.pop()));
     for query in queries {
         for fault in [raise_first, drop_the_count] {

@@ -1,4 +1,4 @@
-//! Each method on a board that suits it, inside one process: `cargo bench`.
+//! Each method on a board that suits it, inside one process: `cargo bench --bench methods`.
 
 use std::time::Duration;
 

@@ -49,3 +49,37 @@ impl Error {
         Self::Limit("the answer needs more word-sized primes than there are".into())
     }
 }
+
+/// Who reads an error. The library has no flags, so only the command's errors name them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wording {
+    Library,
+    Command,
+}
+
+impl Wording {
+    pub fn pick(self, in_words: &'static str, with_flags: &'static str) -> &'static str {
+        match self {
+            Self::Library => in_words,
+            Self::Command => with_flags,
+        }
+    }
+
+    pub fn higher_time_limit(self) -> &'static str {
+        self.pick("a higher time limit", "a higher --max-time")
+    }
+
+    pub fn higher_memory_limit(self) -> &'static str {
+        self.pick("a higher memory limit", "a higher --max-memory")
+    }
+
+    /// A problem's summary, which is in the command's words, for this reader.
+    pub fn problem(self, summary: String) -> String {
+        const IN_WORDS: [(&str, &str); 4] =
+            [(" -k ", " for k = "), (" --boundary ", " on a "), (" --mod ", " modulo "), (" --", ", ")];
+        match self {
+            Self::Library => IN_WORDS.iter().fold(summary, |text, (flag, words)| text.replace(flag, words)),
+            Self::Command => summary,
+        }
+    }
+}

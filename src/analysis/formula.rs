@@ -7,7 +7,7 @@ use num_integer::Integer;
 use num_traits::{One, Pow, ToPrimitive, Zero};
 
 use super::{Syntax, expression};
-use crate::arith::huge;
+use crate::arith::{Semiring, huge};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::method::series::{self, Series};
@@ -39,6 +39,41 @@ impl Shape {
 /// Coefficients by the exponents of the shape's two variables.
 type Polynomial = BTreeMap<[usize; 2], BigInt>;
 
+struct Polynomials;
+
+impl Semiring for Polynomials {
+    type Elem = Polynomial;
+
+    fn number(&self, value: u64) -> Polynomial {
+        Polynomial::from([([0, 0], value.into())])
+    }
+
+    fn add(&self, a: &Polynomial, b: &Polynomial) -> Polynomial {
+        let one = self.number(1);
+        self.dot([(a, &one), (b, &one)].into_iter())
+    }
+
+    fn mul(&self, a: &Polynomial, b: &Polynomial) -> Polynomial {
+        self.dot([(a, b)].into_iter())
+    }
+
+    fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a Polynomial, &'a Polynomial)>) -> Polynomial {
+        let mut sum = Polynomial::new();
+        for (a, b) in pairs {
+            for (shift, factor) in b {
+                for (exponents, coefficient) in a {
+                    *sum.entry([exponents[0] + shift[0], exponents[1] + shift[1]]).or_default() += coefficient * factor;
+                }
+            }
+        }
+        sum
+    }
+
+    fn grows(&self) -> bool {
+        true
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Formula {
     shape: Shape,
@@ -53,7 +88,8 @@ impl Formula {
     pub fn find(solver: &Solver, problem: &Problem, shape: Shape) -> Result<Self> {
         let Pieces::Exactly(k) = &problem.pieces else {
             return Err(Error::Invalid(format!(
-                "a formula is for a given number of pieces, such as -k 3, and not for {}",
+                "a formula is for a given number of pieces, such as {}, and not for {}",
+                solver.planner.wording.pick("3", "-k 3"),
                 problem.pieces
             )));
         };
@@ -65,7 +101,8 @@ impl Formula {
         let width = if let Shape::Strip(width) = &shape { width.clone() } else { far.clone() };
         let task = Task::new(&Problem { width, height: far, ..problem.clone() });
 
-        let planner = solver.planner.settled();
+        let solver = &solver.for_one_query();
+        let planner = &solver.planner;
         let series = Series::new(&task, planner.resources(), &planner.cache).map_err(|_| out_of_reach())?;
         let (pieces, is_rectangle) = (k as f64 + 1.0, shape == Shape::Rectangle);
         let (terms, bits) = (
@@ -74,9 +111,13 @@ impl Formula {
         );
         let expanding =
             Cost { seconds: terms * pieces * huge::product_seconds(bits / 2.0), bytes: terms * (bits / 4.0 + 200.0) };
-        planner.admit(&format!("the formula for {k} pieces"), series.cost() + expanding, "a smaller k")?;
-        let mut formula =
-            solver.within(series.cost(), |context| Self::expand(shape, &series.bilinear_slope(context)?, context))?;
+        let cost = series.cost() + expanding;
+        planner.admit(&format!("the formula for {k} pieces"), cost, "a smaller k")?;
+        let mut formula = solver.within(cost, |context| {
+            let expanding_share = expanding.seconds / cost.seconds;
+            let slope = series.bilinear_slope(context.share(1.0 - expanding_share))?;
+            Self::expand(shape, &slope, context.share(expanding_share))
+        })?;
 
         let [across, along] = [&task.width, &task.height].map(|side| series::threshold(&task, side, k));
         formula.valid_from = if matches!(formula.shape, Shape::Strip(_)) { along } else { across.max(along) };
@@ -105,31 +146,28 @@ impl Formula {
         Ok(formula)
     }
 
-    /// From x·Z′ = slope·Z. With P(n) = n!·Z(n) that is P(n) = Σ slope(j)·P(n−j)·(n−1)!/(n−j)!.
-    fn expand(shape: Shape, slope: &[[Vec<BigInt>; 2]; 2], context: Context) -> Result<Self> {
-        let k = slope[0][0].len() - 1;
-        let mut scaled = vec![Polynomial::from([([0, 0], BigInt::one())])];
-        for n in 1..=k {
-            let (mut sum, mut falling) = (Polynomial::new(), BigInt::one());
-            for j in 1..=n {
-                for (a, b) in [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().filter(|&(a, b)| !slope[a][b][j].is_zero()) {
-                    let (shift, factor) = match &shape {
-                        Shape::Square => ([a + b, 0], BigUint::one()),
-                        Shape::Rectangle => ([a, b], BigUint::one()),
-                        Shape::Strip(width) => ([0, b], Pow::pow(width, a)),
-                    };
-                    let factor = &slope[a][b][j] * &falling * BigInt::from(factor);
-                    for (exponents, coefficient) in &scaled[n - j] {
-                        *sum.entry([exponents[0] + shift[0], exponents[1] + shift[1]]).or_default() +=
-                            coefficient * &factor;
-                    }
-                }
-                falling *= n - j;
+    /// Works with k!·Z, whose coefficients up to x^k are polynomials over the integers.
+    fn expand(shape: Shape, bilinear: &[[Vec<BigInt>; 2]; 2], context: Context) -> Result<Self> {
+        let k = bilinear[0][0].len() - 1;
+        let mut slope = vec![Polynomial::new(); k + 1];
+        for (across, along) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+            let (exponents, factor) = match &shape {
+                Shape::Square => ([across + along, 0], BigInt::one()),
+                Shape::Rectangle => ([across, along], BigInt::one()),
+                Shape::Strip(width) => ([0, along], if across == 1 { width.clone().into() } else { BigInt::one() }),
+            };
+            let terms = slope.iter_mut().zip(&bilinear[across][along]);
+            for (polynomial, coefficient) in terms.filter(|(_, coefficient)| !coefficient.is_zero()) {
+                *polynomial.entry(exponents).or_default() += coefficient * &factor;
             }
-            scaled.push(sum);
-            context.share(0.0).done()?;
         }
-        let (mut numerator, factorial) = (scaled.swap_remove(k), (1..=k).product::<BigInt>());
+        let factorial = (1..=k).product::<BigInt>();
+        let constant = Polynomial::from([([0, 0], factorial.clone())]);
+        let divide = |mut polynomial: Polynomial, n: u64| {
+            polynomial.values_mut().for_each(|coefficient| *coefficient /= n);
+            polynomial
+        };
+        let mut numerator = series::from_slope(&Polynomials, &slope, constant, divide, context)?.swap_remove(k);
         let common =
             numerator.values().fold(factorial.clone(), |common, coefficient| common.gcd(&(coefficient % &common)));
         numerator.values_mut().for_each(|coefficient| *coefficient /= &common);

@@ -11,6 +11,7 @@ use crate::arith::interval::Interval;
 use crate::context::Context;
 use crate::dimers::modes::{Angles, Modes};
 use crate::error::{Error, Result};
+use crate::machine::rates;
 use crate::method::Cost;
 use crate::method::sweep::{PowerIteration, Ratio};
 use crate::model::{Puzzle, Strip, Task};
@@ -34,12 +35,12 @@ impl Growth {
             return Err(Error::invalid("the growth needs a width and a number of digits of at least 1"));
         }
         let (bits, width) = (first_precision(digits, &task) as f64, task.width.size());
-        let product = 2.0 * huge::product_seconds(bits) + 3e-7 + bits * 1e-9;
+        let product = 2.0 * huge::product_seconds(bits) + rates::INTERVAL_STEP + bits * rates::INTERVAL_BIT;
         let logarithms = Cost { seconds: 1.5 * bits * product, bytes: 40.0 * bits };
         let bracket = match task.puzzle {
             Puzzle::Tilings => (width < 1e9 && bits < 2e5).then(|| Cost {
-                seconds: width / 2.0 * ((bits / bits.log2() + 20.0) * product + width * bits * 2e-13)
-                    + width * width * 2e-12,
+                seconds: width / 2.0 * (bits / bits.log2() + 20.0) * product
+                    + width * width * (rates::MODE_PAIR + bits * rates::MODE_PAIR_BIT),
                 bytes: 4.0 * width,
             }),
             _ => task
@@ -60,9 +61,10 @@ impl Growth {
     }
 
     pub fn find(solver: &Solver, problem: &Problem, digits: usize) -> Result<Self> {
-        let planner = solver.planner.settled();
-        let cost = Self::cost(&planner, problem, digits)?;
-        Self::admit(&planner, cost)?;
+        let solver = &solver.for_one_query();
+        let planner = &solver.planner;
+        let cost = Self::cost(planner, problem, digits)?;
+        Self::admit(planner, cost)?;
         let task = Task::new(problem);
         let (width, first_bits) = (problem.width.to_u64().unwrap_or(1), first_precision(digits, &task));
         solver.within(cost, |context| {
@@ -81,7 +83,7 @@ impl Growth {
                     bracket.low = integer << bits;
                 }
                 if let (Some(per_row), Some(entropy_per_site)) =
-                    (bracket.decimal(digits), bracket.ln().scale(1, width).decimal(digits))
+                    (bracket.decimal(digits), bracket.ln(context)?.scale(1, width).decimal(digits))
                 {
                     return Ok(Self { per_row, entropy_per_site });
                 }
@@ -106,12 +108,12 @@ fn is_eigenvalue(solver: &Solver, task: &Task, integer: &BigUint) -> Result<bool
 
 /// The product of c + √(1 + c²), where c = √(z/4) for each mode z.
 fn by_modes(angles: Angles, bits: u64, context: Context) -> Result<Interval> {
-    let (pi, one, turn) = (Interval::pi(bits), Interval::ratio(1u32, 1u32, bits), 2 * angles.order);
+    let (pi, one, turn) = (Interval::pi(bits, context)?, Interval::ratio(1u32, 1u32, bits), 2 * angles.order);
     angles.exponents().try_fold(one.clone(), |product, exponent| {
         // The angle is exponent·π / order, and c is the sine of its distance from 0, π or π/2.
         let distance =
             if angles.negated { (2 * exponent).min(turn - 2 * exponent) } else { angles.order - 2 * exponent };
-        let c = pi.scale(distance, turn).sin();
+        let c = pi.scale(distance, turn).sin(context)?;
         context.one_of(angles.count as usize).done()?;
         Ok(product.mul(&c.add(&one.add(&c.mul(&c)).sqrt())))
     })

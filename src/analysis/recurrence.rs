@@ -9,6 +9,7 @@ use super::{Syntax, expression, strip_task};
 use crate::arith::{Integers, Scalars, Words, fitting, poly, primes};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::machine::rates;
 use crate::method::recurrence::{self, Sequence};
 use crate::method::{Cost, Unfit, series};
 use crate::model::{Task, size};
@@ -29,6 +30,7 @@ impl Recurrence {
         if step.is_zero() {
             return Err(Error::invalid("the step must be at least 1"));
         }
+        let solver = &solver.for_one_query();
         let sequence = match &problem.pieces {
             Pieces::Exactly(k) => {
                 let task = strip_task(&problem.clone().pieces(Pieces::Any), "a recurrence")?;
@@ -94,7 +96,7 @@ pub(super) fn of_totals(solver: &Solver, task: &Task) -> Result<Sequence> {
     if task.width.length.is_zero() {
         return Ok(Sequence { monic: vec![(-1).into(), 1.into()], initial: vec![1.into()] });
     }
-    let planner = solver.planner.settled();
+    let planner = &solver.planner;
     let what = format!("the recurrence for width {}", task.width.length);
     let out_of_reach = |_: Unfit| Error::Limit(format!("{what} is out of reach. What would help: a smaller width"));
     let job = recurrence::Recurrence::new(task, planner.resources(), &planner.cache).map_err(out_of_reach)?;
@@ -106,14 +108,15 @@ pub(super) fn of_totals(solver: &Solver, task: &Task) -> Result<Sequence> {
 fn from_counts(solver: &Solver, problem: &Problem, step: &BigUint, bound: usize) -> Result<Sequence> {
     let last = step * (2 * bound - 1);
     let table = Table::of_heights(problem, Span { first: BigUint::ZERO, step: step.clone(), last: last.clone() });
-    let (planner, count) = (solver.planner.settled(), 2.0 * bound as f64);
+    let (planner, count) = (&solver.planner, 2.0 * bound as f64);
     let bits = Task::new(&Problem { height: last, ..problem.clone() })
         .exact_bits()
         .min(size(&problem.width) * size(step) * count * 2.0);
-    let per_prime = count * (bits * 3e-11 + count * fitting::step_seconds(planner.isa, 2) + 3e-7);
+    let per_prime =
+        count * (bits * rates::LINEAR_BIT + count * fitting::step_seconds(planner.isa, 2) + rates::FITTED_TERM);
     let proving =
         Cost { seconds: bits / 25.0 * per_prime / planner.threads as f64, bytes: count * (bits * 1.2 + 400.0) };
-    planner.admit("this recurrence", table.cost(&planner)? + proving, "a smaller width, step or k")?;
+    planner.admit("this recurrence", table.cost(planner)? + proving, "a smaller width, step or k")?;
 
     let mut counts: Vec<BigInt> = Vec::new();
     table.run(solver, &mut |line| {

@@ -5,6 +5,8 @@ use num_integer::Integer;
 use num_traits::{One, Zero};
 
 use super::huge;
+use crate::context::Context;
+use crate::error::Result;
 
 /// A number from `low` / 2^bits to `high` / 2^bits. Every operation rounds outwards.
 #[derive(Clone, Debug)]
@@ -50,44 +52,48 @@ impl Interval {
 
     /// The sum of a series that starts here. Each term must be at most half the one before, so that
     /// the rest after any term is at most that term.
-    fn series(self, next: impl Fn(&Self, u64) -> Self) -> Self {
+    fn series(self, context: Context, next: impl Fn(&Self, u64) -> Self) -> Result<Self> {
         let (mut sum, mut term, mut index) = (self.clone(), self, 0);
         while term.high.bits() > 3 {
             term = next(&term, index);
             (sum, index) = (sum.add(&term), index + 1);
+            context.share(0.0).done()?;
         }
-        sum.add(&term.with(BigUint::ZERO, term.high.clone()))
+        Ok(sum.add(&term.with(BigUint::ZERO, term.high.clone())))
     }
 
     /// π = 2 Σ n! / (2n + 1)!!
-    pub fn pi(bits: u64) -> Self {
-        Self::ratio(2u32, 1u32, bits).series(|term, n| term.scale(n + 1, 2 * n + 3))
+    pub fn pi(bits: u64, context: Context) -> Result<Self> {
+        Self::ratio(2u32, 1u32, bits).series(context, |term, n| term.scale(n + 1, 2 * n + 3))
     }
 
     /// For angles up to π/2, by Taylor's series with the two signs apart.
-    pub fn sin(&self) -> Self {
+    pub fn sin(&self, context: Context) -> Result<Self> {
         let square = self.mul(self);
         let fourth = square.mul(&square);
         let terms_from = |first: Self, degree: u64| {
-            first.series(|term, n| term.mul(&fourth).scale(1, (1..=4).map(|offset| degree + 4 * n + offset).product()))
+            first.series(context, |term, n| {
+                term.mul(&fourth).scale(1, (1..=4).map(|offset| degree + 4 * n + offset).product())
+            })
         };
-        terms_from(self.clone(), 1).sub(&terms_from(self.mul(&square).scale(1, 6), 3))
+        Ok(terms_from(self.clone(), 1)?.sub(&terms_from(self.mul(&square).scale(1, 6), 3)?))
     }
 
     /// For numbers from 1 up.
-    pub fn ln(&self) -> Self {
+    pub fn ln(&self, context: Context) -> Result<Self> {
         // ln(a/b) = 2 atanh((a − b) / (a + b)), and for a/b up to 2 its terms fall by a ninth.
         let of_ratio = |a: &BigUint, b: &BigUint| {
             let z = Self::ratio(a - b, a + b, self.bits);
             let square = z.mul(&z);
-            z.series(|term, n| term.mul(&square).scale(2 * n + 1, 2 * n + 3)).scale(2, 1)
+            z.series(context, |term, n| term.mul(&square).scale(2 * n + 1, 2 * n + 3)).map(|sum| sum.scale(2, 1))
         };
-        let ln_two = of_ratio(&2u32.into(), &1u32.into());
+        let ln_two = of_ratio(&2u32.into(), &1u32.into())?;
         let of_end = |end: &BigUint| {
             let end = end.clone().max(BigUint::one() << self.bits);
-            of_ratio(&end, &(BigUint::one() << (end.bits() - 1))).add(&ln_two.scale(end.bits() - 1 - self.bits, 1))
+            let doublings = ln_two.scale(end.bits() - 1 - self.bits, 1);
+            of_ratio(&end, &(BigUint::one() << (end.bits() - 1))).map(|rest| rest.add(&doublings))
         };
-        self.with(of_end(&self.low).low, of_end(&self.high).high)
+        Ok(self.with(of_end(&self.low)?.low, of_end(&self.high)?.high))
     }
 
     /// The first significant digits, cut off, if both ends have the same. Where they end before the
@@ -117,13 +123,22 @@ mod tests {
 
     #[test]
     fn known_constants_come_out_and_unsettled_digits_do_not() {
-        let (pi, ten) = (Interval::pi(160), Interval::ratio(10u32, 1u32, 160));
+        let context = Context::for_tests();
+        let (pi, ten) = (Interval::pi(160, context).unwrap(), Interval::ratio(10u32, 1u32, 160));
         assert_eq!(pi.decimal(30).unwrap(), "3.14159265358979323846264338327");
-        assert_eq!(pi.scale(1, 4).sin().decimal(25).unwrap(), "0.7071067811865475244008443");
-        assert_eq!(ten.ln().decimal(25).unwrap(), "2.302585092994045684017991");
+        assert_eq!(pi.scale(1, 4).sin(context).unwrap().decimal(25).unwrap(), "0.7071067811865475244008443");
+        assert_eq!(ten.ln(context).unwrap().decimal(25).unwrap(), "2.302585092994045684017991");
         assert_eq!(ten.sqrt().scale(1000, 1).decimal(3).unwrap(), "3.16e3");
         assert_eq!(ten.decimal(4).unwrap(), "10.00");
-        assert_eq!(pi.scale(1, 6).sin().decimal(5), None);
+        assert_eq!(pi.scale(1, 6).sin(context).unwrap().decimal(5), None);
         assert_eq!(pi.decimal(60), None);
+    }
+
+    #[test]
+    fn every_series_notices_cancelling() {
+        let monitor = crate::context::Monitor::default();
+        monitor.cancel();
+        let (context, number) = (Context::new(&monitor, 1), Interval::ratio(3u32, 2u32, 160));
+        assert!([Interval::pi(160, context), number.sin(context), number.ln(context)].iter().all(Result::is_err));
     }
 }

@@ -9,8 +9,10 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
-use crate::context::Monitor;
+use crate::context::{Monitor, Progress};
 use crate::error::{Error, Result};
+use crate::machine::address_space::Room;
+use crate::machine::memory;
 use crate::plan::units;
 use crate::solver::Solver;
 
@@ -100,7 +102,7 @@ impl Console {
     pub fn report_time(&self, methods: &str, solver: &Solver) {
         let (seconds, peak) = (
             self.start.elapsed().as_secs_f64(),
-            peak_bytes().map_or("unknown".into(), |bytes| units::memory(bytes as f64)),
+            memory::peak().map_or("unknown".into(), |bytes| units::memory(bytes as f64)),
         );
         let (threads, isa) = (solver.planner.threads, solver.planner.isa.name());
         self.remark(format!("method: {methods}; time: {seconds:.4} seconds; peak memory: {peak}; threads: {threads}; instruction set: {isa}"));
@@ -109,11 +111,13 @@ impl Console {
     /// Runs a command while a second thread sends out its finished lines and shows its progress.
     pub fn attend<T>(&self, monitor: &Monitor, command: impl FnOnce() -> T) -> T {
         let (running, ended) = mpsc::channel::<()>();
+        let (starting, started) = mpsc::channel::<()>();
         let result = std::thread::scope(|scope| {
             let attend = move || {
+                drop(starting);
                 while ended.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
                     self.pass_on_notes(monitor);
-                    self.show(monitor.progress().filter(|&(taken, _)| taken >= 1.0));
+                    self.show(monitor.progress());
                     if self.flush().is_err() {
                         // Nobody is reading. The last flush reports why.
                         monitor.cancel();
@@ -122,6 +126,10 @@ impl Console {
             };
             // Without the thread the lines only come later.
             let _ = std::thread::Builder::new().spawn_scoped(scope, attend);
+            if Room::now().bytes().is_finite() {
+                // The thread takes address space as it starts, which no plan may count on.
+                let _ = started.recv();
+            }
             let _running = running;
             command()
         });
@@ -131,9 +139,9 @@ impl Console {
     }
 
     /// The bar draws nothing unless standard error is a terminal.
-    fn show(&self, progress: Option<(f64, f64)>) {
+    fn show(&self, progress: Option<Progress>) {
         let mut bar = lock(&self.bar);
-        let Some((taken, left)) = progress else {
+        let Some(Progress { taken, left }) = progress else {
             return bar.take().iter().for_each(ProgressBar::finish_and_clear);
         };
         let style = || ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}").expect("the template is valid");
@@ -141,11 +149,4 @@ impl Console {
         bar.set_position((1000.0 * taken / (taken + left)) as u64);
         bar.set_message(format!("about {} left", units::time(left.max(1.0))));
     }
-}
-
-/// The most memory that the process has held, where the system says.
-pub(super) fn peak_bytes() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
-    Some(1024 * kibibytes.parse::<u64>().ok()?)
 }

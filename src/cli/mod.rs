@@ -32,7 +32,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 fn run_on(console: &Console, arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let outcome = match Cli::try_parse_from(arguments) {
         Ok(cli) => {
-            let solver = Solver::new();
+            let solver = Solver::new().for_the_command();
             console.attend(&solver.monitor, || commands::run(&cli.command, &solver, console))
         }
         Err(flaw) if flaw.use_stderr() => {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::args::Format;
-use super::console::{Console, peak_bytes};
+use super::console::Console;
 use super::query::Query;
 use crate::error::Result;
 use crate::problem::{Problem, method_name};
@@ -104,7 +104,7 @@ impl<'a> Printer<'a> {
         object["count"] = count.into();
         if self.timed {
             object["seconds"] = (self.console.start.elapsed().as_micros() as f64 / 1e6).into();
-            object["peak_bytes"] = peak_bytes().into();
+            object["peak_bytes"] = crate::machine::memory::peak().into();
         }
         object
     }

@@ -1,6 +1,6 @@
 //! How much memory a count may take when the user sets no limit.
 
-use sysinfo::System;
+use sysinfo::{CGroupLimits, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// What a process holds before it counts anything.
 pub(crate) const BASELINE: f64 = 8e6;
@@ -8,39 +8,39 @@ pub(crate) const BASELINE: f64 = 8e6;
 /// A job this small is run without asking the system, which would take longer than most such jobs.
 pub(crate) const ALWAYS_FREE: f64 = 32e6;
 
-/// Most of what is free, within the limits of the container and of the process.
-pub(crate) fn available(threads: usize) -> f64 {
-    let free = System::new().map_or(f64::INFINITY, |mut system| {
-        system.refresh_memory();
-        // The container's page cache is given up on demand, so only what is resident counts as used.
-        let container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-        system.available_memory().min(container.unwrap_or(u64::MAX)) as f64
+/// The share of what is free that a count may take. The rest is for the allocator, and for others.
+pub(super) const USABLE_SHARE: f64 = 0.85;
+
+/// Most of what is free, on the machine and in the process's control group.
+pub(crate) fn available() -> f64 {
+    let Ok(mut system) = System::new() else { return f64::INFINITY };
+    system.refresh_memory();
+    // macOS calls memory available even while another program is using it.
+    let unused = system.total_memory().saturating_sub(system.used_memory());
+    let on_machine = system.available_memory().min(unused);
+    // A group's page cache is given up on demand, so only what is resident counts as used.
+    let in_group = control_group(&mut system).map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
+    (USABLE_SHARE * on_machine.min(in_group) as f64).max(ALWAYS_FREE)
+}
+
+/// The limits of the process's own group, such as a Slurm job or a systemd unit, or else of its container.
+fn control_group(system: &mut System) -> Option<CGroupLimits> {
+    let own = sysinfo::get_current_pid().ok().and_then(|pid| {
+        let nothing = ProcessRefreshKind::nothing().without_tasks();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
+        system.process(pid)?.cgroup_limits()
     });
-    (0.85 * free).min(addressable(threads)).max(ALWAYS_FREE)
+    own.or_else(|| system.cgroup_limits())
 }
 
-/// What the process's own limits leave. Past them an allocation fails, whatever the user allows.
-pub(crate) fn addressable(threads: usize) -> f64 {
-    (0.85 * (address_space() - reserved(threads))).max(ALWAYS_FREE)
+/// The most bytes that the process has held, where the system says.
+pub(crate) fn peak() -> Option<u64> {
+    process_status("VmHWM:")
 }
 
-/// Without this room, a thread's allocator asks the system for every small block.
-pub(crate) fn has_room_for(threads: usize) -> bool {
-    address_space() > reserved(threads)
-}
-
-/// Address space also goes to the program, and to each thread's stack and allocator.
-fn reserved(threads: usize) -> f64 {
-    64e6 + 72e6 * (threads + 1) as f64
-}
-
-#[cfg(unix)]
-fn address_space() -> f64 {
-    let limits = [rlimit::Resource::AS, rlimit::Resource::DATA].map(|resource| resource.get_soft().unwrap_or(u64::MAX));
-    limits[0].min(limits[1]) as f64
-}
-
-#[cfg(not(unix))]
-fn address_space() -> f64 {
-    f64::INFINITY
+/// One of the sizes that Linux keeps about this process, in bytes.
+pub(super) fn process_status(label: &str) -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?;
+    Some(1024 * kibibytes.parse::<u64>().ok()?)
 }

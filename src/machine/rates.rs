@@ -4,6 +4,13 @@
 //! takes on one thread of the reference machine, the one of `docs/benchmarks.md`. After a change in
 //! speed, check them with `benches/compare planner`.
 
+// The machine itself.
+
+/// One step of the loop by which `speed.rs` compares another machine with the reference.
+pub(super) const YARDSTICK_STEP: f64 = 1.05e-9;
+/// Waking the pool's threads, and waiting for the last of them.
+pub(crate) const WAKING_THREADS: f64 = 5e-4;
+
 // Words.
 
 /// One term of a dot product modulo a word.
@@ -23,6 +30,10 @@ pub(crate) const LIMB_PRODUCT: f64 = 1.3e-9;
 pub(crate) const TOOM_UNIT: f64 = if cfg!(feature = "fast-bignum") { 0.9e-8 } else { 2.4e-8 };
 /// Each unit of limbs · log2(limbs), in a product by Fourier transform. num-bigint has none.
 pub(crate) const FOURIER_UNIT: f64 = if cfg!(feature = "fast-bignum") { 1.7e-8 } else { f64::INFINITY };
+/// Adding, shifting or scaling one bit of a long integer.
+pub(crate) const LINEAR_BIT: f64 = 3e-11;
+/// One bit of a short factor times one bit of a long one.
+pub(crate) const BIT_PRODUCT: f64 = 5e-13;
 /// Making a new integer, or any other small block of memory.
 pub(crate) const ALLOCATION: f64 = 1e-7;
 /// What every step on polynomials costs, however short they are.
@@ -78,10 +89,31 @@ pub(crate) const BAND_PIVOT: f64 = 3e-7;
 /// Clearing one row below it, apart from the row's entries.
 pub(crate) const BAND_ROW_OPERATION: f64 = 2e-8;
 
+// The series, and what is read from the counts.
+
+/// Setting up a series.
+pub(crate) const SERIES_START: f64 = 1e-5;
+/// Dividing out one of its coefficients.
+pub(crate) const SERIES_DIVISION: f64 = 2e-6;
+/// One term of a sequence, modulo one prime, apart from its bits and the other terms.
+pub(crate) const FITTED_TERM: f64 = 3e-7;
+/// One step of a series of intervals, apart from its products and its bits.
+pub(crate) const INTERVAL_STEP: f64 = 3e-7;
+/// Rounding and scaling one bit of an interval.
+pub(crate) const INTERVAL_BIT: f64 = 1e-9;
+/// Each unit of width², for the product over a strip's modes, which grows as it is taken.
+pub(crate) const MODE_PAIR: f64 = 2e-12;
+/// Each unit of width² · bits, in the same product.
+pub(crate) const MODE_PAIR_BIT: f64 = 1e-13;
+
 // Planning and printing.
 
 /// Planning one board of a table.
 pub(crate) const PLAN: f64 = 2e-5;
+/// What each of its holes adds to that.
+pub(crate) const PLANNED_HOLE: f64 = 2e-6;
+/// Choosing the checks of one count, and reporting them.
+pub(crate) const CHOOSING_CHECKS: f64 = 5e-5;
 /// Writing one short line.
 pub(crate) const LINE: f64 = 7e-7;
 /// The digits of a count of a few words.

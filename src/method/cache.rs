@@ -1,7 +1,7 @@
 //! Results that many queries share, such as a width's recurrence, in bounded memory.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use num_bigint::{BigInt, BigUint};
 
@@ -31,26 +31,56 @@ struct Entries {
 impl Cache {
     const CAPACITY: u64 = 16 << 20;
 
-    fn entries(&self) -> MutexGuard<'_, Entries> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The entries, unless they stay busy. A child that was forked while another thread held the
+    /// lock would wait for ever, so nobody blocks on it: without the cache a count is only slower.
+    fn entries(&self) -> Option<MutexGuard<'_, Entries>> {
+        const ATTEMPTS: usize = 64;
+        (0..ATTEMPTS).find_map(|_| self.0.try_lock().inspect_err(|_| std::thread::yield_now()).ok())
+    }
+
+    /// About the memory that it holds.
+    pub fn bytes(&self) -> u64 {
+        self.entries().map_or(0, |entries| entries.bytes)
+    }
+
+    pub fn clear(&self) {
+        if let Some(mut entries) = self.entries() {
+            *entries = Entries::default();
+        }
     }
 
     pub(super) fn contains(&self, key: &Key) -> bool {
-        self.entries().by_key.contains_key(key)
+        self.entries().is_some_and(|entries| entries.by_key.contains_key(key))
     }
 
     pub(super) fn get_or(&self, key: Key, compute: impl FnOnce() -> Result<Vec<BigInt>>) -> Result<Arc<[BigInt]>> {
-        if let Some(known) = self.entries().touch(&key) {
+        if let Some(known) = self.entries().and_then(|mut entries| entries.touch(&key)) {
             return Ok(known);
         }
         let value: Arc<[BigInt]> = compute()?.into();
-        self.entries().insert(key, value.clone());
+        if let Some(mut entries) = self.entries() {
+            entries.insert(key, value.clone());
+        }
         Ok(value)
     }
 }
 
-fn bytes(value: &[BigInt]) -> u64 {
-    value.iter().map(|number| 64 + number.bits() / 8).sum::<u64>() + 2048
+impl Key {
+    fn modulus(&self) -> Option<&BigUint> {
+        match self {
+            Self::Recurrence { .. } => None,
+            Self::ModePolynomial { modulus, .. } => modulus.as_ref(),
+            Self::SeriesBase(task) => task.modulus.as_ref(),
+        }
+    }
+}
+
+/// The memory of an entry. A key is small but for its modulus.
+fn bytes(key: &Key, value: &[BigInt]) -> u64 {
+    const PER_ENTRY: u64 = 2048;
+    const PER_NUMBER: u64 = 64;
+    let numbers: u64 = value.iter().map(|number| PER_NUMBER + number.bits() / 8).sum();
+    PER_ENTRY + key.modulus().map_or(0, BigUint::bits) / 8 + numbers
 }
 
 impl Entries {
@@ -62,7 +92,7 @@ impl Entries {
     }
 
     fn insert(&mut self, key: Key, value: Arc<[BigInt]>) {
-        let needed = bytes(&value);
+        let needed = bytes(&key, &value);
         if needed > Cache::CAPACITY || self.by_key.contains_key(&key) {
             return;
         }
@@ -72,7 +102,7 @@ impl Entries {
             let middle = times.len() / 2;
             let median = *times.select_nth_unstable(middle).1;
             self.by_key.retain(|_, entry| entry.1 > median);
-            self.bytes = self.by_key.values().map(|entry| bytes(&entry.0)).sum();
+            self.bytes = self.by_key.iter().map(|(key, entry)| bytes(key, &entry.0)).sum();
         }
         self.bytes += needed;
         self.by_key.insert(key, (value, self.clock));
@@ -92,8 +122,18 @@ mod tests {
         for length in 1..50 {
             cache.get_or(key(length), megabyte).unwrap();
             cache.get_or(key(0), || panic!("computed twice")).unwrap();
-            assert!(cache.entries().bytes <= Cache::CAPACITY);
+            assert!(cache.bytes() <= Cache::CAPACITY);
         }
         assert!(!cache.contains(&key(1)));
+    }
+
+    #[test]
+    fn a_lock_that_is_never_released_hangs_nobody() {
+        let cache = Cache::default();
+        let key = Key::ModePolynomial { modes: Modes::Path, length: 1, modulus: None };
+        // This is how a forked child finds the lock of a thread that it did not inherit.
+        std::mem::forget(cache.0.lock());
+        assert!(!cache.contains(&key));
+        assert_eq!(*cache.get_or(key, || Ok(vec![7.into()])).unwrap(), [7.into()]);
     }
 }

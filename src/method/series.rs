@@ -7,13 +7,14 @@
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{One, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 
 use super::cache::Key;
 use super::{Cache, Cost, Job, Offer, Resources, Unfit};
-use crate::arith::{Integers, Scalars, huge, multiply_add_seconds, poly, with_scalars};
+use crate::arith::{Integers, Scalars, Semiring, huge, multiply_add_seconds, poly, primes, with_scalars};
 use crate::context::Context;
 use crate::error::Result;
+use crate::machine::rates;
 use crate::model::{Grade, Side, Tally, Task};
 use crate::problem::Method;
 
@@ -35,6 +36,8 @@ pub(crate) struct Series {
     task: Task,
     low: u64,
     k: u64,
+    /// The size of the numbers in the last step.
+    working_bits: f64,
     /// The lengths that stand for each side: the side itself, or its threshold and the next.
     anchors: [Vec<BigUint>; 2],
     /// One for each pair of anchors.
@@ -66,7 +69,11 @@ impl Series {
             let job = offers[0].is_some().then(|| super::best_offer(offers.into_iter().flatten(), resources));
             bases.push((base, job.transpose()?));
         }
-        Ok(Self { task: task.clone(), low, k, anchors, bases, cache: cache.clone() })
+        let working_bits = match &task.modulus {
+            Some(modulus) => modulus.bits() as f64 + shared_bits(k, modulus),
+            None => task.exact_bits(),
+        };
+        Ok(Self { task: task.clone(), low, k, working_bits, anchors, bases, cache: cache.clone() })
     }
 
     /// The cost of each base that is neither known nor a repeat of an earlier one.
@@ -93,7 +100,7 @@ impl Series {
             let derived: Vec<_> = (0..).zip(&series).map(|(n, term)| ring.mul(&ring.number(n), term)).collect();
             let mut slope = poly::product(ring, &derived, &poly::reciprocal(ring, &series, length), length);
             slope.resize(length, ring.number(0));
-            Ok(slope)
+            context.share(0.0).done().map(|()| slope)
         };
         self.bases.iter().zip(costs).map(slope).collect()
     }
@@ -141,42 +148,67 @@ impl Series {
             move |[constant, slope]: &[BigInt; 2]| constant + slope * &length
         };
         let slope = self.blend(ring, &self.slopes(ring, context)?, at(&self.task.width), at(&self.task.height));
-        let step = context.share(self.own_seconds() / self.cost().seconds).one_of(self.k as usize);
-        let mut counts = vec![ring.number(1)];
-        for n in 1..=self.k {
-            // x·Z′ = slope · Z.
-            let times_n = ring.dot(counts.iter().rev().zip(&slope[1..]));
+        let divide = |times_n: R::Elem, n: u64| {
             let shared = self.task.modulus.as_ref().map_or(n, |modulus| shared_part(n, modulus));
-            let mut count = ring.embed(&(ring.lift(&times_n) / shared));
-            if shared < n {
-                let inverse = ring.try_inverse(&ring.number(n / shared)).expect("it shares no factor");
-                count = ring.mul(&count, &inverse);
+            let count = ring.embed(&(ring.lift(&times_n) / shared));
+            if shared == n {
+                return count;
             }
-            counts.push(count);
-            step.done()?;
-        }
+            ring.mul(&count, &ring.try_inverse(&ring.number(n / shared)).expect("it shares no factor"))
+        };
+        let context = context.share(self.own_seconds() / self.cost().seconds);
+        let counts = from_slope(ring, &slope, ring.number(1), divide, context)?;
         let counts = counts[self.low as usize..].iter().map(|count| ring.count(count)).collect();
         Ok(Tally::starting_at(self.low, counts).reduced(self.task.modulus.as_ref()))
     }
 
-    /// The size of the numbers in the last step.
-    fn working_bits(&self) -> f64 {
-        let k = self.k as f64;
-        let Some(modulus) = &self.task.modulus else { return self.task.exact_bits() };
-        // A prime p divides k! fewer than k / (p − 1) times.
-        let small = [2u32, 3, 5, 7, 11, 13].into_iter().filter(|&p| (modulus % p).is_zero());
-        modulus.bits() as f64 + small.map(|p| k * f64::from(p).log2() / f64::from(p - 1)).sum::<f64>()
-    }
-
     fn own_seconds(&self) -> f64 {
-        let (k, bits) = (self.k as f64, self.working_bits());
+        // The slopes of the bases take about as long as this many more rounds of the recurrence.
+        const SLOPE_ROUNDS: f64 = 20.0;
+        let (k, bits) = (self.k as f64, self.working_bits);
         let term = match &self.task.modulus {
             Some(modulus) if bits <= 64.0 => multiply_add_seconds(Some(modulus), bits),
             Some(_) => 1.5 * huge::product_seconds(bits),
-            None => huge::product_seconds(bits / 5.0).min(1e-7 + bits * k * 5e-13),
+            None => huge::product_seconds(bits / 5.0).min(rates::ALLOCATION + bits * k * rates::BIT_PRODUCT),
         };
-        (k + 20.0) * k / 2.0 * term + k * 2e-6 + 1e-5
+        (k + SLOPE_ROUNDS) * k / 2.0 * term + k * rates::SERIES_DIVISION + rates::SERIES_START
     }
+}
+
+/// The coefficients of Z from those of x·Z′/Z, and from its constant term: n·Z(n) = Σ slope(j)·Z(n − j).
+/// `divide` takes n·Z(n) and n to Z(n).
+pub(crate) fn from_slope<R: Semiring>(
+    ring: &R,
+    slope: &[R::Elem],
+    constant: R::Elem,
+    divide: impl Fn(R::Elem, u64) -> R::Elem,
+    context: Context,
+) -> Result<Vec<R::Elem>> {
+    let step = context.one_of(slope.len() - 1);
+    let mut coefficients = vec![constant];
+    for n in 1..slope.len() as u64 {
+        let times_n = ring.dot(coefficients.iter().rev().zip(&slope[1..]));
+        coefficients.push(divide(times_n, n));
+        step.done()?;
+    }
+    Ok(coefficients)
+}
+
+/// No less than the bits of the part of k! whose primes divide the modulus.
+fn shared_bits(k: u64, modulus: &BigUint) -> f64 {
+    // Trial division may read this many words, so that planning stays quick.
+    const MOST_WORDS: u64 = 1 << 16;
+    let last_trial = k.min(MOST_WORDS / modulus.bits().div_ceil(64)).max(1);
+    // A prime p divides k! fewer than k / (p − 1) times.
+    let bits_of = |prime: u64| if prime > k { 0.0 } else { k as f64 * (prime as f64).log2() / (prime - 1) as f64 };
+    if let Some(prime) = modulus.to_i64().map(|word| word as u64).filter(|&word| primes::is_prime(word)) {
+        return bits_of(prime);
+    }
+    let factors = (2..=last_trial).filter(|&trial| (modulus % trial).is_zero() && primes::is_prime(trial));
+    // The primes that were not tried are larger, and their logarithms add up to less than the modulus's.
+    let untried = if last_trial < k { k as f64 * modulus.bits() as f64 / last_trial as f64 } else { 0.0 };
+    // All of k! is less than k^k.
+    (factors.map(bits_of).sum::<f64>() + untried).min(k as f64 * (k.max(1) as f64).log2())
 }
 
 /// The largest divisor of `n` whose primes all divide the modulus.
@@ -192,7 +224,7 @@ fn shared_part(n: u64, modulus: &BigUint) -> u64 {
 
 impl Job for Series {
     fn cost(&self) -> Cost {
-        let own = (self.k as f64 + 1.0) * (self.working_bits() / 8.0 + 64.0) * 40.0;
+        let own = (self.k as f64 + 1.0) * (self.working_bits / 8.0 + 64.0) * 40.0;
         let bytes = self.base_costs().map(|cost| cost.bytes).fold(0.0, f64::max) + own;
         Cost { seconds: self.shared_seconds() + self.own_seconds(), bytes }
     }
@@ -220,5 +252,21 @@ impl Job for Series {
     fn run(&self, context: Context) -> Result<Tally> {
         let modulus = self.working_modulus();
         with_scalars!(modulus.as_ref(), |ring| self.tally(ring, context))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_working_modulus_is_priced_for_every_prime_that_it_shares() {
+        let large = BigUint::from(1009u32).pow(700);
+        let words = [2u64, 17, 1009, 9973, 17 * 1009, 1_000_000, 1_000_000_007].map(BigUint::from);
+        for (modulus, k) in words.iter().chain([&large]).flat_map(|modulus| [0, 16, 10_000].map(|k| (modulus, k))) {
+            let needed: f64 = (2..=k).map(|n| (shared_part(n, modulus) as f64).log2()).sum();
+            assert!(shared_bits(k, modulus) >= needed, "{modulus}, {k}");
+            assert!(*modulus == large || shared_bits(k, modulus) <= 1.1 * needed + 8.0, "{modulus}, {k}");
+        }
     }
 }

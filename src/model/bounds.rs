@@ -63,6 +63,10 @@ impl Task {
     /// Tilings are a Pfaffian, or half a signed sum of four on a torus, and Hadamard's inequality
     /// bounds its square by the lengths of the rows. A wrapped side of 2 doubles an entry.
     fn hadamard_bits(&self) -> f64 {
+        if self.width.size().min(self.height.size()) == 1.0 {
+            // A line of cells has at most one tiling, and a ring two.
+            return 2.0;
+        }
         let squares = |side: &Side| if side.wrapped && side.size() == 2.0 { 4.0 } else { 2.0 };
         let row_square: f64 = squares(&self.width) + squares(&self.height);
         size(&self.free_cells()) * row_square.log2() / 4.0 + 1.0
@@ -84,7 +88,9 @@ impl Task {
             return f64::INFINITY;
         }
         let blocks = |side: &Side| (side.size() / 2.0).ceil();
-        let choices = |side: &Side| if side.is_odd() { 0.0 } else { (blocks(side) + 1.0).log2() };
+        // An even side has no more choices than cells, which still bounds them where a float overflows.
+        let even_choices = |side: &Side| (blocks(side) + 1.0).log2().min(side.length.bits() as f64);
+        let choices = |side: &Side| if side.is_odd() { 0.0 } else { even_choices(side) };
         let lines = |side: &Side, other: &Side| (blocks(other) * choices(side)).max(0.0);
         lines(&self.width, &self.height) + lines(&self.height, &self.width)
     }

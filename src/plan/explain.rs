@@ -21,6 +21,7 @@ pub struct Plan {
     pub(crate) states: Option<f64>,
     /// No count in the answer has more.
     pub(crate) digits: f64,
+    /// Its time is this machine's, and so are those of the others.
     pub(crate) cost: Cost,
     /// The other methods that apply, each with its cost unless it is out of reach.
     pub(crate) others: Vec<(Method, Option<Cost>)>,
@@ -60,8 +61,9 @@ impl Planner {
         let Candidate { method, job, cost } = best;
         let others = method::ALL.into_iter().filter(|&other| method.is_some_and(|method| method != other));
         let printing = planner.printing(&question.simplest());
+        let here = |cost: Cost| Cost { seconds: planner.seconds_here(cost), ..cost };
         let priced = others.filter_map(|other| match planner.offer(other, question) {
-            Ok(candidate) => Some((other, Some(candidate.cost.then(printing)))),
+            Ok(candidate) => Some((other, Some(here(candidate.cost.then(printing))))),
             Err(Unfit::OutOfReach) => Some((other, None)),
             Err(Unfit::Only(_)) => None,
         });
@@ -79,7 +81,7 @@ impl Planner {
             reason,
             states: job.states(),
             digits: (bits * LOG10_2).ceil(),
-            cost,
+            cost: here(cost),
             others: priced.collect(),
         })
     }

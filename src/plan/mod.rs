@@ -10,9 +10,10 @@ pub(crate) use question::Question;
 
 use crate::arith::huge;
 use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Wording};
 use crate::kernel::Isa;
-use crate::machine::{memory, rates};
+use crate::machine::address_space::Room;
+use crate::machine::{memory, rates, speed};
 use crate::method::{self, Cache, Cost, Job, Resources, Unfit};
 use crate::model::{Tally, Task};
 use crate::problem::Method;
@@ -26,6 +27,7 @@ pub(crate) struct Planner {
     pub max_seconds: f64,
     pub isa: Isa,
     pub cache: Cache,
+    pub wording: Wording,
 }
 
 /// One way to answer a question.
@@ -50,8 +52,7 @@ impl Planner {
     }
 
     fn memory_limit(&self) -> f64 {
-        self.max_bytes
-            .map_or_else(|| memory::available(self.threads), |bytes| bytes.min(memory::addressable(self.threads)))
+        self.max_bytes.unwrap_or_else(memory::available).min(memory::BASELINE + Room::now().bytes())
     }
 
     pub fn resources(&self) -> Resources {
@@ -64,8 +65,44 @@ impl Planner {
     }
 
     pub fn fits(&self, cost: Cost) -> bool {
-        let is_small = self.max_bytes.is_none() && cost.bytes + memory::BASELINE <= memory::ALWAYS_FREE;
-        cost.seconds <= self.max_seconds && (is_small || cost.bytes <= self.resources().bytes)
+        self.is_in_time(cost) && self.has_memory_for(cost.bytes)
+    }
+
+    fn is_in_time(&self, cost: Cost) -> bool {
+        speed::is_within(self.on_threads_with_room(cost), self.max_seconds)
+    }
+
+    /// The estimate for this machine, as the user is told it.
+    pub fn seconds_here(&self, cost: Cost) -> f64 {
+        speed::here(self.on_threads_with_room(cost))
+    }
+
+    /// The time at worst, if a limit on the address space leaves fewer threads than were planned for.
+    fn on_threads_with_room(&self, cost: Cost) -> f64 {
+        if cost.seconds <= Context::WORTH_THREADS {
+            return cost.seconds;
+        }
+        cost.seconds * self.threads as f64 / Room::now().threads_beside(cost.bytes, self.threads) as f64
+    }
+
+    fn has_memory_for(&self, bytes: f64) -> bool {
+        self.needs_no_asking(bytes) || bytes <= self.resources().bytes
+    }
+
+    /// Whether a job is small enough to run without asking the system what is free.
+    fn needs_no_asking(&self, bytes: f64) -> bool {
+        self.max_bytes.is_none() && bytes + memory::BASELINE <= memory::ALWAYS_FREE && bytes <= Room::now().bytes()
+    }
+
+    /// The cache counts toward the memory, and is emptied for work that needs its room. If so, this
+    /// is true, and an estimate that relied on the cache must be made again.
+    pub fn evicts_cache_for(&self, cost: Cost) -> bool {
+        let cached = self.cache.bytes() as f64;
+        let must_go = cached > 0.0 && !self.has_memory_for(cost.bytes + cached) && self.fits(cost);
+        if must_go {
+            self.cache.clear();
+        }
+        must_go
     }
 
     /// The cost of turning an answer into digits.
@@ -116,7 +153,7 @@ impl Planner {
         };
         if self.max_bytes.is_none() {
             let unlimited = within(f64::INFINITY)?;
-            if unlimited.cost.bytes + memory::BASELINE <= memory::ALWAYS_FREE {
+            if self.needs_no_asking(unlimited.cost.bytes) {
                 return Ok(unlimited);
             }
         }
@@ -125,7 +162,11 @@ impl Planner {
 
     /// The best way, unless it is past a limit.
     pub fn choose(&self, question: &Question) -> Result<Candidate> {
-        match self.best(question) {
+        let mut best = self.best(question);
+        if best.as_ref().is_ok_and(|best| self.evicts_cache_for(best.cost)) {
+            best = self.best(question);
+        }
+        match best {
             Ok(best) if best.method.is_none() && question.task.answer_length() == 1.0 || self.fits(best.cost) => {
                 Ok(best)
             }

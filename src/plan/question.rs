@@ -1,11 +1,11 @@
 //! From a problem to the tasks that would answer it, or straight to an answer that needs no work.
 
 use num_bigint::BigUint;
-use num_traits::{One, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 
 use crate::arith::primes;
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::machine::rates;
 use crate::method::{Cost, Job};
 use crate::model::{Grade, Puzzle, Tally, Task};
@@ -36,11 +36,17 @@ impl Question {
     }
 
     /// Asks for every number of pieces from `low` up to the problem's own.
-    pub fn starting_from(mut self, low: u64) -> Self {
-        if let Grade::Coefficients { high, .. } = self.task.grade {
-            self.task.grade = Grade::Coefficients { low, high };
+    pub fn starting_from(mut self, low: &BigUint) -> Result<Self> {
+        match (self.task.grade, low.to_u64()) {
+            // A task's number of pieces saturates, so the largest word may stand for any number.
+            (Grade::Coefficients { high, .. }, Some(low)) if high < u64::MAX => {
+                self.task.grade = Grade::Coefficients { low, high };
+                Ok(self)
+            }
+            _ => Err(Error::Limit(
+                "a range of so many pieces is out of reach. What would help: a smaller k; one k at a time".into(),
+            )),
         }
-        self
     }
 
     /// The same question modulo another number.
@@ -114,6 +120,10 @@ impl Question {
         match &self.problem.pieces {
             Pieces::Each if self.task.modulus.is_none() => {
                 while tally.counts.pop_if(|count| count.is_zero()).is_some() {}
+            }
+            // A task's number of pieces saturates.
+            Pieces::Exactly(k) if k.to_u64().is_none() && tally.first.to_u64() == Some(u64::MAX) => {
+                tally.first = k.clone();
             }
             Pieces::Exactly(_) | Pieces::Max
                 if tally.first.is_zero() && self.simplified().is_some_and(|task| task.puzzle == Puzzle::Tilings) =>

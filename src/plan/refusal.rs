@@ -5,6 +5,7 @@ use std::f64::consts::LOG10_2;
 use super::{Candidate, Planner, Question, units};
 use crate::arith::primes;
 use crate::error::{Error, Result};
+use crate::machine::address_space::Room;
 use crate::machine::memory;
 use crate::method::Cost;
 use crate::model::{Grade, Puzzle};
@@ -12,11 +13,14 @@ use crate::problem::{Method, Pieces, Problem};
 
 /// In bytes of memory.
 const LARGEST_MACHINE: f64 = 1e14;
+/// In seconds: three centuries, which some cluster could share out.
+const LONGEST_WAIT: f64 = 1e10;
 
 impl Planner {
     /// Refuses work that is past a limit. `help` names what would make it smaller.
     pub fn admit(&self, what: &str, cost: Cost, help: &str) -> Result<()> {
         if self.fits(cost) {
+            self.evicts_cache_for(cost);
             return Ok(());
         }
         let help: Vec<_> = [help.to_owned()].into_iter().chain(self.higher_limits(cost)).collect();
@@ -24,7 +28,7 @@ impl Planner {
     }
 
     pub(super) fn refusal(&self, question: &Question, best: Option<&Candidate>) -> Error {
-        let mut text = question.problem.summary();
+        let mut text = self.wording.problem(question.problem.summary());
         text += &match best {
             Some(Candidate { method: Some(method), cost, .. }) => format!(", by {method}, {}.", self.excess(*cost)),
             Some(known) => format!(" {}.", self.excess(known.cost)),
@@ -52,7 +56,7 @@ impl Planner {
     fn excess(&self, cost: Cost) -> String {
         let (bytes, limit) = (cost.bytes + memory::BASELINE, self.memory_limit());
         let mut limits = Vec::new();
-        if cost.seconds > self.max_seconds {
+        if !self.is_in_time(cost) {
             limits.push(format!("the time limit of {}", units::time(self.max_seconds)));
         }
         if bytes > limit || limits.is_empty() {
@@ -60,7 +64,7 @@ impl Planner {
         }
         format!(
             "would take about {} and {}, past {}",
-            units::time(cost.seconds),
+            units::time(self.seconds_here(cost)),
             units::memory(bytes),
             limits.join(" and ")
         )
@@ -68,19 +72,24 @@ impl Planner {
 
     /// The limits to raise, if any machine could do the work.
     fn higher_limits(&self, cost: Cost) -> impl Iterator<Item = String> {
-        let is_feasible = cost.seconds < 1e10 && cost.bytes < LARGEST_MACHINE;
-        let passed =
-            [(cost.seconds > self.max_seconds, "--max-time"), (cost.bytes > self.resources().bytes, "--max-memory")];
-        passed.into_iter().filter(move |(passed, _)| *passed && is_feasible).map(|(_, flag)| format!("a higher {flag}"))
+        let is_feasible = cost.seconds < LONGEST_WAIT && cost.bytes < LARGEST_MACHINE;
+        let time = (!self.is_in_time(cost)).then(|| self.wording.higher_time_limit());
+        let memory = (!self.has_memory_for(cost.bytes)).then(|| self.more_memory(cost));
+        time.into_iter().chain(memory).filter(move |_| is_feasible).map(String::from)
+    }
+
+    /// The limit on memory that stands in the way: ours, or the system's.
+    fn more_memory(&self, cost: Cost) -> &'static str {
+        if cost.bytes <= Room::now().bytes() { self.wording.higher_memory_limit() } else { "a higher ulimit" }
     }
 
     /// Advice for a question that memory alone holds back. A slower way may need less of it.
     fn with_more_memory(&self, question: &Question) -> Option<String> {
         let unlimited = Self { max_bytes: Some(f64::INFINITY), ..self.clone() };
-        let Cost { seconds, bytes } = unlimited.best(question).ok()?.cost;
-        let (memory, time) = (units::memory(bytes + memory::BASELINE), units::time(seconds));
-        (seconds <= self.max_seconds && bytes < LARGEST_MACHINE)
-            .then(|| format!("a higher --max-memory: with {memory} it takes about {time}"))
+        let cost = unlimited.best(question).ok()?.cost;
+        let (memory, time) = (units::memory(cost.bytes + memory::BASELINE), units::time(self.seconds_here(cost)));
+        (self.is_in_time(cost) && cost.bytes < LARGEST_MACHINE)
+            .then(|| format!("{}: with {memory} it takes about {time}", self.more_memory(cost)))
     }
 
     /// Changes to the question. Those that name an option have been planned, and fit.
@@ -88,13 +97,19 @@ impl Planner {
         let fits = |planner: &Self, question: &Question| planner.best(question).is_ok_and(|best| self.fits(best.cost));
         let mut help = Vec::new();
         if self.method != Method::Auto && fits(&Self { method: Method::Auto, ..self.clone() }, question) {
-            help.push("--method auto");
+            help.push(self.wording.pick("the method auto", "--method auto"));
         }
         let modular = Question::new(&question.problem.clone().modulo(primes::SPARE));
         if modular.is_ok_and(|modular| fits(self, &modular)) {
             help.push(match question.problem.modulus {
-                None => "a remainder in place of the exact count, such as --mod 1e9+7",
-                Some(_) => "a prime modulus below 2^31, such as --mod 1e9+7",
+                None => self.wording.pick(
+                    "a remainder in place of the exact count, such as modulo 10^9+7",
+                    "a remainder in place of the exact count, such as --mod 1e9+7",
+                ),
+                Some(_) => self.wording.pick(
+                    "a prime modulus below 2^31, such as 10^9+7",
+                    "a prime modulus below 2^31, such as --mod 1e9+7",
+                ),
             });
         }
         let whole = Question::new(&Problem { holes: Default::default(), ..question.problem.clone() });
@@ -105,7 +120,10 @@ impl Planner {
         match question.problem.pieces {
             Pieces::Exactly(_) => help.push("a smaller k"),
             _ if question.task.puzzle != Puzzle::Tilings && question.task.holes.is_empty() => {
-                help.push("a small fixed number of pieces, such as -k 10");
+                help.push(self.wording.pick(
+                    "a small fixed number of pieces, such as 10",
+                    "a small fixed number of pieces, such as -k 10",
+                ));
             }
             _ => {}
         }

@@ -12,23 +12,20 @@ mod spread;
 pub use count::Count;
 
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::arith::huge;
-use crate::context::{Context, Monitor};
-use crate::error::Result;
+use crate::context::{Backstop, Context, Monitor};
+use crate::error::{Result, Wording};
 use crate::kernel::Isa;
-use crate::machine::memory;
+use crate::machine::threads::{self, Pool};
 use crate::method::{Cache, Cost};
 use crate::plan::{Candidate, Plan, Planner, Question};
 use crate::problem::{Method, Problem};
-
-static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, Into::into));
 
 /// Counts, within limits of time and memory.
 ///
@@ -51,8 +48,11 @@ pub struct Solver {
     pub(crate) planner: Planner,
     pub(crate) monitor: Arc<Monitor>,
     pub(crate) work_dir: Option<PathBuf>,
-    /// Started by the first job that is long enough. `None` if the system gives no threads.
-    pool: Arc<OnceLock<Option<ThreadPool>>>,
+    pool: Arc<Pool>,
+    /// How long a query may compute, if the user set a time limit.
+    allowance: Option<Duration>,
+    /// The clock of a query that has several jobs. Without it each job is a query.
+    backstop: Option<Arc<Backstop>>,
 }
 
 impl Default for Solver {
@@ -67,13 +67,14 @@ impl Solver {
     pub fn new() -> Self {
         let planner = Planner {
             method: Method::Auto,
-            threads: *CORES,
+            threads: threads::cores(),
             max_bytes: None,
             max_seconds: 3600.0,
             isa: Isa::best(),
             cache: Cache::default(),
+            wording: Wording::Library,
         };
-        Self { planner, monitor: Arc::default(), work_dir: None, pool: Arc::default() }
+        Self { planner, monitor: Arc::default(), work_dir: None, pool: Arc::default(), allowance: None, backstop: None }
     }
 
     /// Forces a method. Counting then fails where it does not apply.
@@ -84,7 +85,7 @@ impl Solver {
 
     /// Uses at least one and at most this many threads, and no more than there are cores.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.planner.threads = threads.clamp(1, *CORES);
+        self.planner.threads = threads.clamp(1, threads::cores());
         Self { pool: Arc::default(), ..self }
     }
 
@@ -95,8 +96,12 @@ impl Solver {
     }
 
     /// Refuses work whose estimate is longer. `None` is no limit.
+    ///
+    /// Should an estimate be wrong, a count is stopped with [`Error::Limit`](crate::Error::Limit)
+    /// once it has computed for ten times this limit, and at least 10 seconds.
     pub fn max_time(mut self, limit: Option<Duration>) -> Self {
         self.planner.max_seconds = limit.map_or(f64::MAX, |limit| limit.as_secs_f64());
+        self.allowance = limit.map(Backstop::allowance);
         self
     }
 
@@ -122,6 +127,26 @@ impl Solver {
         self.planner.explain(&question)
     }
 
+    /// The same solver, with errors that name the command's flags.
+    pub(crate) fn for_the_command(mut self) -> Self {
+        self.planner.wording = Wording::Command;
+        self
+    }
+
+    /// A solver for one query of several jobs. They share a backstop, and one reading of the free memory.
+    pub(crate) fn for_one_query(&self) -> Self {
+        let backstop = self.backstop.clone().or_else(|| self.allowance.map(Backstop::start).map(Arc::new));
+        Self { planner: self.planner.settled(), backstop, ..self.clone() }
+    }
+
+    /// Runs what does not count toward this query's backstop, such as waiting for output.
+    pub(crate) fn exempt<T>(&self, work: impl FnOnce() -> T) -> T {
+        match &self.backstop {
+            Some(backstop) => backstop.exempt(work),
+            None => work(),
+        }
+    }
+
     pub(crate) fn answer(&self, question: &Question) -> Result<Count> {
         self.run(question, &self.planner.choose(question)?)
     }
@@ -135,13 +160,14 @@ impl Solver {
 
     /// Runs a job of about this cost, on the pool if that pays.
     pub(crate) fn within<T: Send>(&self, cost: Cost, job: impl FnOnce(Context) -> T + Send) -> T {
-        let threads = self.planner.threads;
-        let start =
-            || memory::has_room_for(threads).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok())?;
-        let pool = (threads > 1 && cost.seconds > Context::WORTH_THREADS).then(|| self.pool.get_or_init(start));
+        let is_worth_threads = self.planner.threads > 1 && cost.seconds > Context::WORTH_THREADS;
+        let pool = if is_worth_threads { self.pool.start(self.planner.threads, cost.bytes) } else { None };
+        let own_backstop = self.allowance.filter(|_| self.backstop.is_none()).map(Backstop::start);
+        let backstop = self.backstop.as_deref().or(own_backstop.as_ref());
+        let context = |threads| Context::new(&self.monitor, threads).under(backstop);
         self.monitor.track(cost.seconds, || match pool {
-            Some(Some(pool)) => pool.install(|| job(Context::new(&self.monitor, threads))),
-            _ => job(Context::new(&self.monitor, 1)),
+            Some(pool) => pool.install(|| job(context(pool.current_num_threads()))),
+            None => job(context(1)),
         })
     }
 
@@ -152,5 +178,58 @@ impl Solver {
         }
         let seconds = huge::decimal_seconds(count.bits() as f64, self.planner.threads);
         self.within(Cost { seconds, bytes: 0.0 }, |context| huge::to_decimal(count, context))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::Error;
+
+    #[test]
+    fn the_backstop_stops_a_count_but_not_what_is_exempt() {
+        let overdue = Solver { allowance: Some(Duration::ZERO), ..Solver::new() };
+        let problem = Problem::kings(12, 12);
+        assert!(matches!(overdue.count(&problem), Err(Error::Limit(text)) if text.starts_with("stopped after")));
+        assert!(matches!(overdue.verify(&problem), Err(Error::Limit(text)) if text.starts_with("stopped after")));
+        assert!(overdue.within(Cost::default(), |context| context.exempt(Context::done)).is_ok());
+        // A clone shares the monitor, and yet its next query starts afresh.
+        assert!(overdue.max_time(Some(Duration::from_secs(60))).count(&problem).is_ok());
+    }
+
+    #[test]
+    fn the_cache_gives_way_to_a_count_that_needs_its_room() {
+        let solver = Solver::new().method(Method::Recurrence);
+        solver.count(&Problem::kings(6, 1 << 60).modulo(1_000_000u32)).unwrap();
+        let (cached, problem) = (solver.planner.cache.bytes(), Problem::kings(7, 7));
+        let solver = solver.method(Method::ProfileDp);
+        let needed = solver.plan(&problem).unwrap().bytes() as u64 + 1;
+        solver.clone().max_memory(needed + cached).count(&problem).unwrap();
+        assert!(cached > 0 && solver.planner.cache.bytes() == cached);
+        solver.clone().max_memory(needed).count(&problem).unwrap();
+        assert_eq!(solver.planner.cache.bytes(), 0);
+    }
+
+    #[test]
+    fn the_librarys_errors_name_no_flag() {
+        let solver = Solver::new().max_time(Some(Duration::from_secs(1))).max_memory(20_000_000);
+        let tall = Problem::kings(30, 1 << 60).boundary(crate::Boundary::Cylinder);
+        for (solver, problem) in [
+            (solver.clone(), Problem::kings(34, 34)),
+            (solver.clone(), Problem::dominoes(8, 1 << 60)),
+            (solver.clone(), tall.exactly(1000).modulo(7u32)),
+            (solver.method(Method::Power), Problem::kings(20, 20)),
+        ] {
+            let text = solver.count(&problem).unwrap_err().to_string();
+            assert!(text.contains("What would help") && !text.contains(" -"), "{text}");
+            assert!(solver.for_the_command().count(&problem).unwrap_err().to_string().contains(" -"));
+        }
+    }
+
+    #[test]
+    fn only_a_limit_that_was_set_has_a_backstop() {
+        assert_eq!(Solver::new().allowance, None);
+        assert_eq!(Solver::new().max_time(Some(Duration::from_secs(2))).allowance, Some(Duration::from_secs(20)));
+        assert_eq!(Solver::new().max_time(Some(Duration::ZERO)).max_time(None).allowance, None);
     }
 }

@@ -41,7 +41,11 @@ impl Solver {
                 planner.choose(question)?;
             }
             let each_fits = missing.iter().all(|(_, work)| planner.fits(work.cost));
-            let help = if each_fits { "more shards, with --shard" } else { "a smaller board" };
+            let help = if each_fits {
+                planner.wording.pick("more shards", "more shards, with --shard")
+            } else {
+                "a smaller board"
+            };
             let what = format!("the {} of {} parts that this run has to compute", missing.len(), parts.count());
             planner.admit(&what, left.then(combining), help)?;
             folder.claim(&self.monitor)?;
@@ -65,7 +69,7 @@ impl Solver {
         let tally = self.within(combining, |context| {
             let vanished = || Error::Invalid(format!("a part vanished from {}; run the command again", path.display()));
             let results = (0..parts.count()).map(|index| folder.load(&parts.name(index)?, None)?.ok_or_else(vanished));
-            parts.combine(results.collect::<Result<_>>()?, &planner, context)
+            context.exempt(|context| parts.combine(results.collect::<Result<_>>()?, &planner, context))
         })?;
         if parts.has_spare() {
             self.monitor.note(format!("combined {} parts; a spare prime confirms the count", parts.count()));

@@ -44,7 +44,9 @@ impl Solver {
         if results.len() != parts.count() {
             return Err(mismatch());
         }
-        self.within(parts.combining(&self.planner), |context| parts.combine(results, &self.planner, context))
+        self.within(parts.combining(&self.planner), |context| {
+            context.exempt(|context| parts.combine(results, &self.planner, context))
+        })
     }
 }
 

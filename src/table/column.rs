@@ -3,10 +3,10 @@
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
 
+use super::cost::{INNER_PAIRS, NOTHING_EXTRA};
 use super::{Emit, Span, Table};
 use crate::context::Context;
 use crate::error::Result;
-use crate::machine::rates;
 use crate::method::recurrence::Recurrence;
 use crate::method::sweep::{Heights, Sweep};
 use crate::method::{Cost, Job};
@@ -43,8 +43,8 @@ impl Column<'_> {
     }
 
     fn apart_cost(&self, lengths: &Span, planner: &Planner) -> Result<Cost> {
-        self.table
-            .sampled_cost(lengths.samples(12).into_iter().map(|(length, weight)| (self.board(length), weight)), planner)
+        let samples = lengths.samples(INNER_PAIRS).into_iter().map(|(length, weight)| (self.board(length), weight));
+        self.table.sampled_cost(samples.collect(), planner, NOTHING_EXTRA)
     }
 
     pub fn plan(&self, planner: &Planner) -> Result<Pass> {
@@ -81,7 +81,9 @@ impl Column<'_> {
         });
         let before = apart.as_ref().map_or(Ok(Cost::default()), |apart| self.apart_cost(apart, planner)).ok()?;
         let printing = planner.printing(&task);
-        let printing = Cost { seconds: (printing.seconds / 2.0 + rates::LINE) * lengths.size(), ..printing };
+        // On average a count has half the digits of the last.
+        let per_board = printing.seconds / 2.0 + self.table.writing_seconds(&task);
+        let printing = Cost { seconds: per_board * lengths.size(), ..printing };
         let passes = [recurrence, sweeps].into_iter().flatten().flatten().map(|(cost, together)| Pass {
             apart: apart.clone(),
             together: Some((lengths.clone(), together)),
@@ -96,6 +98,9 @@ impl Column<'_> {
         }
         let Some((span, together)) = &pass.together else { return Ok(()) };
         let mut lengths = span.iter();
+        let mut hand_over = |length, tally: &Tally, method| {
+            context.exempt(|_| self.table.emit_board(self.board(length), tally, Some(method), emit))
+        };
         match together {
             Together::Recurrence(recurrence) => {
                 let finding = recurrence.shared_seconds();
@@ -103,16 +108,15 @@ impl Column<'_> {
                 let mut emit = |count| {
                     let Some(length) = lengths.next() else { return Ok(false) };
                     let more = length < span.last;
-                    self.table.emit_board(self.board(length), &Tally::total(count), Some(Method::Recurrence), emit)?;
+                    hand_over(length, &Tally::total(count), Method::Recurrence)?;
                     line.done().map(|()| more)
                 };
                 recurrence.stream((&span.first, &span.step), &mut emit, context.share(finding))
             }
             Together::Sweeps(sweeps) => sweeps.iter().try_for_each(|sweep| {
                 let tallies = sweep.tallies(context.share(sweep.cost().seconds))?;
-                (tallies.into_iter().zip(&mut lengths)).try_for_each(|(tally, length)| {
-                    self.table.emit_board(self.board(length), &tally, Some(Method::Sweep), emit)
-                })
+                (tallies.into_iter().zip(&mut lengths))
+                    .try_for_each(|(tally, length)| hand_over(length, &tally, Method::Sweep))
             }),
         }
     }
@@ -126,7 +130,8 @@ fn sweeps(task: &Task, lengths: &Span, planner: &Planner) -> Option<Vec<Sweep>> 
     let most_heights = (8e6 / (task.answer_length() * (task.answer_bits() / 8.0 + 64.0))).max(16.0) as u64;
     let (first, step) = (lengths.first.to_u64()?, lengths.step.to_u64()?);
     let (mut left, mut sweeps) = (lengths.count().to_u64()?, Vec::new());
-    lengths.last.to_u64()?;
+    // No sum below passes this one.
+    lengths.last.to_u64()?.checked_add(step)?;
     while left > 0 && sweeps.len() < MOST_SWEEPS {
         let from = |start: u64| {
             Sweep::new(task, Heights { first: first + start * step, step, count: left - start }, planner.resources())

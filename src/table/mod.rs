@@ -1,6 +1,7 @@
 //! Tables of counts: ranges of widths, heights and numbers of pieces, line by line.
 
 mod column;
+mod cost;
 mod span;
 
 pub(crate) use span::Span;
@@ -10,8 +11,6 @@ use num_traits::ToPrimitive;
 
 use crate::context::Context;
 use crate::error::Result;
-use crate::machine::rates;
-use crate::method::Cost;
 use crate::model::{Tally, Task, size};
 use crate::plan::{Planner, Question};
 use crate::problem::{Method, Pieces, Problem};
@@ -73,21 +72,7 @@ impl Table {
         let fitting = ks.split(&(Task::new(&problem.clone().pieces(Pieces::Any)).most_pieces() + 1u32)).0;
         let last = fitting.as_ref().map_or(&ks.first, |fitting| &fitting.last);
         let question = Question::new(&problem.pieces(Pieces::Exactly(last.clone())))?;
-        Ok(if *last > ks.first { question.starting_from(ks.first.to_u64().unwrap_or(0)) } else { question })
-    }
-
-    /// The cost of counting boards one by one, from samples with their weights.
-    fn sampled_cost(&self, samples: impl Iterator<Item = (Board, f64)>, planner: &Planner) -> Result<Cost> {
-        let (mut cost, mut shared) = (Cost::default(), 0f64);
-        for (board, weight) in samples {
-            let question = self.question(board)?;
-            let best = planner.best(&question).map_err(|unfit| planner.unfit(&question, unfit))?;
-            let lines = self.ks.as_ref().map_or(question.task.answer_length(), Span::size);
-            let own = best.cost.seconds - best.job.shared_seconds() + rates::PLAN + lines * rates::LINE;
-            cost = cost.then(Cost { seconds: weight * own, ..best.cost });
-            shared = shared.max(best.job.shared_seconds());
-        }
-        Ok(cost.then(Cost { seconds: shared, bytes: 0.0 }))
+        if *last > ks.first { question.starting_from(&ks.first) } else { Ok(question) }
     }
 
     fn column(&self, fixed: BigUint, lengths: &Span, transposed: bool) -> Column<'_> {
@@ -97,34 +82,6 @@ impl Table {
     /// A grid as columns: the fixed sides, the lengths, and whether those are widths.
     fn columns<'a>(widths: &'a Span, heights: &'a Span) -> (&'a Span, &'a Span, bool) {
         if heights.first == heights.last { (heights, widths, true) } else { (widths, heights, false) }
-    }
-
-    pub fn cost(&self, planner: &Planner) -> Result<Cost> {
-        let [smallest, _] = self.corners();
-        self.question(smallest)?;
-        match &self.boards {
-            Boards::Squares(sides) => self.sampled_cost(
-                sides.samples(16).into_iter().map(|(side, weight)| ((side.clone(), side), weight)),
-                planner,
-            ),
-            Boards::Grid(widths, heights) => {
-                let (fixed, lengths, transposed) = Self::columns(widths, heights);
-                fixed.samples(8).into_iter().try_fold(Cost::default(), |sum, (fixed, weight)| {
-                    let cost = self.column(fixed, lengths, transposed).plan(planner)?.cost;
-                    Ok(sum.then(cost.times(weight)))
-                })
-            }
-            Boards::Antidiagonals(widths, heights) => {
-                let up_to = |last: &BigUint| Span { last: last.clone(), ..Span::only(BigUint::ZERO) }.samples(12);
-                let samples = up_to(&last_diagonal(widths, heights)).into_iter().flat_map(|(sum, weight)| {
-                    let board = move |(index, share): (BigUint, f64), sum: &BigUint| {
-                        ((widths.nth(index.clone()), heights.nth(sum - index)), weight * share)
-                    };
-                    up_to(&sum).into_iter().map(move |sample| board(sample, &sum))
-                });
-                self.sampled_cost(samples, planner)
-            }
-        }
     }
 
     /// Hands over every line in order, unless the whole table is past a limit.
@@ -140,7 +97,11 @@ impl Table {
             let (fixed, lengths, transposed) = Self::columns(widths, heights);
             fixed.iter().try_for_each(|fixed| {
                 let column = self.column(fixed, lengths, transposed);
-                column.run(&column.plan(planner)?, planner, emit, context)
+                let mut pass = column.plan(planner)?;
+                if planner.evicts_cache_for(pass.cost) {
+                    pass = column.plan(planner)?;
+                }
+                column.run(&pass, planner, emit, context)
             })
         })
     }
@@ -160,24 +121,14 @@ impl Table {
         }
     }
 
-    pub fn admitted_cost(&self, planner: &Planner) -> Result<Cost> {
-        let cost = self.cost(planner)?;
-        if !planner.fits(cost) && !matches!(self.boards, Boards::Antidiagonals(..)) {
-            // If the largest board alone is too much, its refusal says more about what would help.
-            let [_, largest] = self.corners();
-            planner.choose(&self.question(largest)?)?;
-        }
-        planner.admit("the whole range", cost, "a shorter range; --mod, if the counts are long").map(|()| cost)
-    }
-
     fn count_board(&self, board: Board, planner: &Planner, emit: Emit, context: Context) -> Result<()> {
         let question = self.question(board.clone())?;
         // The time limit was for the whole table, and the samples may have missed a board.
         let best = planner.choose(&question)?;
         let context = context.parallel_if(best.cost.seconds > Context::WORTH_THREADS);
         let tally = best.run(&question, context.share(best.cost.seconds))?;
-        self.emit_board(board, &tally, best.method, emit)?;
-        context.share(rates::PLAN).done()
+        context.exempt(|_| self.emit_board(board, &tally, best.method, emit))?;
+        context.share(cost::planning_seconds(&question.task)).done()
     }
 
     /// The lines of one board. The tally may run past the pieces that fit, or stop there.

@@ -53,6 +53,15 @@ impl Span {
         (below, Self::new(next, &self.last, self.step.clone()))
     }
 
+    /// Like [`Self::samples`], but with every number that is small enough for a row of masks. Checks
+    /// cost most on those, since on a larger board they are out of reach.
+    pub fn samples_and_narrow(&self, pairs: u32) -> Vec<(BigUint, f64)> {
+        const NARROW: u32 = 40;
+        let (narrow, wide) = self.split(&NARROW.into());
+        let wide = wide.into_iter().flat_map(|wide| wide.samples(pairs));
+        wide.chain(narrow.into_iter().flat_map(|narrow| narrow.samples(NARROW))).collect()
+    }
+
     /// A few numbers that stand for all, the largest first, each with how many it stands for. They
     /// come in neighbouring pairs, since the parity of a side can change the work.
     pub fn samples(&self, pairs: u32) -> Vec<(BigUint, f64)> {

@@ -1,18 +1,23 @@
 //! Comparing results: methods with each other, with published values, and with a user's numbers.
 
 pub(crate) mod mistakes;
+mod policy;
 pub(crate) mod suite;
+
+pub(crate) use policy::Effort;
 
 use std::fmt;
 use std::time::Instant;
 
 use crate::arith::primes::SPARE;
-use crate::error::{Error, Result};
-use crate::method::{self, Cache, Unfit};
-use crate::model::Tally;
-use crate::plan::{Candidate, Planner, Question, units};
+use crate::error::Result;
+use crate::machine::rates;
+use crate::method::Cost;
+use crate::plan::{Question, units};
 use crate::problem::{Method, Problem, method_name};
 use crate::solver::{Count, Solver};
+use crate::table::Table;
+use policy::{Panel, Witness};
 
 /// What several ways of counting one problem gave. It prints as a line for each.
 #[derive(Clone, Debug)]
@@ -46,6 +51,13 @@ impl Verification {
 }
 
 impl Check {
+    /// A count that has been compared with nothing yet.
+    fn timed(is_spare: bool, count: impl FnOnce() -> Result<Count>) -> Result<Self> {
+        let start = Instant::now();
+        let count = count()?;
+        Ok(Self { method: count.method(), is_spare, seconds: start.elapsed().as_secs_f64(), count, agrees: true })
+    }
+
     pub fn name(&self) -> String {
         let modulus = if self.is_spare { format!(" modulo the spare prime {SPARE}") } else { String::new() };
         method_name(self.method) + &modulus
@@ -76,121 +88,62 @@ pub(crate) fn abbreviate(text: &str) -> String {
     }
 }
 
-/// A way to count that has not been used yet.
-struct Witness {
-    question: Question,
-    candidate: Candidate,
-    role: Role,
-}
-
-#[derive(PartialEq, Eq)]
-enum Role {
-    /// What `count` would do, so it comes from the work folder if there is one.
-    Answer,
-    OtherMethod,
-    Spare,
-}
-
 impl Solver {
     /// Compares the direct profile DP with every other method that applies and is not much slower,
     /// or with the one that is forced. Past the DP's reach it compares the methods with each other,
-    /// or with a spare prime. If nothing can be compared, the error is [`Error::Limit`].
+    /// or with a spare prime. If nothing can be compared, the error is [`Error::Limit`](crate::Error::Limit).
     pub fn verify(&self, problem: &Problem) -> Result<Verification> {
         self.verify_question(Question::new(problem)?)
     }
 
     pub(crate) fn verify_question(&self, question: Question) -> Result<Verification> {
-        const PATIENCE: f64 = 5.0;
-        let planner = self.planner.settled();
-        let answer = planner.choose(&question)?;
-        let (mut witnesses, mut skipped) = witnesses(&planner, &question, answer.method);
-        let is_direct = |witness: &Witness| witness.candidate.method == Some(Method::ProfileDp);
-        let direct = witnesses.iter().position(is_direct).map(|index| witnesses.remove(index));
-        let budget = direct
-            .as_ref()
-            .map_or(0.0, |direct| direct.candidate.cost.seconds)
-            .max(PATIENCE)
-            .max(3.0 * answer.cost.seconds);
-
-        let spare = witnesses.pop_if(|witness| witness.role == Role::Spare);
-        if direct.is_some() && self.planner.method != Method::Auto && self.planner.method != Method::ProfileDp {
-            (witnesses, skipped) = Default::default();
+        let solver = self.for_one_query();
+        let answer = solver.planner.choose(&question)?;
+        let panel = Panel::choose(&solver.planner, &question, answer.method, answer.cost, Effort::THOROUGH);
+        panel.require_a_witness(&solver.planner, &question)?;
+        // It is what `count` would give, so it comes from the work folder if there is one.
+        let own = Check::timed(false, || match solver.work_dir {
+            Some(_) => solver.count(&question.problem),
+            None => solver.run(&question, &answer),
+        })?;
+        let mut checks = vec![own];
+        for witness in &panel.witnesses {
+            let mut check = solver.hear(witness, &checks[0].count)?;
+            if witness.is_direct() {
+                // The profile DP takes the first place, and the count is judged by it.
+                std::mem::swap(&mut checks[0], &mut check);
+                std::mem::swap(&mut checks[0].agrees, &mut check.agrees);
+            }
+            checks.push(check);
         }
-        let keep = witnesses.partition_point(|witness| witness.candidate.cost.seconds <= budget);
-        let keep = keep.max((direct.is_none() && spare.is_none()).into()).min(witnesses.len());
-        skipped.extend(witnesses.drain(keep..).filter_map(|witness| witness.candidate.method));
-        let spare = spare.filter(|_| direct.is_none() && witnesses.is_empty());
-
-        let answer = Witness { question, candidate: answer, role: Role::Answer };
-        let all: Vec<_> = direct.into_iter().chain([answer]).chain(witnesses).chain(spare).collect();
-        if all.len() < 2 {
-            return Err(Error::Limit(
-                "nothing independent can check this count within the limits. What would help: a smaller board; a higher --max-time".into(),
-            ));
-        }
-        let mut checks: Vec<Check> = Vec::new();
-        for witness in &all {
-            checks.push(self.hear(witness, checks.first().map(|first| &first.count.tally))?);
-        }
-        Ok(Verification { checks, skipped })
+        Ok(Verification { checks, skipped: panel.skipped })
     }
 
     /// Checks a finished count by the most independent way that is not much slower, if there is one.
     pub(crate) fn confirm(&self, question: &Question, count: &Count) -> Result<Option<Check>> {
-        let planner = self.planner.settled();
-        let own = planner.best(question).map_or(0.0, |best| best.cost.seconds);
-        let (witnesses, _) = witnesses(&planner, question, count.method());
-        let is_quick = |witness: &&Witness| witness.candidate.cost.seconds <= (10.0 * own).max(2.0);
-        let direct =
-            witnesses.iter().filter(is_quick).find(|witness| witness.candidate.method == Some(Method::ProfileDp));
-        let bearable = || witnesses.first().filter(|witness| witness.candidate.cost.seconds <= (30.0 * own).max(60.0));
-        let witness = direct.or_else(|| witnesses.iter().find(is_quick)).or_else(bearable);
-        witness.map(|witness| self.hear(witness, Some(&count.tally))).transpose()
+        let solver = self.for_one_query();
+        let own = solver.planner.best(question).map(|best| best.cost).unwrap_or_default();
+        let panel = Panel::choose(&solver.planner, question, count.method(), own, Effort::ONE_CHECK);
+        panel.witnesses.first().map(|witness| solver.hear(witness, count)).transpose()
     }
 
-    fn hear(&self, Witness { question, candidate, role }: &Witness, expected: Option<&Tally>) -> Result<Check> {
-        let start = Instant::now();
-        let count = match (role, &self.work_dir) {
-            (Role::Answer, Some(_)) => self.count(&question.problem)?,
-            _ => self.run(question, candidate)?,
-        };
-        let agrees =
-            expected.is_none_or(|expected| expected.clone().reduced(question.problem.modulus.as_ref()) == count.tally);
-        Ok(Check {
-            method: count.method(),
-            is_spare: *role == Role::Spare,
-            seconds: start.elapsed().as_secs_f64(),
-            count,
-            agrees,
+    /// Refuses a table that is past a limit, if each of its boards is checked with this effort.
+    pub(crate) fn admit_checked(&self, table: &Table, effort: Effort) -> Result<()> {
+        table.admit_with_checks(&self.planner, &|question, answer| {
+            let choosing = Cost { seconds: rates::CHOOSING_CHECKS, bytes: 0.0 };
+            let panel = Panel::choose(&self.planner, question, answer.method, answer.cost, effort);
+            // A board that cannot be counted has a refusal of its own.
+            if effort.needs_a_check && self.planner.fits(answer.cost) {
+                panel.require_a_witness(&self.planner, question)?;
+            }
+            Ok(choosing.then(panel.cost))
         })
     }
-}
 
-/// The other methods within the limits, fastest first, then the spare prime if it would be a new
-/// computation; and the methods that are past the limits.
-fn witnesses(planner: &Planner, question: &Question, used: Option<Method>) -> (Vec<Witness>, Vec<Method>) {
-    // A remembered result would only repeat a mistake.
-    let planner = Planner { method: Method::Auto, cache: Cache::default(), ..planner.clone() };
-    let (mut witnesses, mut skipped) = (Vec::new(), Vec::new());
-    // The methods leave trivial cases to the shortcuts.
-    for method in
-        method::ALL.into_iter().filter(|&method| used.map_or(method == Method::ProfileDp, |used| used != method))
-    {
-        match planner.offer(method, question) {
-            Ok(candidate) if planner.fits(candidate.cost) => {
-                witnesses.push(Witness { question: question.clone(), candidate, role: Role::OtherMethod })
-            }
-            Err(Unfit::Only(_)) => {}
-            _ => skipped.push(method),
-        }
+    fn hear(&self, witness: &Witness, expected: &Count) -> Result<Check> {
+        self.planner.evicts_cache_for(witness.candidate.cost);
+        let mut check = Check::timed(witness.is_spare, || self.run(&witness.question, &witness.candidate))?;
+        check.agrees = policy::agree(&expected.tally, &check.count.tally, witness.question.problem.modulus.as_ref());
+        Ok(check)
     }
-    witnesses.sort_by(|a, b| a.candidate.cost.seconds.total_cmp(&b.candidate.cost.seconds));
-    let spare = question.modulo(SPARE);
-    if used.is_some() && question.problem.modulus.is_none() {
-        let offers = method::ALL.into_iter().filter_map(|method| planner.offer(method, &spare).ok());
-        let fresh = offers.filter(|offer| planner.fits(offer.cost) && !offer.job.passes_through_exact());
-        let best = planner.resources().best(fresh, |offer| offer.cost);
-        witnesses.extend(best.map(|candidate| Witness { question: spare, candidate, role: Role::Spare }));
-    }
-    (witnesses, skipped)
 }

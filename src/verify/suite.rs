@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
+use super::policy::{Effort, Panel};
 use crate::error::Result;
-use crate::method;
 use crate::plan::{Question, units};
 use crate::problem::{Boundary, Method, Model, Pieces, Problem, method_name};
 use crate::solver::Solver;
@@ -53,17 +53,13 @@ fn small_boards() -> impl Iterator<Item = Problem> {
 impl Summary {
     /// Compares the chosen way, and every other that is quick, with the counts from a source.
     fn compare(&mut self, solver: &Solver, question: &Question, expected: &[BigUint], source: &str) -> Result<()> {
-        const QUICK: f64 = 0.005;
         let (problem, chosen) = (&question.problem, solver.planner.choose(question)?);
-        let others = method::ALL.into_iter().filter(|&method| chosen.method.is_some_and(|used| used != method));
-        let quick = others
-            .filter_map(|method| solver.planner.offer(method, question).ok())
-            .filter(|other| other.cost.seconds < QUICK);
-        let candidates: Vec<_> = quick.collect();
+        let panel = Panel::choose(&solver.planner, question, chosen.method, chosen.cost, Effort::INSTANT);
+        // The source knows the whole count, so a remainder would add nothing.
+        let others = panel.witnesses.iter().filter(|witness| !witness.is_spare).map(|witness| &witness.candidate);
         self.problems += 1;
         // The source would only agree with itself.
-        for candidate in candidates.iter().chain([&chosen]).filter(|candidate| method_name(candidate.method) != source)
-        {
+        for candidate in others.chain([&chosen]).filter(|candidate| method_name(candidate.method) != source) {
             let count = solver.run(question, candidate)?;
             if count.values() == expected {
                 self.agreed += 1;
@@ -86,6 +82,9 @@ impl std::fmt::Display for Summary {
 }
 
 pub(crate) fn run(solver: &Solver) -> Result<[Summary; 2]> {
+    let mut solver = solver.clone();
+    solver.planner = solver.planner.settled();
+    let solver = &solver;
     let group = |name, fill: &dyn Fn(&mut Summary) -> Result<()>| {
         let (mut summary, start) = (Summary { name, ..Summary::default() }, std::time::Instant::now());
         fill(&mut summary).map(|()| Summary { seconds: start.elapsed().as_secs_f64(), ..summary })

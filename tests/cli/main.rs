@@ -5,11 +5,13 @@ mod checking;
 mod counting;
 mod drawings;
 mod examples;
+mod extremes;
 #[cfg(target_os = "linux")]
 mod programs;
 mod refusals;
 mod streams;
 mod structure;
+mod verdicts;
 mod work_folders;
 
 use std::io::{Seek, Write};

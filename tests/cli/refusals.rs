@@ -71,6 +71,16 @@ fn too_much_gets_exit_3_and_what_would_help() {
         ("count kings 20 --method power", "--method auto"),
         ("count kings 1..60", "kings 60x60"),
         ("count dominoes 2x1..1e15 --mod 7", "a shorter range"),
+        ("count kings 2^33-1 -k 2^64-1..2^64", "one k at a time"),
+        ("count kings 2^40 -k 2^64..2^64+1", "one k at a time"),
+        ("count kings 2x2..3 -k 0..1e18", "a shorter range"),
+        ("count kings 20x1..1500 --mod 1e9+7 --verify --max-time 2s", "a shorter range"),
+        ("verify dominoes 2x1..20000 --max-time 2s", "a shorter range"),
+        ("count dominoes 2..100x2..1e18 --mod 1e1000", "What would help"),
+        ("count kings 1x1e18 -k 10000 --mod 17 --method series --max-time 2s", "--method auto"),
+        ("verify dominoes 0..1200x31..33 --mod 2^64 --max-time 2s", "nothing independent"),
+        ("count dominoes 0..1200x31..33 --mod 2^64 --verify --max-time 2s", "a shorter range"),
+        ("count dominoes 63x0..2^64-1 -k max --boundary cylinder", "a smaller board"),
         ("recurrence kings 50", "smaller width"),
         ("formula kings -k 100", "smaller k"),
         ("growth kings 100", "smaller width"),
@@ -91,4 +101,18 @@ fn a_limit_on_the_address_space_is_seen_before_it_is_hit() {
     limited("dominoes 2x1e10").fails(3, "memory limit");
     limited("dominoes 2x1e9 --max-memory 40G").fails(3, "memory limit");
     assert_eq!(limited("kings 8 -k 8").lines(0), "119138166");
+    limited("dominoes 2x1e9 --max-memory 40G").fails(3, "a higher ulimit");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_count_that_has_no_room_for_threads_does_without() {
+    let words = "count kings 30x4 --mod 7";
+    let expected = crate::answer(words);
+    let wide = "count kings 30 --mod 7";
+    for limit in ["-v 250000", "-d 150000"] {
+        let limited = |words: &str| crate::shell(&format!("ulimit {limit}; transmat {words}"), ".".as_ref());
+        assert_eq!(limited(words).lines(0), expected);
+        assert!(limited(wide).lines(0).len() == 1);
+    }
 }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::plan::{Question, units};
 use crate::solver::{Count, Solver};
 use crate::table::Line;
-use crate::verify::abbreviate;
+use crate::verify::{Effort, abbreviate};
 
 pub(super) fn run(args: &CountArgs, solver: &Solver, console: &Console) -> Result<()> {
     if args.layout.offset.is_some() && args.format != Format::Bfile {
@@ -25,8 +25,9 @@ pub(super) fn run(args: &CountArgs, solver: &Solver, console: &Console) -> Resul
     if !is_one && !args.reports.verify {
         table.run(solver, &mut print)?;
     } else {
+        let solver = &if args.reports.verify { solver.for_one_query() } else { solver.clone() };
         if !is_one {
-            table.admitted_cost(&solver.planner.settled())?;
+            solver.admit_checked(table, Effort::ONE_CHECK)?;
         }
         for board in table.boards() {
             let question = table.question(board.clone())?;
@@ -38,7 +39,7 @@ pub(super) fn run(args: &CountArgs, solver: &Solver, console: &Console) -> Resul
             if args.reports.verify {
                 confirm(&question, &count, solver, console)?;
             }
-            table.emit_board(board, &count.tally, count.method(), &mut print)?;
+            solver.exempt(|| table.emit_board(board, &count.tally, count.method(), &mut print))?;
         }
     }
     printer.finish(solver);
@@ -48,10 +49,8 @@ pub(super) fn run(args: &CountArgs, solver: &Solver, console: &Console) -> Resul
 /// The work of `--verify`. A count that fails it is not printed.
 pub(super) fn confirm(question: &Question, count: &Count, solver: &Solver, console: &Console) -> Result<()> {
     let (problem, method) = (question.problem.summary(), crate::problem::method_name(count.method()));
-    match solver.confirm(question, count)? {
-        Some(check) if check.agrees => {
-            console.remark(format!("verified {problem}: {method} agrees with {}", check.name()))
-        }
+    let remark = match solver.confirm(question, count)? {
+        Some(check) if check.agrees => format!("verified {problem}: {method} agrees with {}", check.name()),
         Some(check) => {
             let [ours, theirs] = [count, &check.count].map(|count| abbreviate(&count.to_string()));
             return Err(Error::Disagreement(format!(
@@ -59,8 +58,9 @@ pub(super) fn confirm(question: &Question, count: &Count, solver: &Solver, conso
                 check.name()
             )));
         }
-        None => console.remark(format!("not verified: nothing independent could check {problem} in comparable time")),
-    }
+        None => format!("not verified: nothing independent could check {problem} in comparable time"),
+    };
+    solver.exempt(|| console.remark(remark));
     Ok(())
 }
 
@@ -79,7 +79,7 @@ pub(super) fn explain(format: Format, query: &Query, solver: &Solver, console: &
         object["why"] = plan.reason.into();
         object["states"] = plan.states.map(units::amount).into();
         object["digits"] = units::amount(plan.digits).into();
-        object["seconds"] = range.map_or(plan.seconds(), |range| range.seconds).into();
+        object["seconds"] = range.map_or(plan.seconds(), |range| planner.seconds_here(range)).into();
         object["peak_bytes"] = plan.bytes().ceil().into();
         let others = plan
             .others
@@ -89,9 +89,9 @@ pub(super) fn explain(format: Format, query: &Query, solver: &Solver, console: &
         console.line(object)?;
     } else {
         console.line(&plan)?;
-        range
-            .iter()
-            .try_for_each(|range| console.line(format!("range:   about {} in all", units::time(range.seconds))))?;
+        range.iter().try_for_each(|range| {
+            console.line(format!("range:   about {} in all", units::time(planner.seconds_here(*range))))
+        })?;
     }
     if range.is_some() { query.table.admitted_cost(&planner).map(drop) } else { planner.choose(&question).map(drop) }
 }

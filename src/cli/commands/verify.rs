@@ -7,7 +7,7 @@ use crate::cli::status::Status;
 use crate::error::{Error, Result};
 use crate::problem::method_name;
 use crate::solver::Solver;
-use crate::verify::suite;
+use crate::verify::{Effort, Verification, suite};
 
 pub(super) fn run(args: &VerifyArgs, solver: &Solver, console: &Console) -> Result<Status> {
     let (words, as_json) = (&args.query, args.format == Format::Json);
@@ -50,8 +50,9 @@ fn built_in(as_json: bool, solver: &Solver, console: &Console) -> Result<bool> {
 }
 
 fn methods(query: &Query, as_json: bool, solver: &Solver, console: &Console) -> Result<bool> {
+    let solver = solver.for_one_query();
     if !query.is_one_problem() {
-        query.table.admitted_cost(&solver.planner.settled())?;
+        solver.admit_checked(&query.table, Effort::THOROUGH)?;
     }
     let mut all_agree = true;
     for board in query.table.boards() {
@@ -59,16 +60,23 @@ fn methods(query: &Query, as_json: bool, solver: &Solver, console: &Console) -> 
         let problem = question.problem.summary();
         let verification = solver.verify_question(question)?;
         all_agree &= verification.agrees();
-        if !as_json {
-            console.line(format!("{problem}\n{verification}"))?;
-            continue;
-        }
-        for check in &verification.checks {
-            let (method, count) = (method_name(check.method), check.count.to_string());
-            console.line(json!({
-                "problem": problem, "method": method, "spare_prime": check.is_spare, "seconds": check.seconds, "agrees": check.agrees, "count": count,
-            }))?;
-        }
+        solver.exempt(|| report(&problem, &verification, as_json, console))?;
     }
     Ok(all_agree)
+}
+
+fn report(problem: &str, verification: &Verification, as_json: bool, console: &Console) -> Result<()> {
+    if !as_json {
+        return console.line(format!("{problem}\n{verification}"));
+    }
+    verification.checks.iter().try_for_each(|check| {
+        console.line(json!({
+            "problem": problem,
+            "method": method_name(check.method),
+            "spare_prime": check.is_spare,
+            "seconds": check.seconds,
+            "agrees": check.agrees,
+            "count": check.count.to_string(),
+        }))
+    })
 }

@@ -1,0 +1,163 @@
+//! Seeded queries at the edges of every command. The benchmark and a test share them.
+
+use fastrand::Rng;
+
+/// Each model's words on a command line.
+const MODELS: &[&str] = &["dominoes", "kings"];
+
+const JUDGES: &[&str] = &["poj2411", "p1896", "sgu223", "cses2181", "poj3420", "timus1594"];
+const METHODS: &[&str] = &["power", "sweep", "recurrence", "determinant", "series", "profile-dp"];
+
+/// Where a mask, a table or a method changes.
+const NARROW: &[u64] = &[0, 1, 1, 2, 2, 3, 4, 5, 7, 8, 12, 13, 16, 20, 21, 26, 31, 32, 33, 44, 63, 64, 65, 100];
+const LONG: &[&str] = &["300", "1200", "20000", "65536", "1e6", "1e7+1", "1e9"];
+/// Around the ends of words and of floats.
+const HUGE: &[&str] = &["2^31", "2^32-1", "2^33-1", "1e18", "2^63", "2^64-1", "2^64", "1e20", "1e308", "1e1000"];
+/// Primes, prime powers and composites, one of which passes Fermat's test.
+const MODULI: &[&str] = &[
+    "1",
+    "2",
+    "17",
+    "65536",
+    "1e6",
+    "998244353",
+    "1e9+7",
+    "2^31-1",
+    "2^32",
+    "2^61-1",
+    "1000000016000000063",
+    "2^64",
+    "1791562810662585767521",
+    "2^127-1",
+    "1e1000",
+];
+
+pub struct Query {
+    /// The arguments, without the limits.
+    pub words: String,
+    pub input: String,
+}
+
+pub fn generate(seed: u64) -> Query {
+    let mut random = Generator(Rng::with_seed(seed));
+    let mut input = String::new();
+    let words = match random.0.u8(0..20) {
+        0..=7 => format!("count {}{}", random.table(), random.count_options()),
+        8..=9 => format!("verify {}", random.table()),
+        10 => {
+            input = (0..3).map(|_| format!("{} {}\n", random.number(), random.0.u64(..))).collect();
+            format!("verify {} --against -", random.table())
+        }
+        11 => {
+            input = format!("{}\n", random.problem(Generator::number));
+            format!("batch -{}", random.sometimes(3, |_| " --verify".into()))
+        }
+        12 => {
+            input = format!("{} {}\n", random.number(), random.number());
+            format!("judge {}", random.pick(JUDGES))
+        }
+        13..=14 => {
+            let strip = random.strip(Generator::side);
+            let step = random.sometimes(3, |random| format!(" --step {}", random.number()));
+            let check = random.sometimes(4, |random| format!(" --check 1{}", ",1".repeat(random.0.usize(..30_000))));
+            format!("recurrence {strip}{step}{check}")
+        }
+        15..=16 => {
+            let shape = match random.0.u8(0..3) {
+                0 => String::new(),
+                1 => " --rectangle".into(),
+                _ => format!(" --width {}", random.number()),
+            };
+            format!("formula {} -k {}{shape}{}", random.pick(MODELS), random.side(), random.boundary())
+        }
+        17..=18 => {
+            let digits = random.sometimes(2, |random| format!(" --digits {}", random.number()));
+            format!("growth {}{digits}", random.strip(Generator::number_or_range))
+        }
+        _ => format!("matrix {}", random.strip(Generator::side)),
+    };
+    Query { words, input }
+}
+
+struct Generator(Rng);
+
+type Draw = fn(&mut Generator) -> String;
+
+impl Generator {
+    fn pick(&mut self, choices: &[impl ToString]) -> String {
+        choices[self.0.usize(..choices.len())].to_string()
+    }
+
+    /// The words, one time in `times`.
+    fn sometimes(&mut self, times: u8, words: impl FnOnce(&mut Self) -> String) -> String {
+        if self.0.u8(..times) == 0 { words(self) } else { String::new() }
+    }
+
+    fn number(&mut self) -> String {
+        match self.0.u8(0..4) {
+            0 | 1 => self.pick(NARROW),
+            2 => self.pick(LONG),
+            _ => self.pick(HUGE),
+        }
+    }
+
+    /// Mostly narrow, since little else can be counted.
+    fn side(&mut self) -> String {
+        if self.0.u8(0..5) == 0 { self.number() } else { self.pick(NARROW) }
+    }
+
+    fn number_or_range(&mut self) -> String {
+        let number = self.number();
+        match self.0.u8(0..10) {
+            0 => format!("{}..{number}", self.0.u8(0..3)),
+            1 => format!("0..{number}:{}", self.number()),
+            2 => format!("{number}..{number}+2"),
+            _ => number,
+        }
+    }
+
+    fn boundary(&mut self) -> String {
+        self.sometimes(3, |random| format!(" --boundary {}", random.pick(&["cylinder", "torus"])))
+    }
+
+    fn pieces(&mut self, k: Draw) -> String {
+        match self.0.u8(0..6) {
+            0 | 1 => format!(" -k {}", k(self)),
+            2 => format!(" -k {}", self.pick(&["each", "max", "any"])),
+            _ => String::new(),
+        }
+    }
+
+    fn strip(&mut self, width: Draw) -> String {
+        let pieces = self.sometimes(2, |random| random.pieces(Self::side));
+        format!("{} {}{pieces}{}", self.pick(MODELS), width(self), self.boundary())
+    }
+
+    /// A few holes or many, in the first columns.
+    fn holes(&mut self) -> String {
+        let count = [1, 2, 2, 40][self.0.usize(..4)];
+        let gap = [1, 1, 7, 250][self.0.usize(..4)];
+        (0..count).map(|index| format!(" --hole {},{}", self.0.u8(1..=2), 1 + index * gap)).collect()
+    }
+
+    fn problem(&mut self, extent: Draw) -> String {
+        let board = match self.0.u8(0..6) {
+            0 => extent(self),
+            1 => format!("{}x{}", extent(self), extent(self)),
+            _ => format!("{}x{}", self.side(), extent(self)),
+        };
+        let modulus = if self.0.bool() { format!(" --mod {}", self.pick(MODULI)) } else { String::new() };
+        let method = self.sometimes(6, |random| format!(" --method {}", random.pick(METHODS)));
+        let holes = self.sometimes(5, Self::holes);
+        format!("{} {board}{}{}{modulus}{method}{holes}", self.pick(MODELS), self.pieces(extent), self.boundary())
+    }
+
+    fn table(&mut self) -> String {
+        self.problem(Self::number_or_range)
+    }
+
+    fn count_options(&mut self) -> String {
+        let options = [" --verify", " --explain", " --work-dir parts", " --format json", " --threads 1"];
+        self.sometimes(2, |random| random.pick(&options))
+    }
+}

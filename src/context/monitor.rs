@@ -1,0 +1,84 @@
+//! Progress, notes and cancelling.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use crate::error::{Error, Result};
+use crate::machine::speed;
+
+/// The side of running work that another thread watches and stops.
+#[derive(Debug, Default)]
+pub(crate) struct Monitor {
+    cancelled: AtomicBool,
+    done: AtomicU64,
+    /// When the running job began, and its estimated seconds.
+    job: Mutex<Option<(Instant, f64)>>,
+    notes: Mutex<Vec<String>>,
+}
+
+impl Monitor {
+    /// The whole of a job, in the units of `done`.
+    const WHOLE: f64 = (1u64 << 52) as f64;
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    /// Leaves a remark for the user, since the library never prints.
+    pub fn note(&self, note: String) {
+        const KEPT: usize = 1000;
+        if let Ok(mut notes) = self.notes.lock()
+            && notes.len() < KEPT
+        {
+            notes.push(note);
+        }
+    }
+
+    pub fn take_notes(&self) -> Vec<String> {
+        self.notes.lock().map(|mut notes| std::mem::take(&mut *notes)).unwrap_or_default()
+    }
+
+    /// Runs a job of about this many seconds. One inside another is part of that one.
+    pub fn track<T>(&self, seconds: f64, job: impl FnOnce() -> T) -> T {
+        let is_outermost = self.job.lock().is_ok_and(|mut running| {
+            let is_idle = running.is_none();
+            running.get_or_insert_with(|| (Instant::now(), seconds));
+            is_idle
+        });
+        let result = job();
+        if is_outermost && let Ok(mut running) = self.job.lock() {
+            *running = None;
+            self.done.store(0, Relaxed);
+        }
+        result
+    }
+
+    /// Records a share of the running job as done, and fails if the work was cancelled.
+    pub(super) fn advance(&self, share: f64) -> Result<()> {
+        self.done.fetch_add((share * Self::WHOLE) as u64, Relaxed);
+        if self.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// How far the running job is, once it has run long enough to be worth showing.
+    pub fn progress(&self) -> Option<Progress> {
+        const SHOWN_AFTER_SECONDS: f64 = 1.0;
+        // Before this share is done, the estimate says more than the pace so far.
+        const TELLING_SHARE: f64 = 0.02;
+        let (start, estimate) = (*self.job.lock().ok()?)?;
+        let taken = start.elapsed().as_secs_f64();
+        if taken < SHOWN_AFTER_SECONDS {
+            return None;
+        }
+        let done = (self.done.load(Relaxed) as f64 / Self::WHOLE).min(1.0);
+        let whole = if done > TELLING_SHARE { taken / done } else { speed::here(estimate) };
+        Some(Progress { taken, left: (whole - taken).max(0.0) })
+    }
+}
+
+/// In seconds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Progress {
+    pub taken: f64,
+    pub left: f64,
+}

@@ -1,0 +1,152 @@
+//! The price of a whole table, from a few boards that stand for the rest.
+
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+
+use super::{Board, Boards, Span, Table, last_diagonal};
+use crate::arith::huge;
+use crate::error::Result;
+use crate::machine::rates;
+use crate::method::Cost;
+use crate::model::Task;
+use crate::plan::{Candidate, Planner, Question};
+
+/// A board, and how many boards it stands for.
+pub(super) type Sample = (Board, f64);
+
+/// The cost of whatever else is done with a board's count.
+type Extra<'a> = &'a dyn Fn(&Question, &Candidate) -> Result<Cost>;
+
+pub(super) const NOTHING_EXTRA: Extra = &|_, _| Ok(Cost::default());
+
+/// How many pairs of neighbours are sampled along a range: the only one, the outer one, the inner one.
+const ONLY_PAIRS: u32 = 16;
+const OUTER_PAIRS: u32 = 8;
+pub(super) const INNER_PAIRS: u32 = 12;
+
+impl Table {
+    pub fn cost(&self, planner: &Planner) -> Result<Cost> {
+        let [smallest, _] = self.corners();
+        self.question(smallest)?;
+        let Boards::Grid(widths, heights) = &self.boards else {
+            return self.sampled_cost(self.samples(), planner, NOTHING_EXTRA);
+        };
+        let (fixed, lengths, transposed) = Self::columns(widths, heights);
+        let mut sum = Sum::new(planner);
+        for (fixed, weight) in fixed.samples(OUTER_PAIRS) {
+            sum.add(self.column(fixed, lengths, transposed).plan(planner)?.cost.times(weight))?;
+        }
+        Ok(sum.cost)
+    }
+
+    pub fn admitted_cost(&self, planner: &Planner) -> Result<Cost> {
+        self.admit(self.cost(planner)?, "the whole range", planner)
+    }
+
+    /// Refuses a table whose boards are counted one by one, and checked at this cost, past a limit.
+    pub fn admit_with_checks(&self, planner: &Planner, checking: Extra) -> Result<()> {
+        let [smallest, _] = self.corners();
+        self.question(smallest)?;
+        let cost = self.sampled_cost(self.samples(), planner, checking)?;
+        self.admit(cost, "the whole range, with its checks,", planner).map(drop)
+    }
+
+    fn admit(&self, cost: Cost, what: &str, planner: &Planner) -> Result<Cost> {
+        if !planner.fits(cost) && !matches!(self.boards, Boards::Antidiagonals(..)) {
+            // If the largest board alone is too much, its refusal says more about what would help.
+            let [_, largest] = self.corners();
+            planner.choose(&self.question(largest)?)?;
+        }
+        planner.admit(what, cost, advice(planner)).map(|()| cost)
+    }
+
+    /// The largest boards come first.
+    fn samples(&self) -> Vec<Sample> {
+        let mut samples = Vec::new();
+        match &self.boards {
+            Boards::Squares(sides) => {
+                for (side, weight) in sides.samples_and_narrow(ONLY_PAIRS) {
+                    samples.push(((side.clone(), side), weight));
+                }
+            }
+            Boards::Grid(widths, heights) => {
+                for (width, weight) in widths.samples_and_narrow(OUTER_PAIRS) {
+                    for (height, share) in heights.samples_and_narrow(INNER_PAIRS) {
+                        samples.push(((width.clone(), height), weight * share));
+                    }
+                }
+            }
+            Boards::Antidiagonals(widths, heights) => {
+                let up_to = |last: BigUint| Span { last, ..Span::only(BigUint::ZERO) }.samples(INNER_PAIRS);
+                for (sum, weight) in up_to(last_diagonal(widths, heights)) {
+                    for (index, share) in up_to(sum.clone()) {
+                        samples.push(((widths.nth(index.clone()), heights.nth(&sum - index)), weight * share));
+                    }
+                }
+            }
+        }
+        samples
+    }
+
+    /// The cost of counting boards one by one.
+    pub(super) fn sampled_cost(&self, samples: Vec<Sample>, planner: &Planner, extra: Extra) -> Result<Cost> {
+        let mut sum = Sum::new(planner);
+        // What the cache saves is paid for once.
+        let mut shared = 0f64;
+        for (board, weight) in samples {
+            let question = self.question(board)?;
+            let best = planner.best(&question).map_err(|unfit| planner.unfit(&question, unfit))?;
+            let counting = Cost { seconds: best.cost.seconds - best.job.shared_seconds(), ..best.cost };
+            let around = planning_seconds(&question.task) + self.writing_seconds(&question.task);
+            let board = counting.then(extra(&question, &best)?).then(Cost { seconds: around, bytes: 0.0 });
+            sum.add(board.times(weight))?;
+            shared = shared.max(best.job.shared_seconds());
+        }
+        Ok(sum.cost.then(Cost { seconds: shared, bytes: 0.0 }))
+    }
+
+    /// The time of a board's lines, apart from the digits of its counts.
+    pub(super) fn writing_seconds(&self, task: &Task) -> f64 {
+        // A range of pieces has a line even for those that do not fit.
+        let lines = self.ks.as_ref().map_or(task.answer_length(), Span::size);
+        let last_k = self.ks.as_ref().map(|ks| &ks.last);
+        let labels = [&task.width.length, &task.height.length].into_iter().chain(last_k).chain(&task.modulus);
+        let long_labels = labels.map(BigUint::bits).filter(|&bits| bits > u64::from(u128::BITS));
+        lines * (rates::LINE + long_labels.map(|bits| huge::decimal_seconds(bits as f64, 1)).sum::<f64>())
+    }
+}
+
+pub(super) fn planning_seconds(task: &Task) -> f64 {
+    rates::PLAN + task.holes.len() as f64 * rates::PLANNED_HOLE
+}
+
+fn advice(planner: &Planner) -> &'static str {
+    planner
+        .wording
+        .pick("a shorter range; a modulus, if the counts are long", "a shorter range; --mod, if the counts are long")
+}
+
+/// A running total of samples. Planning must not become the work, so when it is slow, it ends with
+/// a refusal as soon as the total is past a limit.
+struct Sum<'a> {
+    planner: &'a Planner,
+    start: Instant,
+    cost: Cost,
+}
+
+impl<'a> Sum<'a> {
+    const PATIENCE: Duration = Duration::from_millis(100);
+
+    fn new(planner: &'a Planner) -> Self {
+        Self { planner, start: Instant::now(), cost: Cost::default() }
+    }
+
+    fn add(&mut self, cost: Cost) -> Result<()> {
+        self.cost = self.cost.then(cost);
+        if self.start.elapsed() < Self::PATIENCE {
+            return Ok(());
+        }
+        self.planner.admit("a part of the range alone", self.cost, advice(self.planner))
+    }
+}

@@ -1,10 +1,11 @@
 //! Counts whose parts the caller sends to other processes.
 
+use super::Solver;
 use super::division::Division;
 use super::parts::Parts;
-use super::{CORES, Solver};
 use crate::error::{Error, Result};
 use crate::machine::memory;
+use crate::machine::threads;
 use crate::model::Tally;
 use crate::plan::{Planner, Question};
 use crate::problem::Problem;
@@ -35,7 +36,7 @@ impl Solver {
     /// Other workers have the other cores. Unless the caller set a limit, this one plans for the
     /// same share of the memory as it has of the cores, or for as little as it can.
     fn workers_share(&self, settled: &Planner) -> Planner {
-        let share = settled.resources().bytes * settled.threads as f64 / *CORES as f64 + memory::BASELINE;
+        let share = settled.resources().bytes * settled.threads as f64 / threads::cores() as f64 + memory::BASELINE;
         Planner { max_bytes: self.planner.max_bytes.or(Some(share)), ..settled.clone() }
     }
 

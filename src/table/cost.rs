@@ -33,7 +33,7 @@ impl Table {
             return self.sampled_cost(self.samples(), planner, NOTHING_EXTRA);
         };
         let (fixed, lengths, transposed) = Self::columns(widths, heights);
-        let mut sum = Sum::new(planner);
+        let mut sum = Sum::new(planner, self.advice(planner));
         for (fixed, weight) in fixed.samples(OUTER_PAIRS) {
             sum.add(self.column(fixed, lengths, transposed).plan(planner)?.cost.times(weight))?;
         }
@@ -58,7 +58,15 @@ impl Table {
             let [_, largest] = self.corners();
             planner.choose(&self.question(largest)?)?;
         }
-        planner.admit(what, cost, advice(planner)).map(|()| cost)
+        planner.admit(what, cost, self.advice(planner)).map(|()| cost)
+    }
+
+    fn advice(&self, planner: &Planner) -> &'static str {
+        if self.template.modulus.is_some() {
+            return "a shorter range";
+        }
+        let in_words = "a shorter range; a modulus, if the counts are long";
+        planner.wording.pick(in_words, "a shorter range; --mod, if the counts are long")
     }
 
     /// The largest boards come first.
@@ -91,7 +99,7 @@ impl Table {
 
     /// The cost of counting boards one by one.
     pub(super) fn sampled_cost(&self, samples: Vec<Sample>, planner: &Planner, extra: Extra) -> Result<Cost> {
-        let mut sum = Sum::new(planner);
+        let mut sum = Sum::new(planner, self.advice(planner));
         // What the cache saves is paid for once.
         let mut shared = 0f64;
         for (board, weight) in samples {
@@ -121,16 +129,11 @@ pub(super) fn planning_seconds(task: &Task) -> f64 {
     rates::PLAN + task.holes.len() as f64 * rates::PLANNED_HOLE
 }
 
-fn advice(planner: &Planner) -> &'static str {
-    planner
-        .wording
-        .pick("a shorter range; a modulus, if the counts are long", "a shorter range; --mod, if the counts are long")
-}
-
 /// A running total of samples. Planning must not become the work, so when it is slow, it ends with
 /// a refusal as soon as the total is past a limit.
 struct Sum<'a> {
     planner: &'a Planner,
+    advice: &'static str,
     start: Instant,
     cost: Cost,
 }
@@ -138,8 +141,8 @@ struct Sum<'a> {
 impl<'a> Sum<'a> {
     const PATIENCE: Duration = Duration::from_millis(100);
 
-    fn new(planner: &'a Planner) -> Self {
-        Self { planner, start: Instant::now(), cost: Cost::default() }
+    fn new(planner: &'a Planner, advice: &'static str) -> Self {
+        Self { planner, advice, start: Instant::now(), cost: Cost::default() }
     }
 
     fn add(&mut self, cost: Cost) -> Result<()> {
@@ -147,6 +150,6 @@ impl<'a> Sum<'a> {
         if self.start.elapsed() < Self::PATIENCE {
             return Ok(());
         }
-        self.planner.admit("a part of the range alone", self.cost, advice(self.planner))
+        self.planner.admit("a part of the range alone", self.cost, self.advice)
     }
 }

@@ -90,6 +90,7 @@ fn too_much_gets_exit_3_and_what_would_help() {
         outcome.fails(3, help);
         assert_eq!(outcome.out, "");
     }
+    assert!(!run("count dominoes 2x1..1e15 --mod 7").err.contains("--mod"));
     run("count kings 50 --explain").fails(3, "would take about");
 }
 
@@ -107,12 +108,10 @@ fn a_limit_on_the_address_space_is_seen_before_it_is_hit() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_count_that_has_no_room_for_threads_does_without() {
-    let words = "count kings 30x4 --mod 7";
+    let words = "count kings 30 --mod 1e9+7";
     let expected = crate::answer(words);
-    let wide = "count kings 30 --mod 7";
     for limit in ["-v 250000", "-d 150000"] {
-        let limited = |words: &str| crate::shell(&format!("ulimit {limit}; transmat {words}"), ".".as_ref());
-        assert_eq!(limited(words).lines(0), expected);
-        assert!(limited(wide).lines(0).len() == 1);
+        let limited = crate::shell(&format!("ulimit {limit}; transmat {words}"), ".".as_ref());
+        assert_eq!(limited.lines(0), expected, "{limit}");
     }
 }

@@ -36,10 +36,18 @@ impl Add for Cost {
 pub(crate) struct Resources {
     pub threads: usize,
     pub bytes: f64,
+    pub seconds: f64,
+    /// The time of the best way that is already known. Work that cannot beat it need not be planned closely.
+    pub rival_seconds: f64,
     pub isa: Isa,
 }
 
 impl Resources {
+    /// With the usual limit of an hour, and no rival.
+    pub const fn new(threads: usize, bytes: f64, isa: Isa) -> Self {
+        Self { threads, bytes, seconds: 3600.0, rival_seconds: f64::INFINITY, isa }
+    }
+
     /// The fastest option that fits in memory or, if none does, the smallest.
     pub fn best<T>(self, options: impl IntoIterator<Item = T>, cost: impl Fn(&T) -> Cost) -> Option<T> {
         let rank = |option: &T| {

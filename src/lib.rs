@@ -41,6 +41,7 @@ mod arith;
 pub mod cli;
 mod context;
 mod cost;
+mod description;
 mod dimers;
 mod drawing;
 mod error;
@@ -55,11 +56,16 @@ mod profile_dp;
 #[cfg(feature = "python")]
 mod python;
 mod solver;
+mod states;
 mod store;
+mod sweep;
 mod table;
+#[cfg(test)]
+mod testing;
 mod transfer;
 mod verify;
 
+pub use description::Description;
 pub use error::Error;
 pub use num_bigint::BigUint;
 pub use plan::Plan;

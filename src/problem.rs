@@ -8,6 +8,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
+use crate::description::Description;
 use crate::error::{Error, Result};
 
 /// Gives an enum its names: `Display`, and `FromStr` in any letter case.
@@ -34,7 +35,7 @@ macro_rules! named {
     };
 }
 
-/// The kind of piece.
+/// The two first pieces. A [`Description`] can be any.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Model {
@@ -45,9 +46,19 @@ pub enum Model {
 }
 named!(Model, "model", Dominoes = "dominoes" | "domino" | "dominos", Kings = "kings" | "king");
 
+impl From<Model> for Description {
+    fn from(model: Model) -> Self {
+        match model {
+            Model::Dominoes => Self::dominoes().clone(),
+            Model::Kings => Self::kings().clone(),
+        }
+    }
+}
+
 /// Which sides of the board are joined.
 ///
-/// A wrapped side of 2 gives dominoes two distinct ways across. A wrapped side of 1 is open.
+/// A wrapped board is a pattern that repeats. A piece that would attack or overlap its own copy cannot be
+/// placed, and a wrapped side of 2 gives dominoes two distinct ways across. A wrapped side of 1 is open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Boundary {
@@ -102,9 +113,9 @@ pub(crate) fn method_name(method: Option<Method>) -> String {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Pieces {
-    /// Dominoes cover every free cell. The default for dominoes.
+    /// Tiles cover every free cell. The default for dominoes and other tiles.
     Full,
-    /// Any number. The default for kings.
+    /// Any number. The default for kings and other attacking pieces.
     Any,
     /// Exactly this many.
     Exactly(BigUint),
@@ -112,6 +123,12 @@ pub enum Pieces {
     Each,
     /// The most that fit.
     Max,
+}
+
+impl Pieces {
+    fn usual_for(model: &Description) -> Self {
+        if model.rule.is_tiles() { Self::Full } else { Self::Any }
+    }
 }
 
 impl fmt::Display for Pieces {
@@ -150,7 +167,7 @@ impl FromStr for Pieces {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Problem {
-    pub(crate) model: Model,
+    pub(crate) model: Description,
     pub(crate) width: BigUint,
     pub(crate) height: BigUint,
     pub(crate) pieces: Pieces,
@@ -173,14 +190,16 @@ impl Problem {
 
     /// The model's default question on an open board whose sides may have any size.
     pub fn new(model: Model, width: impl Into<BigUint>, height: impl Into<BigUint>) -> Self {
+        Self::of(model.into(), width, height)
+    }
+
+    /// The same for any piece: full tilings, or any number of attacking pieces.
+    pub fn of(model: Description, width: impl Into<BigUint>, height: impl Into<BigUint>) -> Self {
         Self {
+            pieces: Pieces::usual_for(&model),
             model,
             width: width.into(),
             height: height.into(),
-            pieces: match model {
-                Model::Dominoes => Pieces::Full,
-                Model::Kings => Pieces::Any,
-            },
             boundary: Boundary::Open,
             holes: Arc::default(),
             modulus: None,
@@ -227,8 +246,8 @@ impl Problem {
         if self.modulus.as_ref().is_some_and(Zero::is_zero) {
             return Err(Error::invalid("the modulus must be at least 1"));
         }
-        if self.model == Model::Kings && self.pieces == Pieces::Full {
-            return Err(Error::invalid("kings cannot fill a board; ask for any, each or max"));
+        if !self.model.rule.is_tiles() && self.pieces == Pieces::Full {
+            return Err(Error::Invalid(format!("{} cannot fill a board; ask for any, each or max", self.model)));
         }
         let outside = |(x, y): &&(BigUint, BigUint)| x.is_zero() || y.is_zero() || *x > self.width || *y > self.height;
         match self.holes.iter().find(outside) {
@@ -245,7 +264,7 @@ impl Problem {
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}x{}", self.model, self.width, self.height)?;
-        if self.pieces != Self::new(self.model, 0u32, 0u32).pieces {
+        if self.pieces != Pieces::usual_for(&self.model) {
             write!(f, " -k {}", self.pieces)?;
         }
         if self.boundary != Boundary::Open {

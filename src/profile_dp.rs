@@ -1,85 +1,169 @@
 //! The direct count that the rest is checked against: one cell at a time, remembering which of the
 //! later cells are already taken. It shares no code with the methods, so it shares no mistake.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use num_bigint::BigUint;
 
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
-/// A profile has 64 bits for the next two rows, and 64 for the last row.
-pub(crate) const MAX_WIDTH: u64 = 32;
+/// The later cells that are covered or attacked, a bit for each.
+type Profile = u128;
 
 /// (column, row), counted from 0.
 type Cell = (u64, u64);
 
+/// (columns right, rows down)
+pub(crate) type Shift = (i64, i64);
+
+pub(crate) enum Piece {
+    /// It attacks these shifts and their opposites.
+    Attacker(Vec<Shift>),
+    /// The cells of each way that a tile may lie.
+    Tiles(Vec<Vec<Shift>>),
+}
+
 pub(crate) struct Board {
-    /// Otherwise dominoes.
-    pub kings: bool,
+    pub piece: Piece,
     pub may_stay_empty: bool,
-    pub size: Cell,
-    pub wraps: (bool, bool),
+    pub width: Length,
+    pub height: Length,
     pub holes: HashSet<Cell>,
     /// Keep the counts apart by the number of pieces, up to this many.
     pub graded_up_to: Option<usize>,
     pub modulus: Option<BigUint>,
+    /// It gives up rather than hold more.
+    pub most_profiles: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Length {
+    pub cells: u64,
+    pub wraps: bool,
+}
+
+impl Length {
+    fn shifted(self, at: u64, shift: i64) -> Option<u64> {
+        let to = at as i64 + shift;
+        if self.wraps && self.cells > 1 {
+            return Some(to.rem_euclid(self.cells as i64) as u64);
+        }
+        u64::try_from(to).ok().filter(|&to| to < self.cells)
+    }
+}
+
+/// Which bit of a profile stands for which cell.
+pub(crate) struct Bits {
+    /// Cells this far apart in reading order share a bit, since no piece joins them.
+    window: u64,
+    /// On a torus the first rows reach the last ones, which therefore have bits of their own from this cell on.
+    first_kept: u64,
+}
+
+impl Bits {
+    /// Unless a profile has too few bits.
+    pub fn new(piece: &Piece, width: Length, height: Length) -> Option<Self> {
+        let rows = match piece {
+            Piece::Attacker(shifts) => shifts.iter().map(|shift| shift.1.unsigned_abs()).max(),
+            Piece::Tiles(tiles) => tiles.iter().flatten().map(|cell| cell.1.unsigned_abs()).max(),
+        };
+        let (reach, cells) = (rows.unwrap_or(0), width.cells.checked_mul(height.cells)?);
+        let kept = if height.wraps { width.cells.checked_mul(reach.min(height.cells))? } else { 0 };
+        let window = width.cells.checked_mul(reach + 1)?.min(cells - kept);
+        (window + kept <= u64::from(Profile::BITS) && cells < 1 << 62)
+            .then_some(Self { window, first_kept: cells - kept })
+    }
+
+    fn of(&self, index: u64) -> Profile {
+        1 << if index < self.first_kept { index % self.window } else { self.window + index - self.first_kept }
+    }
 }
 
 impl Board {
-    /// The count for each number of pieces that occurs, or the total alone.
+    /// The count for each number of pieces that occurs, or the total alone. A profile must have enough bits.
     pub fn count(&self, context: Context) -> Result<Vec<BigUint>> {
-        let (width, height) = self.size;
-        let mut profiles = HashMap::from([(0u128, vec![BigUint::from(1u32)])]);
-        for cell in (0..width * height).map(|index| (index % width, index / width)) {
-            let (own, placements) = (self.bit(cell), self.placements(cell));
+        let bits = Bits::new(&self.piece, self.width, self.height).expect("the caller has checked");
+        let cells = self.width.cells * self.height.cells;
+        // Pieces may attack the same cell, but tiles may not cover the same cell.
+        let may_overlap = matches!(self.piece, Piece::Attacker(_));
+        let mut profiles = HashMap::from([(0, vec![BigUint::from(1u32)])]);
+        for index in 0..cells {
+            let cell = (index % self.width.cells, index / self.width.cells);
+            let (own, is_hole) = (bits.of(index), self.holes.contains(&cell));
+            let as_profile = |later: Vec<u64>| later.into_iter().fold(0, |all, index| all | bits.of(index));
+            let placements: Vec<Profile> = self.placements(cell).into_iter().map(as_profile).collect();
             let mut next = HashMap::with_capacity(profiles.len());
             for (taken, counts) in profiles {
-                let unavailable = taken & own != 0 || self.holes.contains(&cell);
-                if unavailable || self.may_stay_empty {
+                let is_available = taken & own == 0 && !is_hole;
+                if !is_available || self.may_stay_empty {
                     self.add(&mut next, taken & !own, &counts, 0);
                 }
-                // Kings may attack the same cell, but dominoes may not cover the same cell.
-                for &more in placements.iter().filter(|&more| !unavailable && (self.kings || taken & more == 0)) {
+                for &more in placements.iter().filter(|&more| is_available && (may_overlap || taken & more == 0)) {
                     self.add(&mut next, taken | more, &counts, 1);
+                }
+                if next.len() > self.most_profiles {
+                    return Err(Error::Limit(
+                        "the profile DP outgrew the memory limit. What would help: a smaller board".into(),
+                    ));
                 }
             }
             profiles = next;
-            context.share(1.0 / (width as f64 * height as f64)).done()?;
+            context.share(1.0 / cells as f64).done()?;
         }
         Ok(profiles.remove(&0).unwrap_or_default())
     }
 
-    /// The later cells that each way of putting a piece here takes.
-    fn placements(&self, cell: Cell) -> Vec<u128> {
-        let later = |step: &(i64, i64)| {
-            let other = self.neighbour(cell, *step)?;
-            ((other.1, other.0) > (cell.1, cell.0) && !self.holes.contains(&other)).then(|| self.bit(other))
-        };
-        let straight = [(1, 0), (-1, 0), (0, 1), (0, -1)];
-        let diagonal = [(1, 1), (-1, 1), (1, -1), (-1, -1)];
-        if self.kings {
-            let attacked: BTreeSet<u128> = straight.iter().chain(&diagonal).filter_map(later).collect();
-            vec![attacked.into_iter().sum()]
-        } else {
-            straight.iter().filter_map(later).collect()
+    /// For each way to place a piece whose first cell in reading order is this one: the later cells that it takes.
+    fn placements(&self, cell: Cell) -> Vec<Vec<u64>> {
+        let own = self.index(cell);
+        match &self.piece {
+            Piece::Attacker(shifts) => {
+                let both_ways = shifts.iter().flat_map(|&(x, y)| [(x, y), (-x, -y)]);
+                let attacked: Vec<_> = both_ways.filter_map(|shift| self.free_cell(cell, shift)).collect();
+                if attacked.contains(&own) {
+                    return Vec::new();
+                }
+                vec![attacked.into_iter().filter(|&other| other > own).collect()]
+            }
+            Piece::Tiles(tiles) => {
+                let mut placements = Vec::new();
+                for tile in tiles {
+                    placements.extend(tile.iter().filter_map(|&handle| self.rest_of_tile(cell, tile, handle)));
+                }
+                placements
+            }
         }
     }
 
-    fn neighbour(&self, (x, y): Cell, (dx, dy): (i64, i64)) -> Option<Cell> {
-        let along = |at: u64, step: i64, length: u64, wraps: bool| match wraps && length > 1 {
-            true => Some((at + length).wrapping_add_signed(step) % length),
-            false => at.checked_add_signed(step).filter(|&at| at < length),
-        };
-        Some((along(x, dx, self.size.0, self.wraps.0)?, along(y, dy, self.size.1, self.wraps.1)?))
+    /// The other cells of a tile whose cell `handle` lies here, if they are free, distinct and later.
+    fn rest_of_tile(&self, cell: Cell, tile: &[Shift], handle: Shift) -> Option<Vec<u64>> {
+        let mut rest = Vec::new();
+        for &(x, y) in tile.iter().filter(|&&other| other != handle) {
+            let other = self.free_cell(cell, (x - handle.0, y - handle.1))?;
+            if other <= self.index(cell) || rest.contains(&other) {
+                return None;
+            }
+            rest.push(other);
+        }
+        Some(rest)
     }
 
-    fn bit(&self, (x, y): Cell) -> u128 {
-        1 << if y + 1 == self.size.1 { 2 * MAX_WIDTH + x } else { y % 2 * MAX_WIDTH + x }
+    /// The index of the cell that far away, unless it is a hole or off the board.
+    fn free_cell(&self, (x, y): Cell, (right, down): Shift) -> Option<u64> {
+        let cell = (self.width.shifted(x, right)?, self.height.shifted(y, down)?);
+        (!self.holes.contains(&cell)).then(|| self.index(cell))
     }
 
-    fn add(&self, profiles: &mut HashMap<u128, Vec<BigUint>>, taken: u128, counts: &[BigUint], pieces: usize) {
+    fn index(&self, (x, y): Cell) -> u64 {
+        y * self.width.cells + x
+    }
+
+    fn add(&self, profiles: &mut HashMap<Profile, Vec<BigUint>>, taken: Profile, counts: &[BigUint], pieces: usize) {
         let (shift, length) = self.graded_up_to.map_or((0, 1), |most| (pieces, most.saturating_add(1)));
+        if shift == length {
+            return;
+        }
         let sums = profiles.entry(taken).or_default();
         sums.resize(sums.len().max(counts.len() + shift).min(length), BigUint::ZERO);
         for (sum, count) in sums.iter_mut().skip(shift).zip(counts) {

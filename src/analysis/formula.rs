@@ -9,6 +9,7 @@ use num_traits::{One, Pow, ToPrimitive, Zero};
 use super::{Syntax, expression};
 use crate::arith::{Semiring, huge};
 use crate::context::Context;
+use crate::description::MAX_EXTENT;
 use crate::error::{Error, Result};
 use crate::method::series::{self, Series};
 use crate::method::{Cost, Job};
@@ -97,7 +98,7 @@ impl Formula {
             || Error::Limit(format!("a formula for {k} pieces is out of reach. What would help: a smaller k"));
         let k = u64::from(k.to_u32().ok_or_else(out_of_reach)?);
         // Any side past the threshold leads to the same small boards.
-        let far = BigUint::from(k + 5);
+        let far = BigUint::from((k + 1) * MAX_EXTENT as u64);
         let width = if let Shape::Strip(width) = &shape { width.clone() } else { far.clone() };
         let task = Task::new(&Problem { width, height: far, ..problem.clone() });
 
@@ -119,7 +120,7 @@ impl Formula {
             Self::expand(shape, &slope, context.share(expanding_share))
         })?;
 
-        let [across, along] = [&task.width, &task.height].map(|side| series::threshold(&task, side, k));
+        let [across, along] = series::thresholds(&task, k);
         formula.valid_from = if matches!(formula.shape, Shape::Strip(_)) { along } else { across.max(along) };
         let proven = formula.valid_from;
         while let Some(side) = formula.valid_from.checked_sub(1) {

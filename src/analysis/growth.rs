@@ -9,15 +9,16 @@ use super::{recurrence, strip_task};
 use crate::arith::huge;
 use crate::arith::interval::Interval;
 use crate::context::Context;
-use crate::dimers::modes::{Angles, Modes};
+use crate::dimers;
 use crate::error::{Error, Result};
 use crate::machine::rates;
-use crate::method::Cost;
-use crate::method::sweep::{PowerIteration, Ratio};
-use crate::model::{Puzzle, Strip, Task};
+use crate::method::forecast::plan_within;
+use crate::method::{Cost, Unfit};
+use crate::model::Task;
 use crate::plan::Planner;
 use crate::problem::Problem;
 use crate::solver::Solver;
+use crate::sweep::{Course, Heights, PowerIteration, Ratio, cost};
 
 /// Significant digits, cut off.
 #[derive(Clone, Debug)]
@@ -27,9 +28,26 @@ pub(crate) struct Growth {
     pub entropy_per_site: String,
 }
 
+/// Where the brackets come from.
+enum Source {
+    /// A closed formula.
+    Modes,
+    /// The power method, on this many rows at a time.
+    Rows { course: Box<Course>, period: u32 },
+}
+
+const HELP: &str = "a smaller width; fewer digits";
+
+/// The rows that the power method takes for each bit, if the second eigenvalue is not close.
+const ROWS_PER_BIT: f64 = 1.5;
+
 impl Growth {
     /// The cost for the problem's width. Its height is ignored.
     pub fn cost(planner: &Planner, problem: &Problem, digits: usize) -> Result<Cost> {
+        Ok(Self::plan(planner, problem, digits)?.1)
+    }
+
+    fn plan(planner: &Planner, problem: &Problem, digits: usize) -> Result<(Source, Cost)> {
         let task = strip_task(problem, "the growth")?;
         if digits == 0 || problem.width.is_zero() {
             return Err(Error::invalid("the growth needs a width and a number of digits of at least 1"));
@@ -37,49 +55,60 @@ impl Growth {
         let (bits, width) = (first_precision(digits, &task) as f64, task.width.size());
         let product = 2.0 * huge::product_seconds(bits) + rates::INTERVAL_STEP + bits * rates::INTERVAL_BIT;
         let logarithms = Cost { seconds: 1.5 * bits * product, bytes: 40.0 * bits };
-        let bracket = match task.puzzle {
-            Puzzle::Tilings => (width < 1e9 && bits < 2e5).then(|| Cost {
-                seconds: width / 2.0 * (bits / bits.log2() + 20.0) * product
-                    + width * width * (rates::MODE_PAIR + bits * rates::MODE_PAIR_BIT),
-                bytes: 4.0 * width,
-            }),
-            _ => task
-                .strip()
-                .and_then(|strip| PowerIteration::cost(strip, bits + 2.0 * width, 1.5 * bits, planner.resources())),
-        };
-        let out_of_reach = || {
-            Error::Limit(format!(
-                "the growth for width {} is out of reach. What would help: a smaller width; fewer digits",
-                problem.width
-            ))
-        };
-        bracket.map(|bracket| bracket + logarithms).ok_or_else(out_of_reach)
+        let unplanned = |unfit| planner.unplanned(&format!("the growth for width {}", problem.width), unfit, HELP);
+        if dimers::is_tiling(&task) {
+            let cost = dimers::growth::cost(width, bits, product).ok_or_else(|| unplanned(Unfit::OutOfReach))?;
+            return Ok((Source::Modes, cost + logarithms));
+        }
+
+        let (resources, rows) = (planner.resources(), ROWS_PER_BIT * bits);
+        let planned = plan_within(
+            &task,
+            resources,
+            |cuts| cost::least(cuts, width, rows, resources),
+            |budget| {
+                let course = Course::new(&task, false, Heights { first: 0, step: 1, count: 2 }, budget)?;
+                Ok((course.strip.period(course.cuts(), budget)?, course))
+            },
+        );
+        let (period, course) = planned.map_err(unplanned)?;
+        let period = period.ok_or_else(|| {
+            Error::Invalid(format!("{} tile no board of width {}, so there is no growth", problem.model, problem.width))
+        })?;
+        let cost = cost::of_iteration(&course, bits + 2.0 * width, rows * f64::from(period), resources);
+        Ok((
+            Source::Rows { course: Box::new(course), period },
+            cost.ok_or_else(|| unplanned(Unfit::OutOfReach))? + logarithms,
+        ))
     }
 
     pub fn admit(planner: &Planner, cost: Cost) -> Result<()> {
-        planner.admit("the growth", cost, "a smaller width; fewer digits")
+        planner.admit("the growth", cost, HELP)
     }
 
     pub fn find(solver: &Solver, problem: &Problem, digits: usize) -> Result<Self> {
         let solver = &solver.for_one_query();
         let planner = &solver.planner;
-        let cost = Self::cost(planner, problem, digits)?;
+        let (source, cost) = Self::plan(planner, problem, digits)?;
         Self::admit(planner, cost)?;
         let task = Task::new(problem);
         let (width, first_bits) = (problem.width.to_u64().unwrap_or(1), first_precision(digits, &task));
         solver.within(cost, |context| {
-            let strip = task.strip().filter(|strip| strip.puzzle != Puzzle::Tilings);
-            let mut iteration =
-                strip.map(|strip| Ok((PowerIteration::new(strip, planner.isa, context)?, strip))).transpose()?;
+            let mut iteration = match &source {
+                Source::Modes => None,
+                Source::Rows { course, period } => {
+                    Some((PowerIteration::new(course, *period, planner.isa, context)?, *period))
+                }
+            };
             // A digit can sit near a boundary, but an irrational number never sits on one.
             for bits in (first_bits..).step_by(24) {
                 let mut bracket = match &mut iteration {
-                    Some((iteration, strip)) => by_iteration(iteration, *strip, bits, context)?,
-                    None => by_modes(Modes::of(&task.width).angles(width), bits, context)?,
+                    Some((iteration, period)) => by_iteration(iteration, width, bits, context)?.root(*period),
+                    None => dimers::growth::bracket(&task.width, width, bits, context)?,
                 };
                 let integer = &bracket.high >> bits;
                 let hugs_integer = &integer << bits > bracket.low && (&bracket.high - &bracket.low).bits() + 48 < bits;
-                if hugs_integer && strip.is_some() && is_eigenvalue(solver, &task, &integer)? {
+                if hugs_integer && iteration.is_some() && is_eigenvalue(solver, &task, &integer)? {
                     bracket.low = integer << bits;
                 }
                 if let (Some(per_row), Some(entropy_per_site)) =
@@ -95,8 +124,7 @@ impl Growth {
 
 fn first_precision(digits: usize, task: &Task) -> u64 {
     // Rounding costs about a unit for each term of a series, and there is one for each mode.
-    let rounding =
-        u64::from(digits.ilog2()) + if task.puzzle == Puzzle::Tilings { task.width.length.bits() + 12 } else { 0 };
+    let rounding = u64::from(digits.ilog2()) + if dimers::is_tiling(task) { task.width.length.bits() + 12 } else { 0 };
     ((digits as f64 * LOG2_10) as u64).saturating_add(rounding + 12)
 }
 
@@ -106,23 +134,10 @@ fn is_eigenvalue(solver: &Solver, task: &Task, integer: &BigUint) -> Result<bool
     Ok(monic.iter().rev().fold(BigInt::ZERO, |sum, coefficient| sum * &integer + coefficient).is_zero())
 }
 
-/// The product of c + √(1 + c²), where c = √(z/4) for each mode z.
-fn by_modes(angles: Angles, bits: u64, context: Context) -> Result<Interval> {
-    let (pi, one, turn) = (Interval::pi(bits, context)?, Interval::ratio(1u32, 1u32, bits), 2 * angles.order);
-    angles.exponents().try_fold(one.clone(), |product, exponent| {
-        // The angle is exponent·π / order, and c is the sine of its distance from 0, π or π/2.
-        let distance =
-            if angles.negated { (2 * exponent).min(turn - 2 * exponent) } else { angles.order - 2 * exponent };
-        let c = pi.scale(distance, turn).sin(context)?;
-        context.one_of(angles.count as usize).done()?;
-        Ok(product.mul(&c.add(&one.add(&c.mul(&c)).sqrt())))
-    })
-}
-
-/// Takes rows until the empty mask's growth has settled to about this many bits, and brackets.
-fn by_iteration(iteration: &mut PowerIteration, strip: Strip, bits: u64, context: Context) -> Result<Interval> {
+/// Takes rows until the empty cut's growth has settled to about this many bits, and brackets.
+fn by_iteration(iteration: &mut PowerIteration, width: u64, bits: u64, context: Context) -> Result<Interval> {
     // The smallest entries need their bits too.
-    let kept = bits + 2 * strip.width as u64 + 16;
+    let kept = bits + 2 * width + 16;
     let as_interval = |(above, below): Ratio| (!below.is_zero()).then(|| Interval::ratio(above, below, bits));
     let (mut last, mut calm_rows) = (BigUint::ZERO, 0);
     loop {
@@ -130,7 +145,7 @@ fn by_iteration(iteration: &mut PowerIteration, strip: Strip, bits: u64, context
         let change = (&growth).max(&last) - (&growth).min(&last);
         calm_rows = if change.bits() + bits <= growth.bits() + 1 { calm_rows + 1 } else { 0 };
         last = growth;
-        context.one_of(bits as usize * 3 / 2).done()?;
+        context.share(1.0 / (ROWS_PER_BIT * bits as f64)).done()?;
         if calm_rows >= 3
             && let [Some(least), Some(greatest)] = iteration.bracket()?.map(as_interval)
         {
@@ -142,12 +157,14 @@ fn by_iteration(iteration: &mut PowerIteration, strip: Strip, bits: u64, context
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::dimers::Dominoes;
+    use crate::model::Kings;
     use crate::problem::{Boundary, Model, Pieces};
 
     #[test]
     fn the_models_bounds_on_strips_are_above_the_proven_growth() {
-        for (puzzle, model) in [(Puzzle::Kings, Model::Kings), (Puzzle::Matchings, Model::Dominoes)] {
-            for (width, &millibits) in (1u64..).zip(puzzle.rules().strip_millibits) {
+        for (table, model) in [(Kings::GROWTH, Model::Kings), (Dominoes::GROWTH, Model::Dominoes)] {
+            for (width, &millibits) in (1u64..).zip(table.millibits) {
                 let growth =
                     Growth::find(&Solver::new(), &Problem::new(model, width, 0u32).pieces(Pieces::Any), 9).unwrap();
                 let above = growth.per_row.parse::<f64>().unwrap() * (1.0 + 2e-8);

@@ -11,7 +11,7 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::machine::rates;
 use crate::method::recurrence::{self, Sequence};
-use crate::method::{Cost, Unfit, series};
+use crate::method::{Cost, series};
 use crate::model::{Task, size};
 use crate::problem::{Pieces, Problem};
 use crate::solver::Solver;
@@ -38,7 +38,7 @@ impl Recurrence {
                 let k = k.to_u32().ok_or_else(|| {
                     Error::Limit("a recurrence for so many pieces is out of reach. What would help: a smaller k".into())
                 })?;
-                let bound = series::threshold(&task, &task.height, k.into()) + u64::from(k) + 1;
+                let bound = series::thresholds(&task, k.into())[1] + u64::from(k) + 1;
                 from_counts(solver, problem, step, bound as usize)?
             }
             _ => match of_totals(solver, &strip_task(problem, "a recurrence")?)? {
@@ -98,7 +98,7 @@ pub(super) fn of_totals(solver: &Solver, task: &Task) -> Result<Sequence> {
     }
     let planner = &solver.planner;
     let what = format!("the recurrence for width {}", task.width.length);
-    let out_of_reach = |_: Unfit| Error::Limit(format!("{what} is out of reach. What would help: a smaller width"));
+    let out_of_reach = |unfit| planner.unplanned(&what, unfit, "a smaller width");
     let job = recurrence::Recurrence::new(task, planner.resources(), &planner.cache).map_err(out_of_reach)?;
     planner.admit(&what, job.finding_cost(), "a smaller width")?;
     solver.within(job.finding_cost(), |context| job.sequence(context))

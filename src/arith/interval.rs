@@ -46,8 +46,11 @@ impl Interval {
         self.with(&self.low * numerator / denominator, (&self.high * numerator + (denominator - 1)) / denominator)
     }
 
-    pub fn sqrt(&self) -> Self {
-        self.with((&self.low << self.bits).sqrt(), (&self.high << self.bits).sqrt() + 1u32)
+    pub fn root(&self, degree: u32) -> Self {
+        let scaled = |end: &BigUint| end << (self.bits * u64::from(degree - 1));
+        let high = scaled(&self.high).nth_root(degree);
+        let is_inexact = high.pow(degree) < scaled(&self.high);
+        self.with(scaled(&self.low).nth_root(degree), high + u32::from(is_inexact))
     }
 
     /// The sum of a series that starts here. Each term must be at most half the one before, so that
@@ -128,7 +131,7 @@ mod tests {
         assert_eq!(pi.decimal(30).unwrap(), "3.14159265358979323846264338327");
         assert_eq!(pi.scale(1, 4).sin(context).unwrap().decimal(25).unwrap(), "0.7071067811865475244008443");
         assert_eq!(ten.ln(context).unwrap().decimal(25).unwrap(), "2.302585092994045684017991");
-        assert_eq!(ten.sqrt().scale(1000, 1).decimal(3).unwrap(), "3.16e3");
+        assert_eq!(ten.root(2).scale(1000, 1).decimal(3).unwrap(), "3.16e3");
         assert_eq!(ten.decimal(4).unwrap(), "10.00");
         assert_eq!(pi.scale(1, 6).sin(context).unwrap().decimal(5), None);
         assert_eq!(pi.decimal(60), None);

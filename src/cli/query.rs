@@ -62,8 +62,10 @@ impl Axis {
 
 impl Query {
     pub fn new(args: &QueryArgs, layout: &Layout, console: &Console) -> Result<Self> {
-        let model =
-            args.model.ok_or_else(|| Error::invalid("a query starts with a model, such as dominoes or kings"))?;
+        let model = args
+            .model
+            .clone()
+            .ok_or_else(|| Error::invalid("a query starts with a model, such as dominoes or kings"))?;
         let fixed = |length: &BigUint| Extent { span: Span::only(length.clone()), is_range: false };
         let (problem, sides) = match (&args.drawing, &args.sides) {
             (Some(path), _) => {
@@ -75,7 +77,12 @@ impl Query {
                 let sides = Sides { width: fixed(&drawn.width), height: Some(fixed(&drawn.height)) };
                 (drawn, sides)
             }
-            (None, Some(sides)) => (Problem::new(model, 0u32, 0u32), sides.clone()),
+            (None, Some(sides)) => (Problem::of(model, 0u32, 0u32), sides.clone()),
+            (None, None) if notation::sides(&model.to_string()).is_ok() => {
+                return Err(Error::Invalid(format!(
+                    "a model is missing: write one before the board, as in dominoes {model}. If {model} is the tile, a board must follow"
+                )));
+            }
             (None, None) => return Err(Error::invalid("a board is needed: WxH, N for NxN, or --board FILE")),
         };
         if let Some(surplus) = &args.surplus {

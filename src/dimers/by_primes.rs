@@ -122,7 +122,7 @@ mod tests {
     #[test]
     fn a_prime_that_divides_the_divisor_still_gives_the_residue() {
         for (width, prime, tilings) in [(5, 7, 1183), (7, 17, 31529), (7, 41, 31529)] {
-            let resources = Resources { threads: 1, bytes: 1e9, isa: Isa::best() };
+            let resources = Resources::new(1, 1e9, Isa::best());
             let job = ByPrimes::new(&Task::new(&Problem::dominoes(width, 6)), resources).unwrap();
             assert_eq!(job.residue(prime, Context::for_tests()).unwrap(), tilings % prime);
         }

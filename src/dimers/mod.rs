@@ -5,17 +5,23 @@
 //! [`ByPrimes`] with the modes as residues. With holes it is [`Kasteleyn`]'s determinant.
 
 mod algebraic;
+mod bound;
 mod by_primes;
+mod facts;
+pub(crate) mod growth;
 mod kasteleyn;
 pub(crate) mod modes;
+mod terms;
 
 pub(crate) use algebraic::{Algebraic, Polynomials};
 pub(crate) use by_primes::ByPrimes;
+pub(crate) use facts::{Dominoes, is_tiling};
 pub(crate) use kasteleyn::Kasteleyn;
+pub(crate) use terms::Terms;
 
 use num_traits::ToPrimitive;
 
-use crate::model::{Puzzle, Task};
+use crate::model::Task;
 
 /// The modes of a wider board would not fit in any memory.
 const MAX_WIDTH: u64 = 1 << 32;
@@ -23,7 +29,7 @@ const MAX_WIDTH: u64 = 1 << 32;
 /// Whether the task is one of full domino tilings, with holes only on an open board.
 pub(crate) fn applies(task: &Task) -> bool {
     let wraps = task.width.wrapped || task.height.wrapped;
-    task.puzzle == Puzzle::Tilings && (task.holes.is_empty() || !wraps)
+    is_tiling(task) && (task.holes.is_empty() || !wraps)
 }
 
 /// The task's width, unless it is out of reach.

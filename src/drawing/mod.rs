@@ -5,7 +5,8 @@ mod size;
 
 use std::fmt::{self, Display};
 
-use crate::problem::{Model, Problem};
+use crate::description::Description;
+use crate::problem::Problem;
 use cells::Grid;
 
 pub(crate) const MOST_CELLS: usize = 250_000;
@@ -111,8 +112,8 @@ impl Drawing {
     }
 
     /// The model's default question on this board.
-    pub fn problem(&self, model: Model) -> Problem {
-        let whole = Problem::new(model, self.width, self.height);
+    pub fn problem(&self, model: Description) -> Problem {
+        let whole = Problem::of(model, self.width, self.height);
         self.holes.iter().fold(whole, |problem, &(column, row)| problem.hole(column, row))
     }
 

@@ -46,18 +46,19 @@ impl Buffer {
         Ok(Self { memory: Box::new(map), used: 0..bytes })
     }
 
-    /// Copies a buffer of the same size.
-    pub fn copy_from(&mut self, source: &Self, context: Context) {
-        let pieces = self.pieces().zip(source.view::<u8>().chunks(Self::PIECE));
+    /// Copies the first lines of another buffer.
+    pub fn copy_from(&mut self, source: &Self, lines: usize, context: Context) {
+        let pieces = self.pieces(lines).zip(source.view::<u8>()[..lines * LINE_BYTES].chunks(Self::PIECE));
         context.for_each(pieces, |(to, from)| to.copy_from_slice(from));
     }
 
-    pub fn clear(&mut self, context: Context) {
-        context.for_each(self.pieces(), |piece| piece.fill(0));
+    /// Clears the first lines.
+    pub fn clear(&mut self, lines: usize, context: Context) {
+        context.for_each(self.pieces(lines), |piece| piece.fill(0));
     }
 
-    fn pieces(&mut self) -> std::slice::ChunksMut<'_, u8> {
-        self.view_mut().chunks_mut(Self::PIECE)
+    fn pieces(&mut self, lines: usize) -> std::slice::ChunksMut<'_, u8> {
+        self.view_mut()[..lines * LINE_BYTES].chunks_mut(Self::PIECE)
     }
 
     pub fn view<T: Pod>(&self) -> &[T] {

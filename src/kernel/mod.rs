@@ -12,7 +12,7 @@ mod word;
 
 pub(crate) use buffer::Buffer;
 pub(crate) use field::{Field, half_word_dot};
-pub(crate) use program::{Block, Op, Program, Rows};
+pub(crate) use program::{ABSENT, Block, Input, Op, Program, Runs, Source};
 pub(crate) use rings::{Lane, LaneRing, Leading, Line, Modular, ReducedRing, Wrapping};
 pub(crate) use word::{LINE_BYTES, Word};
 

@@ -1,7 +1,7 @@
 //! Straight-line programs of additions, run on many independent inputs at once.
 //!
-//! Inputs are copied into a small tile that stays in the cache, the program runs there with one
-//! input in each lane, and the outputs are copied back. So a program that does many levels of work
+//! Inputs are copied into a small *tile* that stays in the cache, the program runs there with one
+//! input in each lane, and the outputs are copied out. So a program that does many levels of work
 //! moves its data through memory once.
 
 use bytemuck::Zeroable;
@@ -10,59 +10,97 @@ use super::rings::{LaneRing, Line};
 use super::transpose::{Transposer, Transposing};
 use super::{Buffer, Isa, Word};
 
-/// `slot[target] = slot[left] + weight(pieces) * slot[right]`
+/// `slot[target] = slot[left] + weight * slot[right]`
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Op {
-    pub target: u16,
-    pub left: u16,
-    pub right: u16,
-    pub pieces: u16,
+    pub target: u32,
+    pub left: u32,
+    pub right: u32,
+}
+
+/// Consecutive ops whose weight is that of the same number of pieces.
+#[derive(Clone, Copy, Debug)]
+struct Section {
+    ops: u32,
+    pieces: u16,
 }
 
 /// Slot 0 is zero, and the inputs arrive in slots 1, 2, ….
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Program {
-    /// The leading ops, in which no piece is weighed.
-    plain: Vec<Op>,
-    weighted: Vec<Op>,
-    outputs: Vec<u16>,
+    ops: Vec<Op>,
+    sections: Vec<Section>,
+    outputs: Vec<u32>,
     slots: usize,
 }
 
-/// Lines that are transformed in place, and further lines that are read.
-pub(crate) type Block<'a, L> = (&'a mut [L], &'a [L]);
+/// In place of the start of a slice: it is all zeros.
+pub(crate) const ABSENT: usize = usize::MAX;
 
-/// A program's data, in equally long runs: position `i` of every run is one set of its values.
-pub(crate) struct Rows<'a, L> {
-    /// The first inputs, overwritten by the first outputs.
-    pub main: Vec<&'a mut [L]>,
-    /// The other inputs.
-    pub side: Vec<&'a [L]>,
-    /// The other outputs.
-    pub spill: Vec<&'a mut [L]>,
+/// The slices that a block reads.
+#[derive(Debug)]
+pub(crate) struct Source<'a, L> {
+    pub lines: &'a [L],
+    /// The line at which each starts.
+    pub slices: &'a [usize],
+    pub zeros: &'a [L],
 }
 
-impl<'a, L: Send + Sync> Rows<'a, L> {
-    /// Independent pieces, each with at most `length` positions.
-    pub fn cut(mut self, length: usize) -> impl Iterator<Item = Self> + Send {
+impl<L> Clone for Source<'_, L> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<L> Copy for Source<'_, L> {}
+
+/// Consecutive lines of one slice.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Input {
+    pub slice: usize,
+    pub start: usize,
+    pub lines: usize,
+}
+
+impl<'a, L> Source<'a, L> {
+    #[inline(always)]
+    pub fn run(self, input: Input) -> &'a [L] {
+        match self.slices[input.slice] {
+            ABSENT => &self.zeros[..input.lines],
+            start => &self.lines[start + input.start..][..input.lines],
+        }
+    }
+}
+
+/// One piece of work: what it reads, and where its result goes.
+pub(crate) struct Block<'a, L> {
+    pub source: Source<'a, L>,
+    pub output: &'a mut [L],
+    /// The result is multiplied by the weight of this many pieces.
+    pub pieces: usize,
+}
+
+/// A program's data, in equally long runs: position `i` of every run is one set of its values.
+pub(crate) struct Runs<'a, L> {
+    pub inputs: Vec<&'a [L]>,
+    pub outputs: Vec<&'a mut [L]>,
+}
+
+impl<'a, L: Send + Sync> Runs<'a, L> {
+    /// Independent pieces of about this many positions.
+    pub fn cut(self, positions: usize) -> impl Iterator<Item = Self> + Send {
+        let (positions, mut rest) = (positions.max(1).next_multiple_of(SPAN), Some(self));
         std::iter::from_fn(move || {
-            let length = length.min(self.length());
-            let take = |row: &mut &'a mut [L]| row.split_off_mut(..length);
-            (length > 0).then(|| Self {
-                main: self.main.iter_mut().filter_map(take).collect(),
-                side: self.side.iter_mut().filter_map(|row| row.split_off(..length)).collect(),
-                spill: self.spill.iter_mut().filter_map(take).collect(),
+            let Some(long) = rest.as_mut().filter(|rest| rest.positions() > positions) else { return rest.take() };
+            Some(Self {
+                inputs: long.inputs.iter_mut().filter_map(|run| run.split_off(..positions)).collect(),
+                outputs: long.outputs.iter_mut().filter_map(|run| run.split_off_mut(..positions)).collect(),
             })
         })
     }
 
-    fn addresses(&self) -> Vec<*const L> {
-        let written = self.main.iter().chain(&self.spill).map(|row| row.as_ptr());
-        written.chain(self.side.iter().map(|row| row.as_ptr())).collect()
-    }
-
-    fn length(&self) -> usize {
-        self.main.first().map_or(0, |row| row.len())
+    fn positions(&self) -> usize {
+        self.outputs.first().map_or(0, |run| run.len())
     }
 }
 
@@ -70,9 +108,21 @@ impl<'a, L: Send + Sync> Rows<'a, L> {
 const SPAN: usize = 2;
 
 impl Program {
-    pub fn new(mut ops: Vec<Op>, outputs: Vec<u16>, slots: usize) -> Self {
-        let weighted = ops.split_off(ops.iter().take_while(|op| op.pieces == 0).count());
-        Self { plain: ops, weighted, outputs, slots }
+    pub fn push(&mut self, op: Op, pieces: u16) {
+        self.ops.push(op);
+        match self.sections.last_mut().filter(|section| section.pieces == pieces) {
+            Some(section) => section.ops += 1,
+            None => self.sections.push(Section { ops: 1, pieces }),
+        }
+    }
+
+    pub fn ending_with(mut self, outputs: Vec<u32>, slots: u32) -> Self {
+        self.ops.shrink_to_fit();
+        Self { outputs, slots: slots as usize, ..self }
+    }
+
+    pub fn outputs(&self) -> usize {
+        self.outputs.len()
     }
 
     pub fn tile_lines(&self) -> usize {
@@ -84,50 +134,32 @@ impl Program {
         W::LANES * SPAN
     }
 
+    /// Runs the sections from the one with this number on.
     #[inline(always)]
-    fn execute<R: LaneRing, const N: usize>(&self, ring: &R, tile: &mut [[Line<R>; N]]) {
-        tile[0] = [Zeroable::zeroed(); N];
-        Self::add(&self.plain, ring, tile);
-        Self::add_weighted(&self.weighted, ring, tile);
-    }
-
-    #[inline(always)]
-    fn add<R: LaneRing, const N: usize>(ops: &[Op], ring: &R, tile: &mut [[Line<R>; N]]) {
-        for op in ops {
-            let (left, right) = (&tile[usize::from(op.left)], &tile[usize::from(op.right)]);
-            let mut sum = [Zeroable::zeroed(); N];
-            for i in 0..N {
-                sum[i] = ring.add(&left[i], &right[i]);
+    fn execute<R: LaneRing, const N: usize>(&self, first: usize, ring: &R, tile: &mut [[Line<R>; N]]) {
+        let mut start = self.sections[..first].iter().map(|section| section.ops as usize).sum();
+        for section in &self.sections[first..] {
+            let ops = &self.ops[start..start + section.ops as usize];
+            start += ops.len();
+            match section.pieces {
+                0 => add(ops, ring, tile),
+                pieces => add_weighted(ops, pieces.into(), ring, tile),
             }
-            tile[usize::from(op.target)] = sum;
         }
     }
 
-    #[inline(always)]
-    fn add_weighted<R: LaneRing, const N: usize>(ops: &[Op], ring: &R, tile: &mut [[Line<R>; N]]) {
-        for op in ops {
-            let (left, right) = (&tile[usize::from(op.left)], &tile[usize::from(op.right)]);
-            let mut sum = [Zeroable::zeroed(); N];
-            for i in 0..N {
-                sum[i] = ring.add(&left[i], &ring.weigh(&right[i], op.pieces.into()));
-            }
-            tile[usize::from(op.target)] = sum;
-        }
-    }
-
-    /// Runs on every position of the rows.
-    pub fn run_along<R: LaneRing>(&self, isa: Isa, ring: &R, mut rows: Rows<'_, Line<R>>, tile: &mut Buffer) {
-        let length = rows.length();
-        let (tile, whole) = (tile.view_mut::<Line<R>>(), length - length % SPAN);
-        let runs = rows.addresses();
+    /// Runs on every position of the runs.
+    pub fn run_along<R: LaneRing>(&self, isa: Isa, ring: &R, mut runs: Runs<'_, Line<R>>, tile: &mut Buffer) {
+        let (tile, positions) = (tile.view_mut::<Line<R>>(), runs.positions());
+        let whole = positions - positions % SPAN;
         isa.vectorize(
             #[inline(always)]
             || {
                 for start in (0..whole).step_by(SPAN) {
-                    self.run_at::<R, SPAN>(isa, ring, (&mut rows, &runs), start, tile.as_chunks_mut().0);
+                    self.run_at::<R, SPAN>(isa, ring, &mut runs, start, tile.as_chunks_mut().0);
                 }
-                for start in whole..length {
-                    self.run_at::<R, 1>(isa, ring, (&mut rows, &runs), start, tile.as_chunks_mut().0);
+                for start in whole..positions {
+                    self.run_at::<R, 1>(isa, ring, &mut runs, start, tile.as_chunks_mut().0);
                 }
             },
         );
@@ -138,48 +170,53 @@ impl Program {
         &self,
         isa: Isa,
         ring: &R,
-        (rows, runs): (&mut Rows<'_, Line<R>>, &[*const Line<R>]),
+        runs: &mut Runs<'_, Line<R>>,
         start: usize,
         tile: &mut [[Line<R>; N]],
     ) {
-        let (main_slots, side_slots) = tile[1..].split_at_mut(rows.main.len());
-        for (slot, row) in main_slots.iter_mut().zip(&rows.main) {
-            slot.copy_from_slice(&row[start..start + N]);
-        }
-        for (slot, row) in side_slots.iter_mut().zip(&rows.side) {
-            slot.copy_from_slice(&row[start..start + N]);
-        }
         tile[0] = [Zeroable::zeroed(); N];
+        for (slot, run) in tile[1..].iter_mut().zip(&runs.inputs) {
+            slot.copy_from_slice(&run[start..start + N]);
+        }
         // There are more runs than the hardware's prefetcher follows. Asking for their next lines
-        // between the ops keeps the memory busy while they run.
-        let mut ops = self.plain.chunks(self.plain.len().div_ceil(runs.len()).max(1));
-        for run in runs {
-            for line in start + N..start + 2 * N {
-                isa.prefetch(run.wrapping_add(line));
+        // between the ops keeps the memory busy while those run.
+        let plain = self.sections.first().filter(|section| section.pieces == 0 && start + N < runs.positions());
+        if let Some(section) = plain {
+            let ops = &self.ops[..section.ops as usize];
+            let mut ops = ops.chunks(ops.len().div_ceil(runs.inputs.len() + runs.outputs.len()));
+            let (read, written) =
+                (runs.inputs.iter().map(|run| run.as_ptr()), runs.outputs.iter().map(|run| run.as_ptr()));
+            for run in read.chain(written) {
+                for line in start + N..start + 2 * N {
+                    isa.prefetch(run.wrapping_add(line));
+                }
+                add(ops.next().unwrap_or_default(), ring, tile);
             }
-            Self::add(ops.next().unwrap_or_default(), ring, tile);
         }
-        Self::add_weighted(&self.weighted, ring, tile);
-        let (main_slots, spill_slots) = self.outputs.split_at(rows.main.len());
-        for (row, &slot) in rows.main.iter_mut().zip(main_slots) {
-            row[start..start + N].copy_from_slice(&tile[usize::from(slot)]);
-        }
-        for (row, &slot) in rows.spill.iter_mut().zip(spill_slots) {
-            row[start..start + N].copy_from_slice(&tile[usize::from(slot)]);
+        self.execute(plain.is_some().into(), ring, tile);
+        for (run, &slot) in runs.outputs.iter_mut().zip(&self.outputs) {
+            run[start..start + N].copy_from_slice(&tile[slot as usize]);
         }
     }
 
-    /// Runs on each of a batch of equally shaped blocks in which each line is one value.
-    pub fn run_on_lines<R: LaneRing>(&self, isa: Isa, ring: &R, blocks: &mut [Block<Line<R>>], tile: &mut Buffer) {
+    /// Runs on each of a batch of blocks in which each line is one value.
+    pub fn run_on_lines<R: LaneRing>(
+        &self,
+        isa: Isa,
+        ring: &R,
+        inputs: &[Input],
+        blocks: &mut [Block<Line<R>>],
+        tile: &mut Buffer,
+    ) {
         let (tile, (groups, rest)) = (tile.view_mut::<Line<R>>(), blocks.as_chunks_mut::<SPAN>());
         isa.vectorize(
             #[inline(always)]
             || {
                 for group in groups {
-                    self.run_on(ring, group, tile.as_chunks_mut().0);
+                    self.run_on(ring, inputs, group, tile.as_chunks_mut().0);
                 }
                 for block in rest {
-                    self.run_on(ring, std::array::from_mut(block), tile.as_chunks_mut().0);
+                    self.run_on(ring, inputs, std::array::from_mut(block), tile.as_chunks_mut().0);
                 }
             },
         );
@@ -189,76 +226,130 @@ impl Program {
     fn run_on<R: LaneRing, const N: usize>(
         &self,
         ring: &R,
+        inputs: &[Input],
         blocks: &mut [Block<Line<R>>; N],
         tile: &mut [[Line<R>; N]],
     ) {
-        for (part, (main, side)) in blocks.iter().enumerate() {
-            for (start, lines) in [(1, &**main), (1 + main.len(), side)] {
-                for (slot, line) in tile[start..].iter_mut().zip(lines) {
+        tile[0] = [Zeroable::zeroed(); N];
+        for (part, block) in blocks.iter().enumerate() {
+            let mut slots = tile[1..].iter_mut();
+            for &input in inputs {
+                for (line, slot) in block.source.run(input).iter().zip(&mut slots) {
                     slot[part] = *line;
                 }
             }
         }
-        self.execute(ring, tile);
-        for (part, (main, _)) in blocks.iter_mut().enumerate() {
-            for (line, &slot) in main.iter_mut().zip(&self.outputs) {
-                *line = tile[usize::from(slot)][part];
+        self.execute(0, ring, tile);
+        for (part, block) in blocks.iter_mut().enumerate() {
+            for (line, &slot) in block.output.iter_mut().zip(&self.outputs) {
+                *line = tile[slot as usize][part];
             }
+            weigh(block, ring);
         }
     }
 
-    /// Runs on each of a batch of equally shaped blocks in which each word is one value. They are
-    /// transposed on the way, so that each block gets a lane.
-    pub fn run_across<R: LaneRing>(&self, isa: Isa, ring: &R, blocks: &mut [Block<Line<R>>], tile: &mut Buffer) {
-        let tile = tile.view_mut::<Line<R>>().as_chunks_mut().0;
-        isa.transposing(Across { program: self, ring, blocks, tile });
+    /// Runs on each of a batch of blocks in which each word is one value. They are transposed on the way, so
+    /// that each block gets a lane.
+    pub fn run_across<R: LaneRing>(
+        &self,
+        isa: Isa,
+        ring: &R,
+        inputs: &[Input],
+        blocks: &mut [Block<Line<R>>],
+        tile: &mut Buffer,
+    ) {
+        isa.transposing(Across { program: self, ring, inputs, blocks, tile: tile.view_mut() });
+    }
+}
+
+#[inline(always)]
+fn add<R: LaneRing, const N: usize>(ops: &[Op], ring: &R, tile: &mut [[Line<R>; N]]) {
+    for op in ops {
+        let (left, right) = (&tile[op.left as usize], &tile[op.right as usize]);
+        let mut sum = [Zeroable::zeroed(); N];
+        for i in 0..N {
+            sum[i] = ring.add(&left[i], &right[i]);
+        }
+        tile[op.target as usize] = sum;
+    }
+}
+
+#[inline(always)]
+fn add_weighted<R: LaneRing, const N: usize>(ops: &[Op], pieces: usize, ring: &R, tile: &mut [[Line<R>; N]]) {
+    for op in ops {
+        let (left, right) = (&tile[op.left as usize], &tile[op.right as usize]);
+        let mut sum = [Zeroable::zeroed(); N];
+        for i in 0..N {
+            sum[i] = ring.add(&left[i], &ring.weigh(&right[i], pieces));
+        }
+        tile[op.target as usize] = sum;
+    }
+}
+
+#[inline(always)]
+fn weigh<R: LaneRing>(block: &mut Block<Line<R>>, ring: &R) {
+    if block.pieces > 0 {
+        for line in block.output.iter_mut() {
+            *line = ring.weigh(line, block.pieces);
+        }
     }
 }
 
 struct Across<'a, 'b, R: LaneRing> {
     program: &'a Program,
     ring: &'a R,
+    inputs: &'a [Input],
     blocks: &'a mut [Block<'b, Line<R>>],
-    tile: &'a mut [[Line<R>; SPAN]],
+    tile: &'a mut [Line<R>],
 }
 
 impl<R: LaneRing> Transposing for Across<'_, '_, R> {
     #[inline(always)]
     fn run(self, transposer: impl Transposer) {
-        let Self { program, ring, blocks, tile } = self;
-        let lanes = R::Word::LANES;
+        if self.blocks.len() > R::Word::LANES { self.run_in::<SPAN>(transposer) } else { self.run_in::<1>(transposer) }
+    }
+}
+
+impl<R: LaneRing> Across<'_, '_, R> {
+    #[inline(always)]
+    fn run_in<const N: usize>(self, transposer: impl Transposer) {
+        let Self { program, ring, inputs, blocks, tile } = self;
+        let (lanes, tile) = (R::Word::LANES, tile.as_chunks_mut::<N>().0);
+        tile[0] = [Zeroable::zeroed(); N];
         for (part, group) in blocks.chunks(lanes).enumerate() {
-            // Lanes past the last block repeat it, and are not written back.
-            let block = |lane: usize| &group[lane.min(group.len() - 1)];
             let mut squares = tile[1..].chunks_exact_mut(lanes);
-            let mut sources: [&[Line<R>]; <u16 as Word>::LANES] = Default::default();
-            for is_side in [false, true] {
-                for (lane, source) in sources[..lanes].iter_mut().enumerate() {
-                    *source = if is_side { block(lane).1 } else { block(lane).0 };
+            let mut runs: [&[Line<R>]; <u16 as Word>::LANES] = Default::default();
+            for &input in inputs {
+                for (lane, run) in runs[..lanes].iter_mut().enumerate() {
+                    // Lanes past the last block repeat it, and are not written back.
+                    *run = group[lane.min(group.len() - 1)].source.run(input);
                 }
-                for (line, square) in (0..sources[0].len()).zip(&mut squares) {
+                for (line, square) in (0..input.lines).zip(&mut squares) {
                     transposer.transpose::<R::Word>(
                         #[inline(always)]
-                        |lane| sources[lane][line],
+                        |lane| runs[lane][line],
                         #[inline(always)]
-                        |slot, values| square[slot][part % SPAN] = values,
+                        |slot, values| square[slot][part % N] = values,
                     );
                 }
             }
         }
-        program.execute(ring, tile);
+        program.execute(0, ring, tile);
         for (part, group) in blocks.chunks_mut(lanes).enumerate() {
             for (line, slots) in program.outputs.chunks_exact(lanes).enumerate() {
                 transposer.transpose::<R::Word>(
                     #[inline(always)]
-                    |index| tile[usize::from(slots[index])][part % SPAN],
+                    |index| tile[slots[index] as usize][part % N],
                     #[inline(always)]
                     |lane, values| {
-                        if let Some((main, _)) = group.get_mut(lane) {
-                            main[line] = values;
+                        if let Some(block) = group.get_mut(lane) {
+                            block.output[line] = values;
                         }
                     },
                 );
+            }
+            for block in group {
+                weigh(block, ring);
             }
         }
     }

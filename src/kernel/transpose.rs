@@ -34,27 +34,25 @@ impl Isa {
     }
 }
 
-/// Interleaves two lines: a0 b0 a1 b1 ….
+/// Interleaves two registers: a0 b0 a1 b1 ….
 trait Zip: Copy {
     type Register: Pod;
 
     fn zip<W: Word>(self, a: Self::Register, b: Self::Register) -> [Self::Register; 2];
 }
 
-impl<Z: Zip> Transposer for Z {
-    #[inline(always)]
-    fn transpose<W: Word>(self, read: impl Fn(usize) -> W::Line, write: impl FnMut(usize, W::Line)) {
-        match W::LANES {
-            8 => shuffle::<W, Z, 8>(self, read, write),
-            16 => shuffle::<W, Z, 16>(self, read, write),
-            _ => shuffle::<W, Z, 32>(self, read, write),
-        }
+/// A transpose with a whole line in each register.
+#[inline(always)]
+fn by_lines<W: Word, Z: Zip>(zipper: Z, read: impl Fn(usize) -> W::Line, write: impl FnMut(usize, W::Line)) {
+    match W::LANES {
+        8 => square::<W, Z, 8>(zipper, read, write),
+        16 => square::<W, Z, 16>(zipper, read, write),
+        _ => square::<W, Z, 32>(zipper, read, write),
     }
 }
 
-/// A perfect shuffle rotates the bits of (row, lane) by one, so log2(N) of them swap the two.
 #[inline(always)]
-fn shuffle<W: Word, Z: Zip, const N: usize>(
+fn square<W: Word, Z: Zip, const N: usize>(
     zipper: Z,
     read: impl Fn(usize) -> W::Line,
     mut write: impl FnMut(usize, W::Line),
@@ -63,17 +61,29 @@ fn shuffle<W: Word, Z: Zip, const N: usize>(
     for (index, row) in rows.iter_mut().enumerate() {
         *row = cast(read(index));
     }
+    for (index, row) in shuffle::<W, Z, N>(zipper, rows).iter().enumerate() {
+        write(index, cast(*row));
+    }
+}
+
+/// A perfect shuffle rotates the bits of (row, lane) by one, so log2(N) of them swap the two.
+#[inline(always)]
+fn shuffle<W: Word, Z: Zip, const N: usize>(zipper: Z, rows: [Z::Register; N]) -> [Z::Register; N] {
     // Spelled out, because a loop over the rounds keeps the rows in memory.
-    let mut rows = round::<W, Z, N>(zipper, round::<W, Z, N>(zipper, round::<W, Z, N>(zipper, rows)));
+    let mut rows = round::<W, Z, N>(zipper, rows);
+    if N > 2 {
+        rows = round::<W, Z, N>(zipper, rows);
+    }
+    if N > 4 {
+        rows = round::<W, Z, N>(zipper, rows);
+    }
     if N > 8 {
         rows = round::<W, Z, N>(zipper, rows);
     }
     if N > 16 {
         rows = round::<W, Z, N>(zipper, rows);
     }
-    for (index, row) in rows.iter().enumerate() {
-        write(index, cast(*row));
-    }
+    rows
 }
 
 #[inline(always)]
@@ -88,6 +98,13 @@ fn round<W: Word, Z: Zip, const N: usize>(zipper: Z, rows: [Z::Register; N]) -> 
 #[derive(Clone, Copy)]
 struct Portable;
 
+impl Transposer for Portable {
+    #[inline(always)]
+    fn transpose<W: Word>(self, read: impl Fn(usize) -> W::Line, write: impl FnMut(usize, W::Line)) {
+        by_lines::<W, _>(self, read, write);
+    }
+}
+
 impl Zip for Portable {
     type Register = [u64; 8];
 
@@ -101,11 +118,18 @@ impl Zip for Portable {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::{__m256i, __m512i};
+    use std::arch::x86_64::{__m128i, __m256i, __m512i};
 
     use pulp::x86::{V3, V4};
 
-    use super::{Word, Zip, cast};
+    use super::{Transposer, Word, Zip, by_lines, cast, shuffle};
+
+    impl Transposer for V4 {
+        #[inline(always)]
+        fn transpose<W: Word>(self, read: impl Fn(usize) -> W::Line, write: impl FnMut(usize, W::Line)) {
+            by_lines::<W, _>(self, read, write);
+        }
+    }
 
     impl Zip for V4 {
         type Register = __m512i;
@@ -129,22 +153,73 @@ mod x86 {
         }
     }
 
-    impl Zip for V3 {
-        type Register = [__m256i; 2];
-
+    /// AVX2 shuffles are only fast within 16-byte halves, and halves come free from memory. So each register is
+    /// loaded with the same quarter of two rows, and the halves are transposed on their own.
+    impl Transposer for V3 {
         #[inline(always)]
-        fn zip<W: Word>(self, a: [__m256i; 2], b: [__m256i; 2]) -> [[__m256i; 2]; 2] {
-            [zip_halves::<W>(self, a[0], b[0]), zip_halves::<W>(self, a[1], b[1])]
+        fn transpose<W: Word>(self, read: impl Fn(usize) -> W::Line, write: impl FnMut(usize, W::Line)) {
+            match W::LANES {
+                8 => by_quarters::<W, 2>(self, read, write),
+                16 => by_quarters::<W, 4>(self, read, write),
+                _ => by_quarters::<W, 8>(self, read, write),
+            }
         }
     }
 
+    /// A quarter of a line has N words.
     #[inline(always)]
-    fn zip_halves<W: Word>(V3 { avx2, .. }: V3, a: __m256i, b: __m256i) -> [__m256i; 2] {
-        let (low, high) = match W::BITS {
-            16 => (avx2._mm256_unpacklo_epi16(a, b), avx2._mm256_unpackhi_epi16(a, b)),
-            32 => (avx2._mm256_unpacklo_epi32(a, b), avx2._mm256_unpackhi_epi32(a, b)),
-            _ => (avx2._mm256_unpacklo_epi64(a, b), avx2._mm256_unpackhi_epi64(a, b)),
-        };
-        [avx2._mm256_permute2x128_si256::<0x20>(low, high), avx2._mm256_permute2x128_si256::<0x31>(low, high)]
+    fn by_quarters<W: Word, const N: usize>(
+        simd: V3,
+        read: impl Fn(usize) -> W::Line,
+        mut write: impl FnMut(usize, W::Line),
+    ) {
+        quarter::<W, N, 0>(simd, &read, &mut write);
+        quarter::<W, N, 1>(simd, &read, &mut write);
+        quarter::<W, N, 2>(simd, &read, &mut write);
+        quarter::<W, N, 3>(simd, &read, &mut write);
+    }
+
+    #[inline(always)]
+    fn quarter<W: Word, const N: usize, const QUARTER: usize>(
+        simd: V3,
+        read: &impl Fn(usize) -> W::Line,
+        write: &mut impl FnMut(usize, W::Line),
+    ) {
+        let (low, high) = (half::<W, N, QUARTER>(simd, read, 0), half::<W, N, QUARTER>(simd, read, 2 * N));
+        for column in 0..N {
+            write(QUARTER * N + column, cast([low[column], high[column]]));
+        }
+    }
+
+    /// The quarter's columns, in the 2N rows from `first`.
+    #[inline(always)]
+    fn half<W: Word, const N: usize, const QUARTER: usize>(
+        simd: V3,
+        read: &impl Fn(usize) -> W::Line,
+        first: usize,
+    ) -> [__m256i; N] {
+        let mut rows: [__m256i; N] = [bytemuck::Zeroable::zeroed(); N];
+        for (index, row) in rows.iter_mut().enumerate() {
+            let (low, high): ([__m128i; 4], [__m128i; 4]) = (cast(read(first + index)), cast(read(first + N + index)));
+            *row = simd.avx._mm256_set_m128i(high[QUARTER], low[QUARTER]);
+        }
+        shuffle::<W, _, N>(Halves(simd), rows)
+    }
+
+    #[derive(Clone, Copy)]
+    struct Halves(V3);
+
+    impl Zip for Halves {
+        type Register = __m256i;
+
+        #[inline(always)]
+        fn zip<W: Word>(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
+            let avx2 = self.0.avx2;
+            match W::BITS {
+                16 => [avx2._mm256_unpacklo_epi16(a, b), avx2._mm256_unpackhi_epi16(a, b)],
+                32 => [avx2._mm256_unpacklo_epi32(a, b), avx2._mm256_unpackhi_epi32(a, b)],
+                _ => [avx2._mm256_unpacklo_epi64(a, b), avx2._mm256_unpackhi_epi64(a, b)],
+            }
+        }
     }
 }

@@ -120,3 +120,76 @@ pub(crate) const LINE: f64 = 7e-7;
 pub(crate) const SHORT_DECIMAL: f64 = 1e-7;
 /// Copying one count of an answer that needs no work.
 pub(crate) const KNOWN_COUNT: f64 = 1e-8;
+
+// Diagrams of cuts.
+
+/// One operation that a budget counts.
+pub(crate) const DIAGRAM_OPERATION: f64 = 1.1e-8;
+/// One edge of a product, when a step is compiled.
+pub(crate) const PRODUCT_EDGE: f64 = 6e-8;
+/// Listing one cut, and comparing it with its images.
+pub(crate) const LISTED_CUT: f64 = 4e-8;
+
+// The sweep. A line is 64 bytes, and its rates are for the best vector instructions.
+
+/// Planning the smallest sweep.
+pub(crate) const SWEEP_PLAN: f64 = 2e-4;
+/// What every step costs to compile, however small.
+pub(crate) const SWEEP_SETUP: f64 = 1e-5;
+/// Compiling one addition.
+pub(crate) const COMPILED_OP: f64 = 4e-8;
+/// What every row costs, however narrow.
+pub(crate) const SWEEP_ROW: f64 = 4e-7;
+/// Adding two lines of residues.
+pub(crate) const LINE_ADDITION: f64 = 1.1e-9;
+/// Copying a line into a tile, or out of it.
+pub(crate) const LINE_COPY: f64 = 1.2e-9;
+/// Transposing it on the way.
+pub(crate) const LINE_TRANSPOSE: f64 = 1.2e-9;
+/// What a line takes longer if it is not in any cache.
+pub(crate) const LINE_FROM_MEMORY: f64 = 6e-9;
+/// Carrying a line of digits into the next plane, or clearing a line.
+pub(crate) const LINE_CARRY: f64 = 4e-9;
+/// A line's part of an inner product.
+pub(crate) const LINE_PRODUCT: f64 = 6e-9;
+/// Moving a line's entries to their new numbers of pieces.
+pub(crate) const LINE_RAISE: f64 = 1.2e-8;
+/// Comparing the growth of a line's entries, for each plane.
+pub(crate) const LINE_BRACKET: f64 = 1e-6;
+/// The inner product of two planes, apart from their lines.
+pub(crate) const PLANE_PRODUCT: f64 = 3e-8;
+/// The same in lanes.
+pub(crate) const LANE_PRODUCT: f64 = 1e-6;
+/// Setting up the rings of a batch of lanes.
+pub(crate) const LANE_SETUP: f64 = 4e-6;
+/// The first use of one byte of fresh memory.
+pub(crate) const FRESH_BYTE: f64 = 2.5e-10;
+
+// The stored matrix.
+
+/// Finding the ways out of one cut, for each column.
+pub(crate) const CUT_COLUMN: f64 = 1e-7;
+/// Storing one entry.
+pub(crate) const STORED_ENTRY: f64 = 1e-8;
+/// What every product of two matrices costs, however small.
+pub(crate) const MATRIX_PRODUCT: f64 = 2e-6;
+/// Comparing and adding the degrees of two leading terms.
+pub(crate) const LEADING_TERM: f64 = 1.8e-8;
+
+// Recurrences.
+
+/// What every recurrence costs, however short.
+pub(crate) const RECURRENCE_SETUP: f64 = 1e-5;
+/// One term of one mode's sequence, modulo a prime.
+pub(crate) const MODE_TERM: f64 = 8e-9;
+
+// The profile DP.
+
+/// Looking one profile up.
+pub(crate) const PROFILE: f64 = 6e-8;
+/// Adding one count, apart from its bits.
+pub(crate) const PROFILE_COUNT: f64 = 1.5e-8;
+/// Each bit of that count.
+pub(crate) const PROFILE_BIT: f64 = 1e-11;
+/// Listing the pieces that can be placed at one cell, for each cell of each.
+pub(crate) const PROFILE_PLACE: f64 = 6e-8;

@@ -7,11 +7,11 @@ use num_bigint::{BigInt, BigUint};
 
 use crate::dimers::modes::Modes;
 use crate::error::Result;
-use crate::model::{Strip, Task};
+use crate::model::{Puzzle, Side, Task};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Key {
-    Recurrence { strip: Strip, cyclic: bool, prime: Option<u64> },
+    Recurrence { puzzle: Puzzle, width: Side, cyclic: bool, prime: Option<u64> },
     ModePolynomial { modes: Modes, length: u64, modulus: Option<BigUint> },
     SeriesBase(Task),
 }

@@ -3,48 +3,96 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{Cost, Job, Offer, Unfit};
+use super::{Cost, Job, Offer, Resources, Unfit};
 use crate::context::Context;
+use crate::description::{Offset, Rule};
 use crate::error::Result;
-use crate::model::{Grade, Puzzle, Tally, Task, size};
-use crate::profile_dp::{Board, MAX_WIDTH};
+use crate::machine::rates;
+use crate::model::{Coverage, Grade, Side, Tally, Task, size};
+use crate::profile_dp::{Bits, Board, Length, Piece, Shift};
+use crate::states::census::{self, Counted};
 
-pub(super) fn offer(task: &Task) -> Offer {
-    let reachable = task.width.length <= MAX_WIDTH.into() && task.height.length.bits() < 58;
-    if reachable { Ok(Box::new(Direct(task.clone()))) } else { Err(Unfit::OutOfReach) }
+pub(super) fn offer(task: &Task, resources: Resources) -> Offer {
+    let (width, height) = length(&task.width).zip(length(&task.height)).ok_or(Unfit::OutOfReach)?;
+    let least = Cost { seconds: size(&task.area()) * rates::PROFILE_PLACE + rates::SWEEP_PLAN, bytes: 0.0 };
+    if resources.rival_seconds < least.seconds {
+        return Err(Unfit::Beyond(least));
+    }
+    Bits::new(&piece(&task.puzzle.rule), width, height).ok_or(Unfit::OutOfReach)?;
+    Ok(Box::new(Direct { task: task.clone(), width, height, profiles: profiles(task), most_bytes: resources.bytes }))
 }
 
-struct Direct(Task);
+fn length(side: &Side) -> Option<Length> {
+    Some(Length { cells: side.length.to_u64()?, wraps: side.wrapped })
+}
+
+fn piece(rule: &Rule) -> Piece {
+    let shift = |offset: Offset| -> Shift { (offset.columns.into(), offset.rows.into()) };
+    match rule {
+        Rule::Attacks(offsets) => Piece::Attacker(offsets.iter().copied().map(shift).collect()),
+        Rule::Tiles(tiles) => Piece::Tiles(tiles.iter().map(|tile| tile.shape.cells().map(shift).collect()).collect()),
+    }
+}
+
+/// About the most profiles that there are at one cell.
+fn profiles(task: &Task) -> f64 {
+    let (reach, width) = (task.puzzle.rule.reach(), task.width.size());
+    let every_pattern = reach.rows as f64 * width;
+    let row_bits = census::bits(&task.puzzle.derived(), width, Counted::Reached).unwrap_or(every_pattern);
+    // Within a row, and at a seam, a few more columns are open.
+    let open_columns = reach.columns as f64 * if task.width.wrapped { 2.0 } else { 1.0 };
+    let bits = row_bits * (1.0 + open_columns.min(width) / width / 2.0) + 0.5;
+    let bits = if task.height.wrapped { 2.0 * bits } else { bits };
+    bits.min(size(&task.area())).exp2()
+}
+
+struct Direct {
+    task: Task,
+    width: Length,
+    height: Length,
+    profiles: f64,
+    most_bytes: f64,
+}
 
 impl Direct {
-    /// About the most profiles that there are at one cell.
-    fn profiles(&self) -> f64 {
-        let (task, width) = (&self.0, self.0.width.size());
-        let (base, scale): (f64, f64) = match task.puzzle {
-            Puzzle::Kings => (1.565, 1.8),
-            Puzzle::Tilings if task.height.wrapped => (2.0, 1.0 / width.max(1.0).powf(0.25)),
-            Puzzle::Tilings => (2.0, 1.0 / width.max(1.0).sqrt()),
-            Puzzle::Matchings => (2.0, 1.0),
-        };
-        let row = scale * base.powf(width);
-        row * if task.height.wrapped { row } else { 1.0 } * if task.width.wrapped { 2.0 } else { 1.0 }
+    /// A table of more counts than this has left the caches.
+    const CACHED_COUNTS: f64 = 3e4;
+
+    /// The counts that a profile holds.
+    fn terms(&self) -> f64 {
+        let all = || size(&self.task.most_pieces()) + 1.0;
+        match self.task.grade {
+            Grade::Total => 1.0,
+            Grade::Coefficients { high, .. } => (high as f64 + 1.0).min(all()),
+            Grade::Leading => all(),
+        }
+    }
+
+    fn count_bits(&self) -> f64 {
+        match self.task.grade {
+            Grade::Leading => Task { grade: Grade::Total, ..self.task.clone() }.answer_bits(),
+            _ => self.task.answer_bits(),
+        }
+    }
+
+    /// In both tables, the old and the new.
+    fn profile_bytes(&self) -> f64 {
+        700.0 + self.terms() * (250.0 + self.count_bits() / 2.0)
     }
 }
 
 impl Job for Direct {
     fn cost(&self) -> Cost {
-        let (task, profiles) = (&self.0, self.profiles());
-        let terms = match task.grade {
-            Grade::Total => 1.0,
-            Grade::Coefficients { high, .. } => (high as f64 + 1.0).min(size(&task.most_pieces()) + 1.0),
-            Grade::Leading => size(&task.most_pieces()) + 1.0,
-        };
-        let bits = Task { grade: Grade::Total, ..task.clone() }.answer_bits();
-        let bits = if task.grade == Grade::Leading { bits } else { task.answer_bits() };
-        let cells = task.width.size() * task.height.size();
-        let memory_bound = 1.0 + (profiles * terms / 3e4).min(1.5);
-        let visit = (1.2e-7 + terms * (3e-8 + bits * 2e-11)) * memory_bound;
-        Cost { seconds: cells * (profiles * visit + 5e-7), bytes: profiles * (700.0 + terms * (250.0 + bits / 2.0)) }
+        let (terms, areas) = (self.terms(), self.task.puzzle.rule.areas());
+        let memory_bound = 1.0 + (self.profiles * terms / Self::CACHED_COUNTS).min(1.5);
+        // Few of many tiles fit at any one profile.
+        let successors = 1.0 + (areas.len() as f64).powf(0.25);
+        let addition = rates::PROFILE + terms * (rates::PROFILE_COUNT + self.count_bits() * rates::PROFILE_BIT);
+        let placing = (4 + areas.iter().map(|area| area * area).sum::<u32>()) as f64 * rates::PROFILE_PLACE;
+        Cost {
+            seconds: size(&self.task.area()) * (self.profiles * successors * addition * memory_bound + placing),
+            bytes: self.profiles * self.profile_bytes(),
+        }
     }
 
     fn describe(&self) -> String {
@@ -60,13 +108,16 @@ impl Job for Direct {
     }
 
     fn run(&self, context: Context) -> Result<Tally> {
-        let task = &self.0;
+        /// A job that was planned without a limit may still take this much more than its estimate.
+        const OVERRUN: f64 = 30.0;
+        let task = &self.task;
         let word = |number: &BigUint| number.to_u64().expect("the offer checked the sides");
+        let most_bytes = if self.most_bytes.is_finite() { self.most_bytes } else { OVERRUN * self.cost().bytes + 1e8 };
         let board = Board {
-            kings: task.puzzle == Puzzle::Kings,
-            may_stay_empty: task.puzzle != Puzzle::Tilings,
-            size: (word(&task.width.length), word(&task.height.length)),
-            wraps: (task.width.wrapped, task.height.wrapped),
+            piece: piece(&task.puzzle.rule),
+            may_stay_empty: task.puzzle.coverage == Coverage::Partial,
+            width: self.width,
+            height: self.height,
             holes: task.holes.iter().map(|(x, y)| (word(x) - 1, word(y) - 1)).collect(),
             graded_up_to: match task.grade {
                 Grade::Total => None,
@@ -74,6 +125,7 @@ impl Job for Direct {
                 Grade::Leading => Some(usize::MAX),
             },
             modulus: task.modulus.clone(),
+            most_profiles: (most_bytes / self.profile_bytes()).max(self.profiles) as usize + 1,
         };
         let counts = board.count(context)?;
         let (low, high) = match task.grade {

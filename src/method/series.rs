@@ -22,11 +22,20 @@ pub(super) fn offer(task: &Task, resources: Resources, cache: &Cache) -> Offer {
     Ok(Box::new(Series::new(task, resources, cache)?))
 }
 
-/// The length from which log Z, up to x^k, is linear in this side.
-pub(crate) fn threshold(task: &Task, side: &Side, k: u64) -> u64 {
-    let k = k.max(1);
-    // A cluster must not reach all the way round a wrapped side.
-    if side.wrapped { k + 1 } else { k - 1 + task.puzzle.rules().cluster_excess }
+/// The width and the height from which log Z, up to x^k, is linear in each.
+///
+/// A cluster is a set of at most k places, each of which clashes with another. Let r be the piece's reach
+/// along a side. Attacking pieces that clash stand at most r apart, so a cluster spans s ≤ (k−1)·r + 1 cells.
+/// Each tile after the first adds at most r cells to its r + 1, so there s ≤ k·r + 1. An open side of length n
+/// holds the cluster in n − s + 1 places, which is right, as 0, from n = s − 1 on. A wrapped side holds it in
+/// n places once no cluster can meet its own copy, which takes n > k·r.
+pub(crate) fn thresholds(task: &Task, k: u64) -> [u64; 2] {
+    let (k, reach) = (k.max(1), task.puzzle.rule.reach());
+    let links = if task.puzzle.rule.is_tiles() { k } else { k - 1 };
+    // A wrapped side of 1 would be open.
+    let threshold =
+        |side: &Side, reach: usize| if side.wrapped { (k * reach as u64 + 1).max(2) } else { links * reach as u64 };
+    [threshold(&task.width, reach.columns), threshold(&task.height, reach.rows)]
 }
 
 /// A small board, with its job unless a side is 0.
@@ -53,8 +62,9 @@ impl Series {
         if k >> 32 != 0 {
             return Err(Unfit::OutOfReach);
         }
-        let anchors = [&task.width, &task.height].map(|side| {
-            let threshold = BigUint::from(threshold(task, side, k));
+        let [across, along] = thresholds(task, k);
+        let anchors = [(&task.width, across), (&task.height, along)].map(|(side, threshold)| {
+            let threshold = BigUint::from(threshold);
             let next = &threshold + 1u32;
             if side.length > next { vec![threshold, next] } else { vec![side.length.clone()] }
         });
@@ -63,10 +73,9 @@ impl Series {
             let width = Side::new(width.clone(), task.width.wrapped);
             let grade = Grade::Coefficients { low: 0, high: k };
             let base = Task { width, grade, ..task.with_height(height.clone()) }.upright();
-            let offers = [Method::Sweep, Method::Power].map(|method| {
-                if base.width.length.is_zero() { None } else { Some(super::offer(method, &base, resources, cache)) }
-            });
-            let job = offers[0].is_some().then(|| super::best_offer(offers.into_iter().flatten(), resources));
+            let offer = |method, resources| super::offer(method, &base, resources, cache);
+            let best = || resources.best_in_turn([Method::Sweep, Method::Power], offer, |job| job.cost());
+            let job = (!base.width.length.is_zero()).then(best);
             bases.push((base, job.transpose()?));
         }
         let working_bits = match &task.modulus {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Resources;
-use super::sweep_residues::SweepResidues;
+use super::sweep::SweepResidues;
 use crate::dimers::{self, ByPrimes, Kasteleyn};
 use crate::model::Task;
 use crate::modular::Modular;
@@ -34,7 +34,7 @@ impl Splittable {
         Some(match self {
             Self::Modes if dimers::applies(task) && !has_holes => Box::new(ByPrimes::new(task, resources)?),
             Self::Kasteleyn if dimers::applies(task) && has_holes => Box::new(Kasteleyn::new(task, resources)?),
-            Self::Sweep => Box::new(SweepResidues::new(task, resources)?),
+            Self::Sweep => Box::new(SweepResidues::splittable(task, resources)?),
             _ => return None,
         })
     }

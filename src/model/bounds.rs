@@ -1,97 +1,164 @@
-//! Proven upper bounds on the size of a count. They fix the number of primes.
+//! Proven upper bounds on the size of a count, which fix the number of primes, and on the number of pieces.
 //!
 //! Floats only size the answer: each bound is a few dozen operations that are good to 2^-50, and
 //! gets a far wider margin.
 
 use std::f64::consts::E;
 
-use super::{Grade, Puzzle, Side, Task, size, tiling_bound};
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::CheckedSub;
+
+use super::{Coverage, Facts, General, Grade, Side, Task, size};
+use crate::description::{MAX_EXTENT, Offset, Rule, Tile};
 
 impl Task {
     /// Every count of the exact answer is below 2^this.
     pub fn exact_bits(&self) -> f64 {
-        let total = self.total_bits();
+        let known = self.puzzle.facts.count_bits(self);
+        let total = if known.is_finite() { known } else { self.bits_by_rule() };
         let bits = match self.grade {
-            Grade::Total => total,
             Grade::Coefficients { high, .. } => total.min(self.choice_bits(high as f64)),
-            Grade::Leading => total.min(self.packed_kings_bits()),
+            Grade::Total | Grade::Leading => total,
         };
         bits * (1.0 + 1e-9) + 1.0
     }
 
-    /// The same for the answer as it is printed.
+    /// Whether that is about the size of the answer.
+    pub fn has_close_bound(&self) -> bool {
+        self.grade == Grade::Total && self.holes.is_empty() && self.puzzle.facts.name() != General.name()
+    }
+
+    /// The same bound for the answer as it is printed.
     pub fn answer_bits(&self) -> f64 {
         let exact = self.exact_bits();
         self.modulus.as_ref().map_or(exact, |modulus| exact.min(modulus.bits() as f64))
     }
 
-    /// The ways to reach any one mask in this many rows are below 2^this.
+    /// About the most bits of the ways to reach one cut in this many rows. It sizes memory.
     pub fn entry_bits(&self, rows: u64) -> f64 {
         let part = Self { height: Side::new(rows.into(), false), holes: [].into(), ..self.clone() };
-        match self.puzzle {
-            // They tile the rows less the cells that the mask covers.
-            Puzzle::Tilings => part.hadamard_bits(),
-            _ => part.exact_bits(),
+        let known = self.puzzle.facts.entry_bits(&part);
+        1.0 + if known.is_finite() { known } else { part.bits_by_rule() }
+    }
+
+    /// No number of pieces has more arrangements, nor do all together. It never falls as the board grows.
+    fn bits_by_rule(&self) -> f64 {
+        match &self.puzzle.rule {
+            Rule::Attacks(offsets) => self.attack_bits(offsets),
+            Rule::Tiles(tiles) => self.tile_bits(tiles),
         }
     }
 
-    fn total_bits(&self) -> f64 {
-        match self.puzzle {
-            Puzzle::Tilings if self.holes.is_empty() => tiling_bound::bits(&self.width, &self.height),
-            Puzzle::Tilings => self.hadamard_bits(),
-            // Holes only remove arrangements.
-            _ => (self.strips_bits(&self.width, &self.height)).min(self.strips_bits(&self.height, &self.width)),
-        }
+    /// Holes and wrapped sides only remove arrangements of attacking pieces, so they are ignored.
+    fn attack_bits(&self, offsets: &[Offset]) -> f64 {
+        /// A row of n cells in which neighbours attack has at most 2·φ^(n−1) arrangements. This is log2 φ.
+        const GOLDEN_BITS: f64 = 0.694_242;
+        let cells = size(&self.area());
+        let by_chains = |offset: &Offset| cells * GOLDEN_BITS + size(&self.chains(*offset)) * (1.0 - GOLDEN_BITS);
+        let by_blocks = |block: Block| size(&self.blocks(block)) * ((block.columns * block.rows + 1) as f64).log2();
+        offsets.iter().map(by_chains).chain(exclusive_blocks(offsets).map(by_blocks)).fold(cells, f64::min)
     }
 
-    /// Cuts the board into open strips. A strip's count is an entry of a power of a symmetric
-    /// matrix, so at most that power of its largest eigenvalue.
-    fn strips_bits(&self, across: &Side, along: &Side) -> f64 {
-        let rules = self.puzzle.rules();
-        let table = rules.strip_millibits;
-        let per_row = |width: usize| width.checked_sub(1).map_or(0.0, |i| f64::from(table[i]));
-        let whole = size(&(&across.length / table.len()));
-        let rest = size(&(&across.length % table.len())) as usize;
-        let millibits = whole * per_row(table.len()) + per_row(rest);
-        let cuts = whole - f64::from(rest == 0 && whole > 0.0) + f64::from(across.wrapped);
-        let seam = if along.wrapped { across.size() } else { 0.0 };
-        let cut_cells = if cuts > 0.0 { cuts * along.size() + seam } else { seam };
-        let rows = along.size() + f64::from(rules.mask_is_row);
-        millibits / 1000.0 * rows + if rules.cut_bits > 0.0 { rules.cut_bits * cut_cells } else { 0.0 }
+    /// Steps of one offset part the cells into this many chains.
+    fn chains(&self, offset: Offset) -> BigUint {
+        let room = |side: &Side, step: i8| side.length.checked_sub(&step.unsigned_abs().into()).unwrap_or_default();
+        self.area() - room(&self.width, offset.columns) * room(&self.height, offset.rows)
     }
 
-    /// Tilings are a Pfaffian, or half a signed sum of four on a torus, and Hadamard's inequality
-    /// bounds its square by the lengths of the rows. A wrapped side of 2 doubles an entry.
-    fn hadamard_bits(&self) -> f64 {
-        if self.width.size().min(self.height.size()) == 1.0 {
-            // A line of cells has at most one tiling, and a ring two.
-            return 2.0;
+    /// This many blocks cover the board.
+    fn blocks(&self, block: Block) -> BigUint {
+        self.width.length.div_ceil(&block.columns.into()) * self.height.length.div_ceil(&block.rows.into())
+    }
+
+    /// An arrangement is spelled out by what covers the first open cell, again and again: a tile, or a blank
+    /// if the cell may stay empty. If the sum of z^area over those choices is at most 1, then by induction n
+    /// cells have at most z^−n spellings. Tiles that cross a seam are chosen beforehand, one or none for each
+    /// cell on which such a tile's first cell can lie.
+    fn tile_bits(&self, tiles: &[Tile]) -> f64 {
+        let mut choices_by_area = [0.0; MAX_EXTENT * MAX_EXTENT + 1];
+        tiles.iter().for_each(|tile| choices_by_area[tile.shape.area() as usize] += 1.0);
+        choices_by_area[1] += f64::from(self.puzzle.coverage == Coverage::Partial);
+        let largest = choices_by_area.iter().rposition(|&choices| choices > 0.0).unwrap_or(0);
+        let sum = |z: f64| choices_by_area[..=largest].iter().rev().fold(0.0, |sum, choices| sum * z + choices);
+        let (mut low, mut high) = (0.0, 1.0);
+        for _ in 0..BISECTIONS {
+            let middle = (low + high) / 2.0;
+            if sum(middle) < 1.0 - 1e-12 { low = middle } else { high = middle }
         }
-        let squares = |side: &Side| if side.wrapped && side.size() == 2.0 { 4.0 } else { 2.0 };
-        let row_square: f64 = squares(&self.width) + squares(&self.height);
-        size(&self.free_cells()) * row_square.log2() / 4.0 + 1.0
+        // A single choice is no choice, however many cells there are.
+        let spelling = if sum(1.0) <= 1.0 { 0.0 } else { -low.log2() * size(&self.free_cells()) };
+
+        let reach = self.puzzle.rule.reach();
+        let seam = |side: &Side, reach: usize, other: &Side| match side.wrapped && reach > 0 {
+            true => (reach as f64).min(side.size()) * other.size(),
+            false => 0.0,
+        };
+        let corners = seam(&self.width, reach.columns, &self.height) + seam(&self.height, reach.rows, &self.width);
+        let places = tiles.len() as f64;
+        // Or each place is taken or not, which is closer on a narrow ring.
+        let by_places = size(&self.area()) * (places + 1.0).log2();
+        (spelling + 2.0 * corners * (places + 1.0).log2()).min(by_places)
     }
 
     /// C(n, j) <= (e n / k)^k for all j <= k <= n.
     fn choice_bits(&self, k: f64) -> f64 {
         let log_cells = self.free_cells().bits() as f64;
-        let log_places = log_cells + self.puzzle.rules().places_per_cell.log2();
+        let log_places = log_cells + (self.puzzle.rule.orientations() as f64).log2();
         let k = k.min(log_places.exp2()).max(1.0);
         k * (log_places + (E / k).log2())
     }
 
-    /// With the most kings on an open board, each 2×2 block holds one. Along a row of blocks they
-    /// stand left up to some block and right after it, and likewise down a column.
-    fn packed_kings_bits(&self) -> f64 {
-        let plain = self.holes.is_empty() && !self.width.wrapped && !self.height.wrapped;
-        if self.puzzle != Puzzle::Kings || !plain {
-            return f64::INFINITY;
+    /// No more pieces fit. See [`Self::knows_most_pieces`].
+    pub fn most_pieces(&self) -> BigUint {
+        let by_area = self.free_cells() / self.puzzle.rule.least_area();
+        if let Some(without_holes) = self.puzzle.facts.most_pieces(&self.width, &self.height) {
+            return without_holes.min(by_area);
         }
-        let blocks = |side: &Side| (side.size() / 2.0).ceil();
-        // An even side has no more choices than cells, which still bounds them where a float overflows.
-        let even_choices = |side: &Side| (blocks(side) + 1.0).log2().min(side.length.bits() as f64);
-        let choices = |side: &Side| if side.is_odd() { 0.0 } else { even_choices(side) };
-        let lines = |side: &Side, other: &Side| (blocks(other) * choices(side)).max(0.0);
-        lines(&self.width, &self.height) + lines(&self.height, &self.width)
+        let Rule::Attacks(offsets) = &self.puzzle.rule else { return by_area };
+        let by_chains = offsets.iter().map(|offset| (self.area() + self.chains(*offset)) >> 1);
+        by_chains.chain(exclusive_blocks(offsets).map(|block| self.blocks(block))).fold(by_area, BigUint::min)
     }
+
+    /// Whether as many as [`Self::most_pieces`] do fit.
+    pub fn knows_most_pieces(&self) -> bool {
+        self.holes.is_empty() && self.puzzle.facts.most_pieces(&self.width, &self.height).is_some()
+    }
+
+    /// Whether some number of tiles has just the area of the free cells.
+    pub fn area_works_out(&self) -> bool {
+        let areas = self.puzzle.rule.areas();
+        let step = areas.iter().fold(0, |common, area| common.gcd(area));
+        // From the square of the largest area on, every multiple of their common divisor is a sum of them.
+        let largest = areas.iter().copied().fold(1, u32::max);
+        let Some(cells) = u32::try_from(self.free_cells()).ok().filter(|&cells| cells < largest * largest) else {
+            return self.free_cells().is_multiple_of(&step.into());
+        };
+        let mut is_sum = vec![true];
+        for sum in 1..=cells {
+            is_sum.push(areas.iter().any(|&area| area <= sum && is_sum[(sum - area) as usize]));
+        }
+        is_sum[cells as usize]
+    }
+}
+
+const BISECTIONS: usize = 30;
+
+#[derive(Clone, Copy)]
+struct Block {
+    columns: usize,
+    rows: usize,
+}
+
+/// Rectangles in which every cell attacks every other, so that each holds at most one piece.
+fn exclusive_blocks(offsets: &[Offset]) -> impl Iterator<Item = Block> {
+    let is_exclusive = |Block { columns, rows }: Block| {
+        let mut within =
+            (1 - columns as i8..columns as i8).flat_map(|x| (0..rows as i8).map(move |y| Offset::new(x, y)));
+        within.all(|offset| offset == Offset::new(0, 0) || offsets.binary_search(&offset.forward()).is_ok())
+    };
+    let tallest = move |columns| {
+        (1..=MAX_EXTENT).map(|rows| Block { columns, rows }).take_while(|&block| is_exclusive(block)).last()
+    };
+    (1..=MAX_EXTENT).map_while(tallest)
 }

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
-use super::{Puzzle, Strip};
-use crate::problem::{Boundary, Model, Pieces, Problem};
+use super::Puzzle;
 
 /// A number's size, for estimates and bounds. It is infinite past 10^308.
 pub(crate) fn size(number: &BigUint) -> f64 {
@@ -73,7 +72,7 @@ impl Tally {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Task {
     pub puzzle: Puzzle,
-    /// The side that masks run along.
+    /// The side that cuts run along.
     pub width: Side,
     pub height: Side,
     /// Distinct (column, row), counted from 1.
@@ -82,34 +81,25 @@ pub(crate) struct Task {
     pub modulus: Option<BigUint>,
 }
 
-impl Task {
-    /// The problem as it stands. A number of pieces past a word saturates, and no method takes it.
-    pub fn new(problem: &Problem) -> Self {
-        let mut task = Self {
-            puzzle: match (problem.model, &problem.pieces) {
-                (Model::Kings, _) => Puzzle::Kings,
-                (Model::Dominoes, Pieces::Full) => Puzzle::Tilings,
-                (Model::Dominoes, _) => Puzzle::Matchings,
-            },
-            width: Side::new(problem.width.clone(), problem.boundary != Boundary::Open),
-            height: Side::new(problem.height.clone(), problem.boundary == Boundary::Torus),
-            holes: problem.holes.iter().cloned().collect(),
-            grade: Grade::Total,
-            modulus: problem.modulus.clone(),
-        };
-        let word = |k: &BigUint| k.to_u64().unwrap_or(u64::MAX);
-        task.grade = match &problem.pieces {
-            Pieces::Full | Pieces::Any => Grade::Total,
-            Pieces::Exactly(k) => Grade::Coefficients { low: word(k), high: word(k) },
-            Pieces::Each => Grade::Coefficients { low: 0, high: word(&task.most_pieces()) },
-            Pieces::Max => Grade::Leading,
-        };
-        task
+/// The columns of one row that are holes, counted from 0 and in increasing order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Holes(Vec<u16>);
+
+impl Holes {
+    pub fn contains(&self, column: usize) -> bool {
+        u16::try_from(column).is_ok_and(|column| self.0.binary_search(&column).is_ok())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl Task {
     /// The same count with rows and columns exchanged.
     pub fn transposed(&self) -> Self {
         Self {
+            puzzle: self.puzzle.turned(),
             width: self.height.clone(),
             height: self.width.clone(),
             holes: self.holes.iter().map(|(x, y)| (y.clone(), x.clone())).collect(),
@@ -130,36 +120,41 @@ impl Task {
         Self { modulus, ..self.clone() }
     }
 
-    /// The strip that the rows belong to, if a mask fits a word.
-    pub fn strip(&self) -> Option<Strip> {
-        let width = self.width.length.to_usize().filter(|&width| width <= Strip::MAX_WIDTH)?;
-        Some(Strip { puzzle: self.puzzle, width, wrapped: self.width.wrapped })
+    /// The ways to lay the board that may be the best to count in. Only a wrapped side or a lopsided piece can
+    /// make the longer side the better width.
+    pub fn directions(&self) -> Vec<Self> {
+        let upright = self.upright();
+        let reach = self.puzzle.rule.reach();
+        let may_pay = self.width.wrapped != self.height.wrapped || reach.columns != reach.rows;
+        let turned = may_pay.then(|| upright.transposed());
+        [upright].into_iter().chain(turned).collect()
     }
 
-    /// About log10 of the number of masks of a row, however wide.
-    pub fn mask_digits(&self) -> f64 {
-        let widest = Strip { puzzle: self.puzzle, width: Strip::MAX_WIDTH, wrapped: false };
-        widest.mask_count().log10() * self.width.size() / Strip::MAX_WIDTH as f64
-    }
-
-    /// The mask of the holes in each row that has any. The task must have a strip.
-    pub fn hole_masks(&self) -> BTreeMap<BigUint, u64> {
-        let mut masks = BTreeMap::new();
+    /// The holes of each row that has any. The width must be below 2^16.
+    pub fn holes_by_row(&self) -> BTreeMap<BigUint, Holes> {
+        let mut by_row: BTreeMap<_, Holes> = BTreeMap::new();
         for (column, row) in self.holes.iter() {
-            *masks.entry(row.clone()).or_default() |= 1 << (column.to_u32().unwrap_or(1) - 1);
+            by_row
+                .entry(row.clone())
+                .or_default()
+                .0
+                .push(column.to_u16().expect("the caller has checked the width") - 1);
         }
-        masks
+        by_row.values_mut().for_each(|holes| holes.0.sort_unstable());
+        by_row
+    }
+
+    /// Whether the board is open and has no holes.
+    pub fn is_plain(&self) -> bool {
+        self.holes.is_empty() && !self.width.wrapped && !self.height.wrapped
+    }
+
+    pub fn area(&self) -> BigUint {
+        &self.width.length * &self.height.length
     }
 
     pub fn free_cells(&self) -> BigUint {
-        &self.width.length * &self.height.length - self.holes.len()
-    }
-
-    /// The most pieces that fit: exact without holes, and an upper bound with them.
-    pub fn most_pieces(&self) -> BigUint {
-        let rules = self.puzzle.rules();
-        let by_cells = self.free_cells() / (rules.cluster_excess + 1);
-        (rules.most_pieces)(&self.width, &self.height).min(by_cells)
+        self.area() - self.holes.len()
     }
 
     /// How many counts the answer has.

@@ -64,7 +64,7 @@ impl Planner {
         let here = |cost: Cost| Cost { seconds: planner.seconds_here(cost), ..cost };
         let priced = others.filter_map(|other| match planner.offer(other, question) {
             Ok(candidate) => Some((other, Some(here(candidate.cost.then(printing))))),
-            Err(Unfit::OutOfReach) => Some((other, None)),
+            Err(Unfit::OutOfReach | Unfit::Beyond(_)) => Some((other, None)),
             Err(Unfit::Only(_)) => None,
         });
         let reason = match method {

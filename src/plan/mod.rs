@@ -56,7 +56,11 @@ impl Planner {
     }
 
     pub fn resources(&self) -> Resources {
-        Resources { threads: self.threads, bytes: self.memory_limit() - memory::BASELINE, isa: self.isa }
+        self.resources_with(self.memory_limit() - memory::BASELINE)
+    }
+
+    fn resources_with(&self, bytes: f64) -> Resources {
+        Resources { seconds: self.max_seconds, ..Resources::new(self.threads, bytes, self.isa) }
     }
 
     /// Whether the user leaves the choice open, or chose this method.
@@ -126,11 +130,8 @@ impl Planner {
     ) -> Result<Candidate, Unfit> {
         // The direct count is there to check the identities, so it uses none.
         let simplified = simplified.as_ref().filter(|_| method != Method::ProfileDp);
-        let offers = simplified
-            .into_iter()
-            .chain([&question.task])
-            .map(|task| method::offer(method, task, resources, &self.cache));
-        let job = method::best_offer(offers, resources)?;
+        let offer = |task, resources| method::offer(method, task, resources, &self.cache);
+        let job = resources.best_in_turn(simplified.into_iter().chain([&question.task]), offer, |job| job.cost())?;
         Ok(Candidate { method: Some(method), cost: job.cost(), job })
     }
 
@@ -143,10 +144,10 @@ impl Planner {
         let printing = self.printing(simplified.as_ref().unwrap_or(&question.task));
         let within = |bytes: f64| {
             // No method is the better for taking less than printing does.
-            let resources = Resources { threads: self.threads, bytes: bytes.max(printing.bytes), isa: self.isa };
-            let allowed = method::ALL.into_iter().filter(|&method| self.allows(method));
-            let offers = allowed.map(|method| self.offer_within(method, question, &simplified, resources));
-            let mut best = resources.best_offer(offers, |candidate| candidate.cost)?;
+            let resources = self.resources_with(bytes.max(printing.bytes));
+            let allowed = method::BY_PLANNING_COST.into_iter().filter(|&method| self.allows(method));
+            let offer = |method, resources| self.offer_within(method, question, &simplified, resources);
+            let mut best = resources.best_in_turn(allowed, offer, |candidate| candidate.cost)?;
             // A job's memory is free again by the time that its answer is printed.
             best.cost = best.cost.then(printing);
             Ok(best)

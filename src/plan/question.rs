@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::machine::rates;
 use crate::method::{Cost, Job};
-use crate::model::{Grade, Puzzle, Tally, Task};
+use crate::model::{Coverage, Evident, Grade, Puzzle, Tally, Task};
 use crate::problem::{Pieces, Problem};
 
 #[derive(Clone, Debug)]
@@ -22,8 +22,8 @@ impl Question {
     pub fn new(problem: &Problem) -> Result<Self> {
         problem.validate()?;
         let mut task = Task::new(problem);
-        // With holes the most pieces that fit are only known afterwards, and zero residues hide them.
-        if !task.holes.is_empty() {
+        // If the most pieces that fit are only known afterwards, zero residues would hide them.
+        if matches!(problem.pieces, Pieces::Each | Pieces::Max) && !task.knows_most_pieces() {
             match problem.pieces {
                 Pieces::Each => task.modulus = None,
                 Pieces::Max if task.modulus.as_ref().is_some_and(One::is_one) => {
@@ -66,14 +66,25 @@ impl Question {
     /// than a coefficient.
     pub fn simplified(&self) -> Option<Task> {
         let task = &self.task;
-        let is_max = task.grade == Grade::Leading && task.holes.is_empty();
+        let is_max = task.grade == Grade::Leading && task.knows_most_pieces();
+        if !is_max && self.single_k().is_none() {
+            return None;
+        }
         let most = task.most_pieces();
+        let fills_board = || {
+            task.puzzle.rule.is_tiles()
+                && task.puzzle.rule.areas().iter().all(|&area| &most * area == task.free_cells())
+        };
         if !is_max && self.single_k() != Some(&most) {
             None
-        } else if task.puzzle == Puzzle::Matchings && most << 1 == task.free_cells() {
-            Some(Task { puzzle: Puzzle::Tilings, grade: Grade::Total, ..task.clone() })
+        } else if fills_board() {
+            Some(Task {
+                puzzle: Puzzle { coverage: Coverage::Full, ..task.puzzle.clone() },
+                grade: Grade::Total,
+                ..task.clone()
+            })
         } else {
-            (!is_max && task.holes.is_empty()).then(|| Task { grade: Grade::Leading, ..task.clone() })
+            (!is_max && task.knows_most_pieces()).then(|| Task { grade: Grade::Leading, ..task.clone() })
         }
     }
 
@@ -84,9 +95,7 @@ impl Question {
     /// The answer, if it needs no work.
     pub fn shortcut(&self) -> Option<Known> {
         let task = self.simplest();
-        let most = task.most_pieces();
-        let is_plain = task.holes.is_empty() && !task.width.wrapped && !task.height.wrapped;
-        let (count, reason) = if self.single_k().is_some_and(|k| *k > most) {
+        let (count, reason) = if self.single_k().is_some_and(|k| *k > task.most_pieces()) {
             (0, "that many pieces do not fit")
         } else if task.free_cells().is_zero() {
             (1, "a board with no free cell has one arrangement, the empty one")
@@ -94,23 +103,16 @@ impl Question {
             (0, "everything is 0 modulo 1")
         } else if self.single_k().is_some_and(Zero::is_zero) {
             (1, "there is one way to place nothing")
-        } else if task.puzzle == Puzzle::Tilings && task.free_cells().bit(0) {
-            (0, "dominoes cannot cover an odd number of cells")
-        } else if task.puzzle == Puzzle::Tilings && colours_differ(&task) {
-            (0, "each domino covers one cell of each colour, and the colours differ in size")
-        } else if (task.puzzle, task.grade) == (Puzzle::Kings, Grade::Leading)
-            && is_plain
-            && task.width.is_odd()
-            && task.height.is_odd()
-        {
-            (1, "the most kings fit only on the crossings of odd rows and odd columns")
+        } else if task.puzzle.coverage == Coverage::Full && !task.area_works_out() {
+            (0, "no number of these tiles has the area of the free cells")
         } else {
-            return None;
+            let Evident { count, reason } = task.puzzle.facts.evident(&task)?;
+            (count, reason)
         };
         let first = match task.grade {
             Grade::Total => BigUint::ZERO,
             Grade::Coefficients { low, .. } => self.single_k().cloned().unwrap_or(low.into()),
-            Grade::Leading => most,
+            Grade::Leading => task.most_pieces(),
         };
         Some(Known { first, count, length: task.answer_length(), reason })
     }
@@ -126,7 +128,8 @@ impl Question {
                 tally.first = k.clone();
             }
             Pieces::Exactly(_) | Pieces::Max
-                if tally.first.is_zero() && self.simplified().is_some_and(|task| task.puzzle == Puzzle::Tilings) =>
+                if tally.first.is_zero()
+                    && self.simplified().is_some_and(|task| task.puzzle.coverage == Coverage::Full) =>
             {
                 tally.first = self.task.most_pieces();
             }
@@ -134,14 +137,6 @@ impl Question {
         }
         tally.reduced(self.problem.modulus.as_ref())
     }
-}
-
-/// Whether the board has a chessboard colouring that leaves more free cells of one colour.
-fn colours_differ(task: &Task) -> bool {
-    let sides = [&task.width, &task.height];
-    let corner_coloured = task.holes.iter().filter(|(x, y)| x.bit(0) == y.bit(0)).count();
-    let excess = usize::from(sides.iter().all(|side| side.is_odd()));
-    !sides.iter().any(|side| side.wrapped && side.is_odd()) && 2 * corner_coloured != task.holes.len() + excess
 }
 
 /// An answer that needs no work: the same count, `length` times.

@@ -7,9 +7,10 @@ use crate::arith::primes;
 use crate::error::{Error, Result};
 use crate::machine::address_space::Room;
 use crate::machine::memory;
-use crate::method::Cost;
-use crate::model::{Grade, Puzzle};
+use crate::method::{Cost, Unfit};
+use crate::model::{Coverage, Task};
 use crate::problem::{Method, Pieces, Problem};
+use crate::states::census::{self, Counted};
 
 /// In bytes of memory.
 const LARGEST_MACHINE: f64 = 1e14;
@@ -27,21 +28,26 @@ impl Planner {
         Err(Error::Limit(format!("{what} {}. What would help: {}", self.excess(cost), help.join("; "))))
     }
 
+    /// The refusal of work that could not even be planned.
+    pub fn unplanned(&self, what: &str, unfit: Unfit, help: &str) -> Error {
+        let refusal = if let Unfit::Beyond(forecast) = unfit { self.admit(what, forecast, help).err() } else { None };
+        refusal.unwrap_or_else(|| Error::Limit(format!("{what} is out of reach. What would help: {help}")))
+    }
+
     pub(super) fn refusal(&self, question: &Question, best: Option<&Candidate>) -> Error {
         let mut text = self.wording.problem(question.problem.summary());
         text += &match best {
             Some(Candidate { method: Some(method), cost, .. }) => format!(", by {method}, {}.", self.excess(*cost)),
             Some(known) => format!(" {}.", self.excess(known.cost)),
             None => format!(
-                " is out of reach of {}, in any time and memory: a row has about 10^{} patterns.",
+                " is out of reach of {}: {}.",
                 if self.method == Method::Auto { "every method".into() } else { self.method.to_string() },
-                units::amount(question.task.upright().mask_digits().round()),
+                obstacle(&question.task.upright()),
             ),
         };
         let digits = question.simplest().answer_bits() * LOG10_2;
         if question.problem.modulus.is_none() && digits > 1e6 {
-            // The bound is only close for all arrangements of a whole board.
-            let is_close = question.simplest().grade == Grade::Total && question.task.holes.is_empty();
+            let is_close = question.simplest().has_close_bound();
             let nearness = if is_close { "about" } else { "at most" };
             text += &format!(" The exact answer would have {nearness} {} digits.", units::amount(digits));
         }
@@ -119,7 +125,7 @@ impl Planner {
         }
         match question.problem.pieces {
             Pieces::Exactly(_) => help.push("a smaller k"),
-            _ if question.task.puzzle != Puzzle::Tilings && question.task.holes.is_empty() => {
+            _ if question.task.puzzle.coverage == Coverage::Partial && question.task.holes.is_empty() => {
                 help.push(self.wording.pick(
                     "a small fixed number of pieces, such as 10",
                     "a small fixed number of pieces, such as -k 10",
@@ -129,5 +135,16 @@ impl Planner {
         }
         help.push("a smaller board, above all on its narrower side");
         help.into_iter().map(String::from).collect()
+    }
+}
+
+/// Why no method makes an offer.
+fn obstacle(task: &Task) -> String {
+    /// Fewer than 10^this patterns would fit a machine.
+    const FITTING_DIGITS: f64 = 12.0;
+    match census::bits(&task.puzzle, task.width.size(), Counted::States).map(|bits| (bits * LOG10_2).round()) {
+        Ok(digits) if digits >= FITTING_DIGITS => format!("a row has about 10^{} patterns", units::amount(digits)),
+        Ok(_) => "the patterns of a row are too many or too intricate to list".into(),
+        Err(_) => "the pieces can meet in too many ways".into(),
     }
 }

@@ -118,7 +118,7 @@ pub(super) struct ProblemFields<'py>(
 impl ProblemFields<'_> {
     pub fn problem(&self) -> PyResult<Problem> {
         let Self(model, width, height, k, modulus, boundary, holes) = self;
-        let mut problem = Problem::new(model.parse()?, natural(width)?, natural(height)?).boundary(boundary.parse()?);
+        let mut problem = Problem::of(model.parse()?, natural(width)?, natural(height)?).boundary(boundary.parse()?);
         if let Some(k) = k {
             problem =
                 problem.pieces(if let Some(name) = text(k)? { name.parse()? } else { Pieces::Exactly(natural(k)?) });

@@ -14,7 +14,7 @@ const INTEGER_BYTES: f64 = 32.0;
 const POLYNOMIAL_BYTES: f64 = 160.0;
 
 pub(super) fn cost(matrix: &Matrix, graded: bool) -> Cost {
-    let (items, entries) = ((matrix.masks().len() as f64).powi(2), matrix.entry_estimate());
+    let (items, entries) = ((matrix.order() as f64).powi(2), matrix.entry_estimate());
     let (seconds, bytes) =
         if graded { (rates::MATRIX_POLYNOMIAL, POLYNOMIAL_BYTES) } else { (rates::MATRIX_NUMBER, INTEGER_BYTES) };
     let objects = Cost { seconds: entries * seconds, bytes: entries * bytes };
@@ -24,10 +24,10 @@ pub(super) fn cost(matrix: &Matrix, graded: bool) -> Cost {
 pub(super) fn rows(py: Python, matrix: &Matrix, graded: bool) -> PyResult<Vec<Py<PyAny>>> {
     let zero = if graded { "0".into_bound_py_any(py)? } else { 0.into_bound_py_any(py)? };
     let one_zero = PyList::new(py, [zero])?;
-    let row = |&mask: &u64| {
+    let row = |index: usize| {
         py.check_signals()?;
-        let row = one_zero.mul(matrix.masks().len())?;
-        for entry in matrix.entries(mask) {
+        let row = one_zero.mul(matrix.order())?;
+        for entry in matrix.entries(index) {
             match graded {
                 true => row.set_item(entry.column, entry.polynomial(Syntax::Python))?,
                 false => row.set_item(entry.column, entry.ways())?,
@@ -35,5 +35,5 @@ pub(super) fn rows(py: Python, matrix: &Matrix, graded: bool) -> PyResult<Vec<Py
         }
         Ok(row.unbind())
     };
-    matrix.masks().iter().map(row).collect()
+    (0..matrix.order()).map(row).collect()
 }

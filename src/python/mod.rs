@@ -135,8 +135,8 @@ impl Query {
         Ok((growth.per_row, growth.entropy_per_site))
     }
 
-    fn matrix(&self, py: Python, graded: bool) -> PyResult<(Vec<u64>, Vec<Py<PyAny>>)> {
-        let matrix = Matrix::new(&self.problem)?;
+    fn matrix(&self, py: Python, graded: bool) -> PyResult<(Integers, Vec<Py<PyAny>>)> {
+        let matrix = Matrix::new(&self.solver.planner, &self.problem)?;
         let what = format!("the matrix for width {}, as lists,", self.problem.width);
         let cost = lists::cost(&matrix, graded);
         self.solver.planner.admit(
@@ -144,7 +144,7 @@ impl Query {
             cost,
             "a smaller width; the command's matrix, which prints a row at a time",
         )?;
-        Ok((matrix.masks().into(), lists::rows(py, &matrix, graded)?))
+        Ok((ints(matrix.masks().to_vec()), lists::rows(py, &matrix, graded)?))
     }
 
     /// The count's split, and how many parts it has. It fails if one of them is past the limits.

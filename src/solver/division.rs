@@ -14,7 +14,7 @@ use crate::problem::Problem;
 use crate::store::format_1::{self, Scheme};
 
 /// The machine that every split is chosen for, so that shards on any machine make the same choice.
-const NOMINAL: Resources = Resources { threads: 1, bytes: 16e9, isa: Isa::PORTABLE };
+const NOMINAL: Resources = Resources { seconds: 1e5, ..Resources::new(1, 16e9, Isa::PORTABLE) };
 
 /// Parts can be kept and shared out, which is worth up to this many times the work.
 const WORTH_OF_PARTS: f64 = 10.0;

@@ -179,10 +179,10 @@ impl Parts {
     }
 }
 
-/// Without holes the most pieces that fit are known exactly, and a hole takes away at most one.
+/// If the most pieces that fit without holes are known exactly, a hole takes away at most one.
 fn possible_most_pieces(task: &Task) -> RangeInclusive<BigUint> {
-    let without_holes = Task { holes: [].into(), ..task.clone() }.most_pieces();
-    let least = without_holes.checked_sub(&task.holes.len().into()).unwrap_or_default();
+    let without_holes = task.puzzle.facts.most_pieces(&task.width, &task.height);
+    let least = without_holes.and_then(|most| most.checked_sub(&task.holes.len().into())).unwrap_or_default();
     least..=task.most_pieces()
 }
 

@@ -117,9 +117,9 @@ impl<'a> Board<'a> {
         let width = Side::new(&problem.width, problem.boundary != Boundary::Open);
         let height = Side::new(&problem.height, problem.boundary == Boundary::Torus);
         let (narrow, long) = if width.length > height.length { (height, width) } else { (width, height) };
-        let counted = match (problem.model, &problem.pieces) {
-            (Model::Dominoes, Pieces::Full) => Counted::Tilings,
-            (Model::Dominoes, _) => Counted::Matchings,
+        let counted = match &problem.pieces {
+            Pieces::Full => Counted::Tilings,
+            _ if problem.model == Model::Dominoes.into() => Counted::Matchings,
             _ => Counted::Kings,
         };
         let has_holes = !problem.holes.is_empty();

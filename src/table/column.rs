@@ -8,11 +8,12 @@ use super::{Emit, Span, Table};
 use crate::context::Context;
 use crate::error::Result;
 use crate::method::recurrence::Recurrence;
-use crate::method::sweep::{Heights, Sweep};
+use crate::method::sweep::Sweep;
 use crate::method::{Cost, Job};
 use crate::model::{Grade, Tally, Task};
 use crate::plan::Planner;
-use crate::problem::Method;
+use crate::problem::{Method, Pieces};
+use crate::sweep::Heights;
 
 /// The boards that share one side.
 pub(super) struct Column<'a> {
@@ -98,8 +99,13 @@ impl Column<'_> {
         }
         let Some((span, together)) = &pass.together else { return Ok(()) };
         let mut lengths = span.iter();
-        let mut hand_over = |length, tally: &Tally, method| {
-            context.exempt(|_| self.table.emit_board(self.board(length), tally, Some(method), emit))
+        let mut hand_over = |length, mut tally: Tally, method| {
+            let board = self.board(length);
+            if matches!(self.table.template.pieces, Pieces::Each | Pieces::Max) {
+                // They may have been counted by another modulus, to learn how many pieces fit.
+                tally = self.table.question(board.clone())?.finish(tally);
+            }
+            context.exempt(|_| self.table.emit_board(board, &tally, Some(method), emit))
         };
         match together {
             Together::Recurrence(recurrence) => {
@@ -108,7 +114,7 @@ impl Column<'_> {
                 let mut emit = |count| {
                     let Some(length) = lengths.next() else { return Ok(false) };
                     let more = length < span.last;
-                    hand_over(length, &Tally::total(count), Method::Recurrence)?;
+                    hand_over(length, Tally::total(count), Method::Recurrence)?;
                     line.done().map(|()| more)
                 };
                 recurrence.stream((&span.first, &span.step), &mut emit, context.share(finding))
@@ -116,7 +122,7 @@ impl Column<'_> {
             Together::Sweeps(sweeps) => sweeps.iter().try_for_each(|sweep| {
                 let tallies = sweep.tallies(context.share(sweep.cost().seconds))?;
                 (tallies.into_iter().zip(&mut lengths))
-                    .try_for_each(|(tally, length)| hand_over(length, &tally, Method::Sweep))
+                    .try_for_each(|(tally, length)| hand_over(length, tally, Method::Sweep))
             }),
         }
     }

@@ -1,86 +1,97 @@
 //! The graded matrix: each entry is a polynomial whose exponent counts the pieces placed.
 
 use std::cmp::Ordering;
-use std::collections::BTreeSet;
 
 use nalgebra::DMatrix;
 use num_bigint::BigUint;
 
 use crate::arith::Semiring;
-use crate::model::Strip;
+use crate::model::{Direction, Holes};
+use crate::states::{Cut, Diagram, Row, Strip};
 
-/// What a walk's weight at a mask of a basis stands for.
+/// What a walk's weight at a cut of a basis stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fold {
-    /// That mask alone.
+    /// That cut alone.
     None,
-    /// Each mask of its symmetry class. Walks from the empty mask give them all the same weight,
+    /// Each cut of its symmetry class. Walks from the empty cut give them all the same weight,
     /// until they pass a hole.
     Alike,
-    /// The sum over its class. That is enough where no hole follows: all masks of a class have the
-    /// same ways into each class, and the empty mask is a class of its own.
+    /// The sum over its class. That is enough where no hole follows: all cuts of a class have the
+    /// same ways into each class, and the empty cut is a class of its own.
     Summed,
 }
 
-/// The masks that index a matrix, in increasing order, so the empty one is first if it is there.
+/// The cuts that index a matrix, in increasing order.
 pub(crate) struct Basis {
     strip: Strip,
-    pub masks: Vec<u64>,
+    cuts: Vec<Cut>,
     fold: Fold,
+    /// No way to a cut outside this set matters.
+    targets: Diagram,
 }
 
 impl Basis {
-    pub fn unfolded(strip: Strip) -> Self {
-        Self { strip, masks: strip.masks(), fold: Fold::None }
-    }
-
-    /// What rows without holes reach from the empty mask. Each row can be undone by another, so no
-    /// other mask leads back to it.
-    pub fn around_empty(strip: Strip, fold: Fold) -> Self {
-        Self::reached(strip, BTreeSet::from([0]), fold)
-    }
-
-    /// What a row with these holes, and then rows without any, reach from some of its masks.
-    pub fn beyond(&self, from: impl Iterator<Item = u64>, holes: u64) -> Self {
-        let ways = from.flat_map(|mask| self.transitions(mask, holes));
-        Self::reached(self.strip, ways.map(|(next, _)| next).collect(), Fold::None)
-    }
-
-    fn reached(strip: Strip, mut reached: BTreeSet<u64>, fold: Fold) -> Self {
-        let entry = |mask| if fold == Fold::None { mask } else { strip.canonical(mask) };
-        let mut unexplored = Vec::from_iter(reached.iter().copied());
-        while let Some(mask) = unexplored.pop() {
-            let next = strip.transitions(mask, 0).into_iter().map(|(next, _)| entry(next));
-            unexplored.extend(next.filter(|&next| reached.insert(next)));
+    /// These cuts or, if they are folded, the least of each class that they meet.
+    pub fn new(strip: &Strip, set: &Diagram, fold: Fold) -> Self {
+        if fold == Fold::None {
+            return Self { strip: strip.clone(), cuts: set.cuts(), fold, targets: set.clone() };
         }
-        Self { strip, masks: reached.into_iter().collect(), fold }
+        let mut cuts = Vec::new();
+        set.visit(&mut |cut| cuts.push(strip.canonical(cut)));
+        cuts.sort_unstable();
+        cuts.dedup();
+        Self { strip: strip.clone(), cuts, fold, targets: strip.every_cut() }
     }
 
-    /// The ways out of the masks that have this one's weight.
-    fn transitions(&self, mask: u64, holes: u64) -> impl Iterator<Item = (u64, u16)> {
-        let alike = if self.fold == Fold::Alike { self.strip.images(mask).collect() } else { BTreeSet::from([mask]) };
-        alike.into_iter().flat_map(move |mask| self.strip.transitions(mask, holes))
+    pub fn len(&self) -> usize {
+        self.cuts.len()
     }
 
-    /// One row of the graded matrix into `target`. Zero is the empty polynomial.
-    pub fn graded_row(&self, mask: u64, holes: u64, target: &Self) -> Vec<Vec<u64>> {
-        let mut row = vec![Vec::new(); target.masks.len()];
-        for (next, pieces) in self.transitions(mask, holes) {
-            let next = if target.fold == Fold::Summed { self.strip.canonical(next) } else { next };
-            // The others are alike to a mask that is kept, or never lead back to the empty one.
-            let Ok(index) = target.masks.binary_search(&next) else { continue };
-            let entry = &mut row[index];
-            entry.resize(entry.len().max(usize::from(pieces) + 1), 0);
-            entry[usize::from(pieces)] += 1;
+    pub fn cuts(&self) -> &[Cut] {
+        &self.cuts
+    }
+
+    /// Its index, if it is there.
+    pub fn empty_cut(&self) -> Option<usize> {
+        self.cuts.first()?.iter().all(|&symbol| symbol == 0).then_some(0)
+    }
+
+    /// Shows each way from a cut to one of the target's: the index of that, and the pieces placed.
+    pub fn ways(&self, index: usize, holes: &Holes, target: &Self, visitor: &mut dyn FnMut(usize, usize)) {
+        let row = Row { holes: holes.clone(), direction: Direction::Down };
+        let cut = &self.cuts[index];
+        let alike = if self.fold == Fold::Alike { self.strip.images(cut) } else { vec![cut.clone()] };
+        for cut in alike {
+            self.strip.ways(&cut, &row, &target.targets, &mut |next, moves| {
+                let found = match target.fold {
+                    Fold::Summed => target.cuts.binary_search(&self.strip.canonical(next)),
+                    Fold::None | Fold::Alike => target.cuts.binary_search_by(|cut| cut[..].cmp(next)),
+                };
+                // The others are alike to a cut that is kept, or lie on no arrangement.
+                if let Ok(column) = found {
+                    visitor(column, moves.iter().map(|step| usize::from(step.pieces)).sum());
+                }
+            });
         }
+    }
+
+    /// One row of the graded matrix. Zero is the empty polynomial.
+    fn graded_row(&self, index: usize, holes: &Holes, target: &Self) -> Vec<Vec<u64>> {
+        let mut row = vec![Vec::new(); target.len()];
+        self.ways(index, holes, target, &mut |column, pieces| {
+            let entry = &mut row[column];
+            entry.resize(entry.len().max(pieces + 1), 0);
+            entry[pieces] += 1;
+        });
         row
     }
 
     /// The matrix of a row with these holes, with each polynomial taken into a semiring.
-    pub fn matrix<T: nalgebra::Scalar>(&self, holes: u64, target: &Self, entry: impl Fn(&[u64]) -> T) -> DMatrix<T> {
-        let polynomials = self.masks.iter().flat_map(|&mask| self.graded_row(mask, holes, target));
-        let entries = polynomials.map(|polynomial| entry(&polynomial));
-        DMatrix::from_row_iterator(self.masks.len(), target.masks.len(), entries)
+    pub fn matrix<T: nalgebra::Scalar>(&self, holes: &Holes, target: &Self, entry: impl Fn(&[u64]) -> T) -> DMatrix<T> {
+        let polynomials = (0..self.len()).flat_map(|index| self.graded_row(index, holes, target));
+        let entries: Vec<_> = polynomials.map(|polynomial| entry(&polynomial)).collect();
+        DMatrix::from_vec(target.len(), self.len(), entries).transpose()
     }
 }
 

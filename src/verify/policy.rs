@@ -190,7 +190,7 @@ fn other_methods(
     for method in method::ALL.into_iter().filter(is_other) {
         match planner.offer(method, question) {
             Ok(candidate) => witnesses.push(Witness { question: question.clone(), candidate, is_spare: false }),
-            Err(Unfit::OutOfReach) => skipped.push(method),
+            Err(Unfit::OutOfReach | Unfit::Beyond(_)) => skipped.push(method),
             Err(Unfit::Only(_)) => {}
         }
     }

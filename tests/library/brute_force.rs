@@ -1,7 +1,56 @@
-//! Every arrangement, listed one by one.
+//! Every arrangement, listed one by one, from a piece that is spelled out here and never parsed.
 
-use transmat::{Boundary, Model};
+use std::collections::BTreeSet;
 
+use transmat::{Boundary, Description, Problem};
+
+/// (columns right, rows down)
+pub type Shift = (i64, i64);
+
+#[derive(Clone, Debug)]
+pub enum Piece {
+    /// It attacks these shifts and their opposites.
+    Attacker(BTreeSet<Shift>),
+    /// Tiles that lie only as they are given, each pushed into the top left corner.
+    Tiles(BTreeSet<BTreeSet<Shift>>),
+}
+
+impl Piece {
+    pub fn kings() -> Self {
+        Self::Attacker([(1, 0), (0, 1), (1, 1), (1, -1)].into())
+    }
+
+    pub fn dominoes() -> Self {
+        Self::Tiles([[(0, 0), (1, 0)].into(), [(0, 0), (0, 1)].into()].into())
+    }
+
+    /// With rows and columns exchanged.
+    pub fn turned(&self) -> Self {
+        let turn = |shifts: &BTreeSet<Shift>| shifts.iter().map(|&(x, y)| (y, x)).collect();
+        match self {
+            Self::Attacker(shifts) => Self::Attacker(turn(shifts)),
+            Self::Tiles(tiles) => Self::Tiles(tiles.iter().map(turn).collect()),
+        }
+    }
+
+    pub fn description(&self) -> Description {
+        let words = match self {
+            Self::Attacker(shifts) => {
+                format!("attacks:{}", Vec::from_iter(shifts.iter().map(|(x, y)| format!("{x},{y}"))).join("+"))
+            }
+            Self::Tiles(tiles) => Vec::from_iter(tiles.iter().map(|tile| format!("fixed:{}", drawn(tile)))).join("+"),
+        };
+        words.parse().unwrap()
+    }
+}
+
+fn drawn(tile: &BTreeSet<Shift>) -> String {
+    let (right, bottom) = tile.iter().fold((0, 0), |(right, bottom), &(x, y)| (x.max(right), y.max(bottom)));
+    let row = |y| (0..=right).map(|x| if tile.contains(&(x, y)) { '1' } else { '0' }).collect::<String>();
+    Vec::from_iter((0..=bottom).map(row)).join("/")
+}
+
+#[derive(Clone, Debug)]
 pub struct Board {
     pub width: u64,
     pub height: u64,
@@ -10,51 +59,77 @@ pub struct Board {
     pub holes: Vec<(u64, u64)>,
 }
 
+/// The numbers of arrangements.
+#[derive(Debug, Default)]
+pub struct Counts {
+    /// Up to the most pieces that fit.
+    pub by_pieces: Vec<u64>,
+    /// Those that leave no free cell empty.
+    pub full: u64,
+}
+
+/// A place for a piece: the cells that it stands on, and those that no other piece may then stand on.
+struct Place {
+    stands: u64,
+    bars: u64,
+}
+
 impl Board {
+    pub fn problem(&self, piece: &Piece) -> Problem {
+        let plain = Problem::of(piece.description(), self.width, self.height).boundary(self.boundary);
+        self.holes.iter().fold(plain, |problem, &(x, y)| problem.hole(x, y))
+    }
+
     /// The bit of the cell that lies that far right and down, if there is one.
-    fn cell(&self, x: u64, y: u64) -> Option<u64> {
+    fn cell(&self, x: i64, y: i64) -> Option<u64> {
         let (wraps_x, wraps_y) = (self.boundary != Boundary::Open, self.boundary == Boundary::Torus);
-        let fold = |at: u64, length: u64, wraps: bool| (at < length || wraps && length > 1).then_some(at % length);
+        let fold = |at: i64, length: u64, wraps: bool| {
+            ((0..length as i64).contains(&at) || wraps && length > 1).then(|| at.rem_euclid(length as i64) as u64)
+        };
         Some(1 << (fold(y, self.height, wraps_y)? * self.width + fold(x, self.width, wraps_x)?))
     }
 
-    /// The number of arrangements for each number of pieces, up to the most that fit.
-    pub fn counts(&self, model: Model) -> Vec<u64> {
-        let holes = self.holes.iter().fold(0, |all, &(x, y)| all | self.cell(x - 1, y - 1).unwrap());
-        let cells: Vec<_> = (0..self.height).flat_map(|y| (0..self.width).map(move |x| (x, y))).collect();
-        // Each place for a piece: the cells it stands on, and those that no other piece may.
+    fn places(&self, piece: &Piece) -> Vec<Place> {
         let mut places = Vec::new();
-        for &(x, y) in &cells {
-            let own = self.cell(x, y).unwrap();
-            if model == Model::Dominoes {
-                places.extend(
-                    [self.cell(x + 1, y), self.cell(x, y + 1)]
-                        .into_iter()
-                        .flatten()
-                        .map(|other| (own | other, own | other)),
-                );
-            } else {
-                let block = |&(x, y): &(u64, u64)| {
-                    [(0, 0), (1, 0), (0, 1), (1, 1)]
-                        .iter()
-                        .filter_map(|(dx, dy)| self.cell(x + dx, y + dy))
-                        .fold(0, |a, b| a | b)
-                };
-                places.push((own, cells.iter().map(block).filter(|block| block & own != 0).fold(0, |a, b| a | b)));
+        for (x, y) in (0..self.height as i64).flat_map(|y| (0..self.width as i64).map(move |x| (x, y))) {
+            match piece {
+                Piece::Attacker(shifts) => {
+                    let both_ways =
+                        shifts.iter().flat_map(|&(right, down)| [(x + right, y + down), (x - right, y - down)]);
+                    let attacked = both_ways.filter_map(|(x, y)| self.cell(x, y)).fold(0, |all, cell| all | cell);
+                    let stands = self.cell(x, y).unwrap();
+                    places.extend((attacked & stands == 0).then_some(Place { stands, bars: stands | attacked }));
+                }
+                Piece::Tiles(tiles) => {
+                    for tile in tiles {
+                        let cells = tile.iter().filter_map(|&(right, down)| self.cell(x + right, y + down));
+                        let stands = cells.fold(0, |all, cell| all | cell);
+                        places.extend(
+                            (stands.count_ones() as usize == tile.len()).then_some(Place { stands, bars: stands }),
+                        );
+                    }
+                }
             }
         }
-        let mut counts = Vec::new();
-        extend(&places, holes, 0, &mut counts);
+        places
+    }
+
+    pub fn counts(&self, piece: &Piece) -> Counts {
+        let holes = self.holes.iter().fold(0, |all, &(x, y)| all | self.cell(x as i64 - 1, y as i64 - 1).unwrap());
+        let off_board = u64::MAX << (self.width * self.height);
+        let mut counts = Counts::default();
+        extend(&self.places(piece), holes | off_board, 0, &mut counts);
         counts
     }
 }
 
-fn extend(places: &[(u64, u64)], barred: u64, pieces: usize, counts: &mut Vec<u64>) {
-    counts.resize(counts.len().max(pieces + 1), 0);
-    counts[pieces] += 1;
-    for (index, (stands, bars)) in places.iter().enumerate() {
-        if stands & barred == 0 {
-            extend(&places[index + 1..], barred | bars, pieces + 1, counts);
+fn extend(places: &[Place], barred: u64, pieces: usize, counts: &mut Counts) {
+    counts.by_pieces.resize(counts.by_pieces.len().max(pieces + 1), 0);
+    counts.by_pieces[pieces] += 1;
+    counts.full += u64::from(barred == u64::MAX);
+    for (index, place) in places.iter().enumerate() {
+        if place.stands & barred == 0 {
+            extend(&places[index + 1..], barred | place.bars, pieces + 1, counts);
         }
     }
 }

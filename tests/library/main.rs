@@ -2,6 +2,7 @@
 
 mod brute_force;
 mod methods;
+mod pieces;
 mod structure;
 mod thresholds;
 

@@ -1,10 +1,11 @@
 //! Every method against brute force, and against the profile DP on larger boards.
 
 use std::collections::{BTreeSet, HashMap};
+use std::time::Duration;
 
-use transmat::{BigUint, Boundary, Method, Model, Pieces, Problem, Solver};
+use transmat::{BigUint, Boundary, Method, Pieces, Problem, Solver};
 
-use crate::brute_force::Board;
+use crate::brute_force::{Board, Piece};
 use crate::{METHODS, moduli, quick_count};
 
 const BOUNDARIES: [Boundary; 3] = [Boundary::Open, Boundary::Cylinder, Boundary::Torus];
@@ -19,16 +20,34 @@ fn random_board(random: &mut fastrand::Rng, width: u64, height: u64, boundary: B
     }
 }
 
-/// Asks every kind of question about a board whose counts for each number of pieces are known.
-fn check(
-    board: &Board,
-    model: Model,
-    counts: &[BigUint],
-    random: &mut fastrand::Rng,
-    tested: &mut HashMap<Method, usize>,
-) {
-    let plain = Problem::new(model, board.width, board.height).boundary(board.boundary);
-    let base = board.holes.iter().fold(plain, |problem, &(x, y)| problem.hole(x, y));
+/// A board's counts.
+pub struct Known {
+    by_pieces: Vec<BigUint>,
+    /// Of tiles only.
+    full: Option<BigUint>,
+}
+
+impl Known {
+    pub fn by_brute_force(board: &Board, piece: &Piece) -> Self {
+        let counts = board.counts(piece);
+        let full = matches!(piece, Piece::Tiles(_)).then(|| counts.full.into());
+        Self { by_pieces: counts.by_pieces.into_iter().map(BigUint::from).collect(), full }
+    }
+
+    /// Unless that would take longer than the limit.
+    pub fn by_profile_dp(problem: &Problem, limit: Option<Duration>) -> Option<Self> {
+        let direct = Solver::new().method(Method::ProfileDp).max_time(limit);
+        let count = |pieces| direct.count(&problem.clone().pieces(pieces)).ok();
+        Some(Self {
+            by_pieces: count(Pieces::Each)?.values().to_vec(),
+            full: count(Pieces::Full).map(|full| full.value().clone()),
+        })
+    }
+}
+
+/// Asks every kind of question about a board whose counts are known.
+pub fn check(base: &Problem, known: &Known, random: &mut fastrand::Rng, tested: &mut HashMap<Method, usize>) {
+    let counts = &known.by_pieces;
     let (most, at) = (counts.len() - 1, |k: usize| counts.get(k).cloned().unwrap_or_default());
     let mut questions = vec![
         (Pieces::Any, vec![counts.iter().sum()], None),
@@ -40,10 +59,7 @@ fn check(
             .filter(|&k| most < 14 || k < 4 || k + 1 >= most)
             .map(|k| (Pieces::Exactly(k.into()), vec![at(k)], Some(k))),
     );
-    if model == Model::Dominoes {
-        let free = (board.width * board.height) as usize - BTreeSet::from_iter(&board.holes).len();
-        questions.push((Pieces::Full, vec![if free.is_multiple_of(2) { at(free / 2) } else { BigUint::ZERO }], None));
-    }
+    questions.extend(known.full.iter().map(|full| (Pieces::Full, vec![full.clone()], None)));
     // A stated limit spares each of these many plans a look at the free memory.
     let solver = Solver::new().threads(random.usize(1..=2)).max_memory(1 << 30);
     for (pieces, mut expected, k) in questions {
@@ -70,13 +86,12 @@ fn check(
 fn every_method_agrees_with_brute_force_up_to_5x5() {
     let (mut random, mut tested) = (fastrand::Rng::with_seed(1), HashMap::new());
     for (width, height) in (0..=5).flat_map(|width| (0..=5).map(move |height| (width, height))) {
-        for (boundary, model) in
-            BOUNDARIES.into_iter().flat_map(|boundary| [(boundary, Model::Kings), (boundary, Model::Dominoes)])
+        for (boundary, piece) in
+            BOUNDARIES.into_iter().flat_map(|boundary| [(boundary, Piece::kings()), (boundary, Piece::dominoes())])
         {
             for _ in 0..if width * height > 16 { 1 } else { 3 } {
                 let board = random_board(&mut random, width, height, boundary);
-                let counts: Vec<_> = board.counts(model).into_iter().map(BigUint::from).collect();
-                check(&board, model, &counts, &mut random, &mut tested);
+                check(&board.problem(&piece), &Known::by_brute_force(&board, &piece), &mut random, &mut tested);
             }
         }
     }
@@ -87,7 +102,7 @@ fn every_method_agrees_with_brute_force_up_to_5x5() {
 fn every_method_agrees_with_the_profile_dp_on_larger_boards() {
     let (mut random, mut tested) = (fastrand::Rng::with_seed(2), HashMap::new());
     for round in 0..60 {
-        let (boundary, model) = (BOUNDARIES[round % 3], [Model::Kings, Model::Dominoes][round % 2]);
+        let (boundary, piece) = (BOUNDARIES[round % 3], [Piece::kings, Piece::dominoes][round % 2]());
         let narrow = random.u64(1..=if boundary == Boundary::Torus { 5 } else { 9 });
         let (long, turned) =
             (random.u64(6..=14), boundary != Boundary::Cylinder && random.bool() || narrow < 5 && random.bool());
@@ -96,10 +111,8 @@ fn every_method_agrees_with_the_profile_dp_on_larger_boards() {
         } else {
             random_board(&mut random, narrow, long, boundary)
         };
-        let plain = Problem::new(model, board.width, board.height).boundary(boundary).pieces(Pieces::Each);
-        let problem = board.holes.iter().fold(plain, |problem, &(x, y)| problem.hole(x, y));
-        let counts = Solver::new().method(Method::ProfileDp).count(&problem).unwrap();
-        check(&board, model, counts.values(), &mut random, &mut tested);
+        let problem = board.problem(&piece);
+        check(&problem, &Known::by_profile_dp(&problem, None).unwrap(), &mut random, &mut tested);
     }
     assert!(METHODS.iter().all(|method| tested[method] >= 3), "{tested:?}");
 }

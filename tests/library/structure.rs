@@ -12,8 +12,8 @@ const LAYERS: &[&[&str]] = &[
     &["solver"],
     &["plan", "store"],
     &["method"],
-    &["transfer", "dimers"],
-    &["modular"],
+    &["sweep", "transfer", "dimers"],
+    &["modular", "states"],
     &["model"],
     &["arith"],
     &["cost"],
@@ -21,7 +21,9 @@ const LAYERS: &[&[&str]] = &[
     &["profile_dp"],
     &["context"],
     &["machine"],
-    &["problem", "error"],
+    &["problem"],
+    &["description"],
+    &["error"],
 ];
 
 fn rust_files(path: &Path) -> Vec<PathBuf> {
@@ -48,7 +50,10 @@ fn imports_point_one_way() {
             for import in names_after("crate::", module).into_iter().filter(|name| name.starts_with(char::is_lowercase))
             {
                 let is_below = LAYERS[depth + 1..].concat().contains(&import.as_str());
-                assert!(is_below || import == *module || import == "error", "{module} imports {import}");
+                assert!(
+                    is_below || import == *module || import == "error" || import == "testing",
+                    "{module} imports {import}"
+                );
             }
         }
     }

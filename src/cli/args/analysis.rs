@@ -6,15 +6,16 @@ use num_bigint::BigUint;
 use super::choices::{self, Format};
 use super::effort::Limits;
 use crate::cli::notation::{self, Coefficients, Extent, Ks};
+use crate::description::Description;
 use crate::error::{Error, Result};
-use crate::problem::{Boundary, Model, Problem};
+use crate::problem::{Boundary, Problem};
 
 /// A puzzle, whatever the size of its board.
 #[derive(Debug, Args)]
 pub(in crate::cli) struct Subject {
-    /// The kind of piece
-    #[arg(value_parser = choices::models())]
-    model: Model,
+    /// dominoes, kings, or any other that `transmat pieces` lists
+    #[arg(value_parser = choices::models(), hide_possible_values = true)]
+    model: Description,
     /// The pieces: a number for a recurrence or formula, or any
     #[arg(short = 'k', long, value_name = "K", value_parser = notation::ks, allow_negative_numbers = true)]
     pieces: Option<Ks>,
@@ -110,7 +111,7 @@ pub(in crate::cli) struct MatrixArgs {
 impl Subject {
     /// The problem for this width and no rows.
     pub fn problem(&self, width: &BigUint) -> Result<Problem> {
-        let problem = Problem::new(self.model, width.clone(), 0u32).boundary(self.boundary);
+        let problem = Problem::of(self.model.clone(), width.clone(), 0u32).boundary(self.boundary);
         match &self.pieces {
             None => Ok(problem),
             Some(Ks::One(pieces)) => Ok(problem.pieces(pieces.clone())),

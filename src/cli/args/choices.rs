@@ -9,11 +9,10 @@ use clap::{Arg, Command};
 
 use crate::cli::judges::{JUDGES, Judge};
 use crate::cli::notation::quote;
+use crate::description::{Description, NAMES};
 use crate::error::{Error, Result};
-use crate::problem::{Boundary, Method, Model};
+use crate::problem::{Boundary, Method};
 
-/// The models to offer. The parser takes more, such as other spellings.
-pub(in crate::cli) const MODELS: &[&str] = &["dominoes", "kings"];
 const BOUNDARIES: &[&str] = &["open", "cylinder", "torus"];
 const METHODS: &[&str] = &["auto", "power", "sweep", "recurrence", "determinant", "series", "profile-dp"];
 
@@ -86,8 +85,9 @@ fn parsed<T: FromStr<Err = Error>>(names: &[&'static str]) -> Choice<T> {
     Choice { offered: names.iter().copied().map(PossibleValue::new).collect(), read: Arc::new(|name| name.parse()) }
 }
 
-pub(super) fn models() -> Choice<Model> {
-    parsed(MODELS)
+/// The names are offered, and any description is taken.
+pub(super) fn models() -> Choice<Description> {
+    parsed(&NAMES.iter().map(|known| known.name).collect::<Vec<_>>())
 }
 
 pub(super) fn boundaries() -> Choice<Boundary> {
@@ -121,7 +121,6 @@ mod tests {
 
     #[test]
     fn every_offered_name_is_accepted() {
-        assert!(MODELS.iter().all(|name| name.parse::<Model>().is_ok()));
         assert!(BOUNDARIES.iter().all(|name| name.parse::<Boundary>().is_ok()));
         assert!(METHODS.iter().all(|name| name.parse::<Method>().is_ok()));
     }

@@ -9,14 +9,15 @@ mod query;
 
 use clap::{Parser, Subcommand};
 
+use crate::description::Description;
 pub(super) use analysis::{FormulaArgs, GrowthArgs, MatrixArgs, RecurrenceArgs};
-pub(super) use choices::{Format, MODELS};
+pub(super) use choices::Format;
 pub(super) use counting::{BatchArgs, CountArgs, VerifyArgs};
 pub(super) use effort::Effort;
 pub(super) use judge::JudgeArgs;
 pub(super) use query::{Layout, QueryArgs};
 
-/// Exact counts of domino tilings and of non-attacking kings, by transfer matrix
+/// Exact counts of domino tilings, non-attacking kings and other pieces, by transfer matrix
 #[derive(Debug, Parser)]
 #[command(
     name = "transmat",
@@ -27,6 +28,7 @@ Examples:
   transmat count dominoes 4x11                       51205
   transmat count kings 8 -k 8                        119138166
   transmat count dominoes 16x1e18 --mod 998244353    109736853
+  transmat count trominoes 9x12                      20574308184277971
   transmat recurrence dominoes 4
   transmat verify
 
@@ -47,6 +49,12 @@ pub(super) enum Command {
     Formula(FormulaArgs),
     Growth(GrowthArgs),
     Matrix(MatrixArgs),
+    /// List the named pieces, or draw a model's orientations or attacks
+    Pieces {
+        /// A name or a description, such as knights or dominoes+L3
+        #[arg(value_parser = choices::models(), hide_possible_values = true)]
+        model: Option<Description>,
+    },
     /// Print completions for a shell
     Completions {
         shell: clap_complete::Shell,

@@ -7,20 +7,21 @@ use num_bigint::{BigInt, BigUint};
 
 use super::choices;
 use crate::cli::notation::{self, Ks, Sides};
-use crate::problem::{Boundary, Model};
+use crate::description::Description;
+use crate::problem::Boundary;
 
 /// What to count.
 #[derive(Debug, Args)]
 pub(in crate::cli) struct QueryArgs {
-    /// The kind of piece
-    #[arg(value_parser = choices::models())]
-    pub model: Option<Model>,
+    /// dominoes, kings, or any other that `transmat pieces` lists
+    #[arg(value_parser = choices::models(), hide_possible_values = true)]
+    pub model: Option<Description>,
     /// WxH for W columns and H rows, or N for NxN; each may be a range
     #[arg(value_name = "BOARD", value_parser = notation::sides, allow_negative_numbers = true)]
     pub sides: Option<Sides>,
     #[arg(hide = true, allow_negative_numbers = true)]
     pub surplus: Option<String>,
-    /// A number or range of pieces, each, max or any [default: any for kings, full tilings for dominoes]
+    /// A number or range of pieces, each, max or any [default: any for attacking pieces, full tilings for tiles]
     #[arg(short = 'k', long, value_name = "K", value_parser = notation::ks, allow_negative_numbers = true)]
     pub pieces: Option<Ks>,
     /// Give counts modulo M, prime or not

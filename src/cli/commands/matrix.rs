@@ -1,7 +1,5 @@
 use std::io::{self, Write};
 
-use serde_json::json;
-
 use crate::analysis::{Entry, Matrix, Syntax};
 use crate::cli::args::{Format, MatrixArgs};
 use crate::cli::console::Console;
@@ -17,7 +15,7 @@ pub(super) fn run(args: &MatrixArgs, solver: &Solver, console: &Console) -> Resu
     if args.graded {
         args.format.require("matrix --graded", &[Format::Csv])?;
     }
-    let matrix = Matrix::new(&args.subject.problem(&args.width)?)?;
+    let matrix = Matrix::new(&solver.planner, &args.subject.problem(&args.width)?)?;
     let page = Page::new(&matrix, args.format, args.graded);
     let is_dense = args.format != Format::Mtx && !args.graded;
     let help = if is_dense { "a smaller width; --format mtx, which leaves out the zeros" } else { "a smaller width" };
@@ -43,7 +41,7 @@ impl<'a> Page<'a> {
     fn new(matrix: &'a Matrix, format: Format, graded: bool) -> Self {
         let mut page = Self { matrix, format, graded, entry_width: 0 };
         if format == Format::Text {
-            // The empty mask has the most ways on, and so the longest entries.
+            // The empty mask has the most ways on, and so about the longest entries.
             let longest = matrix.entries(0).iter().map(|entry| page.spelled(entry).len()).max();
             page.entry_width = longest.unwrap_or(1).max(matrix.picture(0).len());
         }
@@ -58,7 +56,7 @@ impl<'a> Page<'a> {
             // One pass counts the entries, and another writes them.
             2.0 * finding.seconds + entries * SPARSE_LINE_BYTES * rates::OUTPUT_BYTE
         } else {
-            let bytes = self.matrix.masks().len().pow(2) * self.field("0").len();
+            let bytes = self.matrix.order().pow(2) * self.field("0").len();
             finding.seconds + bytes as f64 * rates::OUTPUT_BYTE
         };
         Cost { seconds: seconds + spelling, ..finding }
@@ -78,42 +76,43 @@ impl<'a> Page<'a> {
     }
 
     /// A field for each column.
-    fn row(&self, mask: u64) -> String {
+    fn row(&self, index: usize) -> String {
         let zero = self.field("0");
         let (mut row, mut filled) = (String::new(), 0);
-        for entry in self.matrix.entries(mask) {
+        for entry in self.matrix.entries(index) {
             row += &zero.repeat(entry.column - filled);
             row += &self.field(&self.spelled(&entry));
             filled = entry.column + 1;
         }
-        row + &zero.repeat(self.matrix.masks().len() - filled)
+        row + &zero.repeat(self.matrix.order() - filled)
     }
 
     fn csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.matrix.masks().iter().try_for_each(|&mask| writeln!(out, "{}", &self.row(mask)[1..]))
+        (0..self.matrix.order()).try_for_each(|index| writeln!(out, "{}", &self.row(index)[1..]))
     }
 
     /// One object, written a row at a time.
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
-        write!(out, "{{\"masks\":{},\"rows\":[", json!(self.matrix.masks()))?;
-        for (index, &mask) in self.matrix.masks().iter().enumerate() {
+        let masks: Vec<_> = self.matrix.masks().iter().map(ToString::to_string).collect();
+        write!(out, "{{\"masks\":[{}],\"rows\":[", masks.join(","))?;
+        for index in 0..self.matrix.order() {
             let separator = if index == 0 { "" } else { "," };
-            write!(out, "{separator}[{}]", &self.row(mask)[1..])?;
+            write!(out, "{separator}[{}]", &self.row(index)[1..])?;
         }
         writeln!(out, "]}}")
     }
 
     fn matrix_market(&self, out: &mut dyn Write) -> io::Result<()> {
-        let masks = self.matrix.masks();
+        let order = self.matrix.order();
         writeln!(out, "%%MatrixMarket matrix coordinate integer general")?;
         for line in self.matrix.legend(false) {
             writeln!(out, "% {line}")?;
         }
-        let entries: usize = masks.iter().map(|&mask| self.matrix.entries(mask).len()).sum();
-        writeln!(out, "{0} {0} {entries}", masks.len())?;
-        for (row, &mask) in (1..).zip(masks) {
-            for entry in self.matrix.entries(mask) {
-                writeln!(out, "{row} {} {}", entry.column + 1, entry.ways())?;
+        let entries: usize = (0..order).map(|index| self.matrix.entries(index).len()).sum();
+        writeln!(out, "{order} {order} {entries}")?;
+        for index in 0..order {
+            for entry in self.matrix.entries(index) {
+                writeln!(out, "{} {} {}", index + 1, entry.column + 1, entry.ways())?;
             }
         }
         Ok(())
@@ -122,11 +121,11 @@ impl<'a> Page<'a> {
     fn grid(&self, out: &mut dyn Write) -> io::Result<()> {
         let masks = self.matrix.masks();
         let digits = masks.last().map_or(1, |last| last.to_string().len());
-        let label = |mask: u64| format!("{mask:>digits$} {}", self.matrix.picture(mask));
-        let heading: String = masks.iter().map(|&mask| self.field(&self.matrix.picture(mask))).collect();
+        let label = |index: usize| format!("{:>digits$} {}", masks[index], self.matrix.picture(index));
+        let heading: String = (0..masks.len()).map(|index| self.field(&self.matrix.picture(index))).collect();
         writeln!(out, "{}{heading}", " ".repeat(label(0).len()))?;
-        for &mask in masks {
-            writeln!(out, "{}{}", label(mask), self.row(mask))?;
+        for index in 0..masks.len() {
+            writeln!(out, "{}{}", label(index), self.row(index))?;
         }
         writeln!(out, "\n{}", self.matrix.legend(self.graded).join("\n"))
     }

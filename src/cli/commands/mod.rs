@@ -7,15 +7,17 @@ mod formula;
 mod growth;
 mod judge;
 mod matrix;
+mod pieces;
 mod recurrence;
 mod verify;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::args::{Cli, Command, MODELS};
+use super::args::{Cli, Command};
 use super::console::Console;
 use super::status::Status;
+use crate::description::NAMES;
 use crate::error::Result;
 use crate::solver::Solver;
 
@@ -30,6 +32,7 @@ pub(super) fn run(command: &Command, solver: &Solver, console: &Console) -> Resu
         Command::Formula(args) => formula::run(args, &args.subject.limits.apply(solver), console).map(done),
         Command::Growth(args) => growth::run(args, &args.subject.limits.apply(solver), console).map(done),
         Command::Matrix(args) => matrix::run(args, &args.subject.limits.apply(solver), console).map(done),
+        Command::Pieces { model } => pieces::run(model.as_ref(), console).map(done),
         Command::Completions { shell } => console.write(|out| completions(*shell, out)).map(done),
         Command::Man => console.write(manual).map(done),
     }
@@ -44,7 +47,8 @@ fn completions(shell: Shell, out: &mut dyn std::io::Write) -> std::io::Result<()
         // For fish, it leaves out positional arguments.
         let takes_model = |command: &&clap::Command| command.get_positionals().any(|arg| arg.get_id() == "model");
         let commands: Vec<_> = cli.get_subcommands().filter(takes_model).map(clap::Command::get_name).collect();
-        let (commands, models) = (commands.join(" "), MODELS.join(" "));
+        let models: Vec<_> = NAMES.iter().map(|known| known.name).collect();
+        let (commands, models) = (commands.join(" "), models.join(" "));
         writeln!(out, "complete -c transmat -n \"__fish_seen_subcommand_from {commands}\" -f -a \"{models}\"")?;
     }
     Ok(())

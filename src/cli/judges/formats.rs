@@ -83,6 +83,10 @@ fn tilings(width: impl Into<BigUint>, height: &BigUint) -> Problem {
     Problem::new(Model::Dominoes, width, height.clone())
 }
 
+fn wazirs(width: &BigUint, height: &BigUint) -> Problem {
+    Problem::of("wazirs".parse().expect("it has a name"), width.clone(), height.clone())
+}
+
 fn kings(width: &BigUint, height: &BigUint, pieces: &BigUint) -> Problem {
     Problem::new(Model::Kings, width.clone(), height.clone()).pieces(Pieces::Exactly(pieces.clone()))
 }
@@ -172,16 +176,13 @@ pub(in crate::cli) static JUDGES: &[Judge] = &[
         numbers_answers: true,
         board: |case| tilings(4u32, &case[0]),
     },
+    Judge {
+        name: "poj3254",
+        about: "Wazirs modulo 10^8: `M N`, then M rows of N numbers, 1 for a free cell",
+        framing: Framing::Single,
+        fields: &[Between(1, 12), Between(1, 12)],
+        has_grid: true,
+        numbers_answers: false,
+        board: |case| wazirs(&case[1], &case[0]).modulo(100_000_000u32),
+    },
 ];
-
-/// A judge with a grid.
-#[cfg(test)]
-pub(super) static KINGS_IN_FIELDS: Judge = Judge {
-    name: "fields",
-    about: "Kings: `M N`, then M rows of N numbers",
-    framing: Framing::Single,
-    fields: &[Between(1, 12), Between(1, 12)],
-    has_grid: true,
-    numbers_answers: false,
-    board: |case| Problem::new(Model::Kings, case[1].clone(), case[0].clone()),
-};

@@ -171,14 +171,13 @@ impl Judge {
 
 #[cfg(test)]
 mod tests {
-    use super::super::formats::KINGS_IN_FIELDS;
     use super::super::{Cases, JUDGES};
     use super::*;
     use crate::cli::input::Lines;
 
     #[test]
     fn every_input_is_within_the_limits_and_reads_back() {
-        for judge in JUDGES.iter().chain([&KINGS_IN_FIELDS]) {
+        for judge in JUDGES {
             let mut inputs = judge.ladder().inputs;
             inputs.extend((0..5).map(|seed| judge.random_input(seed)));
             inputs.extend((0..20).flat_map(|seed| judge.smaller_inputs(&judge.random_input(seed)[..1])));

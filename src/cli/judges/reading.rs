@@ -109,18 +109,23 @@ impl<'a> Cases<'a> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::formats::KINGS_IN_FIELDS;
+    use super::super::JUDGES;
     use super::*;
     use crate::problem::Problem;
 
+    fn corn_fields() -> &'static Judge {
+        JUDGES.iter().find(|judge| judge.name == "poj3254").unwrap()
+    }
+
     fn first_case(input: &'static str) -> Result<Option<Case>> {
-        Cases::new(&KINGS_IN_FIELDS, Lines::new(Box::new(input.as_bytes()), "input".into()))?.next()
+        Cases::new(corn_fields(), Lines::new(Box::new(input.as_bytes()), "input".into()))?.next()
     }
 
     #[test]
     fn a_grid_gives_the_holes() {
         let case = first_case("2 3\n1 1 1\n0 1 0\n").unwrap().unwrap();
-        assert_eq!(KINGS_IN_FIELDS.problem(&case), Problem::kings(3, 2).hole(1u32, 2u32).hole(3u32, 2u32));
+        let field = Problem::of("wazirs".parse().unwrap(), 3u32, 2u32).modulo(100_000_000u32);
+        assert_eq!(corn_fields().problem(&case), field.hole(1u32, 2u32).hole(3u32, 2u32));
         assert_eq!(case.lines(), ["2 3", "1 1 1", "0 1 0"]);
         for (input, cause) in [("1 2\n1", "1 rows of 2"), ("1 2\n1 2", "line 2: a cell"), ("1e9 0", "too large")] {
             assert!(first_case(input).unwrap_err().to_string().contains(cause), "{input}");

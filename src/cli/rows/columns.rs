@@ -5,7 +5,8 @@ use num_bigint::BigInt;
 use super::row::{Parsed, Place, Row, whole_number};
 use crate::cli::notation::{self, quote};
 use crate::cli::query::{Axis, Query};
-use crate::problem::{Boundary, Model, Pieces};
+use crate::description::Description;
+use crate::problem::{Boundary, Pieces};
 use crate::table::Boards;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -212,7 +213,7 @@ fn differs(role: Role, text: &str, place: &Place, query: &Query) -> bool {
             Pieces::Max => text.parse().is_ok_and(|pieces: Pieces| matches!(pieces, Pieces::Any | Pieces::Full)),
             ours => text.parse().is_ok_and(|pieces: Pieces| pieces != *ours),
         },
-        Role::Model => text.parse().is_ok_and(|model: Model| model != template.model),
+        Role::Model => text.parse().is_ok_and(|model: Description| !model.rule.is_equivalent(&template.model.rule)),
         Role::Boundary => text.parse().is_ok_and(|boundary: Boundary| boundary != template.boundary),
         Role::Modulus => notation::number(text).ok() != template.modulus,
         Role::Value | Role::Index | Role::Remark | Role::Unknown => false,

@@ -11,12 +11,13 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::cache::Key;
-use super::sweep::Cell;
 use super::{Cache, Cost, Job, Offer, Resources, Unfit};
 use crate::arith::{Scalars, Semiring, huge, multiply_add_seconds, primes, quotient, with_scalars};
 use crate::context::Context;
 use crate::error::Result;
+use crate::machine::rates;
 use crate::model::{Grade, Tally, Task};
+use crate::sweep::Entry;
 use source::Source;
 
 pub(super) fn offer(task: &Task, resources: Resources, cache: &Cache) -> Offer {
@@ -38,10 +39,10 @@ impl Recurrence {
         if task.grade != Grade::Total || !task.holes.is_empty() {
             return Err(Unfit::Only("totals on a board without holes"));
         }
-        let source = Source::new(task, resources).ok_or(Unfit::OutOfReach)?;
+        let source = Source::new(task, resources)?;
         let word = task.modulus.as_ref().and_then(ToPrimitive::to_u64);
         let prime =
-            word.filter(|&word| source.takes_any_prime() && Cell::holding(word).is_some() && primes::is_prime(word));
+            word.filter(|&word| source.takes_any_prime() && Entry::holding(word).is_some() && primes::is_prime(word));
         let finding = if cache.contains(&source.key(prime)) { Cost::default() } else { source.cost(prime) };
         Ok(Self { task: task.clone(), source, prime, finding, threads: resources.threads, cache: cache.clone() })
     }
@@ -68,10 +69,14 @@ impl Recurrence {
         let doublings = (self.task.height.length.bits() as f64 - order.log2()).max(0.0);
         if self.task.modulus.is_some() {
             let bytes = order * (400.0 + 12.0 * bits);
-            return Cost { seconds: 0.8 * doublings * self.product_seconds(1.0) + order * 2e-7, bytes };
+            return Cost {
+                seconds: 0.8 * doublings * self.product_seconds(1.0) + 2.0 * order * rates::ALLOCATION,
+                bytes,
+            };
         }
         let limb_products = bits / 128.0 * (self.source.coefficient_bits() / 32.0 + 2.0);
-        let form = order * (huge::product_seconds(bits / 2.0) + order * (1e-7 + limb_products * 1e-9));
+        let form = order
+            * (huge::product_seconds(bits / 2.0) + order * (rates::ALLOCATION + limb_products * rates::LIMB_PRODUCT));
         let squaring = doublings.min(1.0) * 1.5 * self.product_seconds(0.25);
         Cost { seconds: squaring + form / self.threads as f64, bytes: (order + 2.0) * (bits + 400.0) }
     }
@@ -83,13 +88,13 @@ impl Recurrence {
         let term = if modulus.is_some() {
             4.0 * multiply_add_seconds(modulus, f64::INFINITY)
         } else {
-            1.5e-7 + limb_products * 1e-9
+            1.5 * rates::ALLOCATION + limb_products * rates::LIMB_PRODUCT
         };
         let advance = match step.to_u32().filter(|&step| step <= Self::SHORT_STEP) {
             Some(step) => f64::from(step) * order * term,
             None => self.product_seconds(0.5),
         };
-        self.cost() + Cost { seconds: count * (advance + order * term + 3e-7), bytes: 0.0 }
+        self.cost() + Cost { seconds: count * (advance + order * term + 3.0 * rates::ALLOCATION), bytes: 0.0 }
     }
 
     /// Up to this step, multiplying by x again and again beats a full product.
@@ -121,7 +126,7 @@ impl Recurrence {
 
 impl Job for Recurrence {
     fn cost(&self) -> Cost {
-        self.finding + self.jumping() + Cost { seconds: 1e-5, bytes: 0.0 }
+        self.finding + self.jumping() + Cost { seconds: rates::RECURRENCE_SETUP, bytes: 0.0 }
     }
 
     fn shared_seconds(&self) -> f64 {
@@ -136,7 +141,7 @@ impl Job for Recurrence {
     }
 
     fn states(&self) -> Option<f64> {
-        Some(self.task.strip()?.mask_count())
+        Some(self.source.states())
     }
 
     fn passes_through_exact(&self) -> bool {

@@ -1,13 +1,13 @@
 //! A close bound on the domino tilings of a board without holes, from their product formula.
 //!
 //! The tilings are a product over the ⌊L/2⌋ modes z = 4 c² of a side of length L, where each c is a
-//! cosine or a sine. `dimers/modes.rs` has the formula.
+//! cosine or a sine. `modes.rs` has the formula.
 
 use std::f64::consts::{LN_2, PI};
 
 use num_traits::ToPrimitive;
 
-use super::Side;
+use crate::model::Side;
 
 /// An upper bound on log2 of the tilings.
 ///

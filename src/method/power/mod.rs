@@ -1,0 +1,153 @@
+//! `power`: store the transfer matrix, and raise it to the height by squaring.
+
+mod cost;
+
+use std::sync::Arc;
+
+use nalgebra::DMatrix;
+use num_bigint::BigUint;
+use num_traits::{One, Zero};
+
+use super::forecast::plan_within;
+use super::{Cost, Job, Offer, Resources};
+use crate::arith::poly::Truncated;
+use crate::arith::{Scalars, Semiring, with_scalars};
+use crate::context::Context;
+use crate::error::Result;
+use crate::model::{Ending, Grade, Holes, Tally, Task};
+use crate::states::{Budget, Leg, Route, Strip, TooLarge};
+use crate::transfer::{self, Basis, Fold, LeadingTerms};
+
+pub(super) fn offer(task: &Task, resources: Resources) -> Offer {
+    let least = |cuts| cost::least(task, cuts, resources);
+    Ok(Box::new(plan_within(task, resources, least, |budget| Power::new(task, resources, budget))?))
+}
+
+struct Power {
+    task: Task,
+    strip: Strip,
+    legs: Vec<Leg>,
+    /// For each leg.
+    rows: Vec<BigUint>,
+    route: Arc<Route>,
+    /// For each leg.
+    seconds: Vec<f64>,
+    cost: Cost,
+}
+
+impl Power {
+    fn new(task: &Task, resources: Resources, budget: &Budget) -> Result<Self, TooLarge> {
+        let strip = Strip::of(task)?;
+        let (mut parts, mut taken) = (Vec::new(), BigUint::ZERO);
+        for (row, holes) in task.holes_by_row() {
+            parts.extend([(Leg::Stretch, &row - &taken - 1u32), (Leg::Row(holes), BigUint::one())]);
+            taken = row;
+        }
+        parts.push((Leg::Stretch, &task.height.length - taken));
+        let (legs, rows): (Vec<_>, _) = parts.into_iter().filter(|(_, rows)| !rows.is_zero()).unzip();
+        let route = if task.height.wrapped {
+            Route::joined(&strip, &legs, budget)
+        } else {
+            Route::open(&strip, &legs, budget)
+        }?;
+        let mut power =
+            Self { task: task.clone(), strip, legs, rows, route, seconds: Vec::new(), cost: Cost::default() };
+        (power.seconds, power.cost) = cost::of(&power, resources);
+        Ok(power)
+    }
+
+    /// How the cuts before this leg, or after the last, are folded. A trace runs over every symmetry sector,
+    /// and holes on both sides break the symmetry.
+    fn fold(&self, station: usize) -> Fold {
+        let last = self.legs.len() - 1;
+        match () {
+            () if self.task.height.wrapped => Fold::None,
+            () if station >= last && self.legs[last] == Leg::Stretch => Fold::Summed,
+            () if station <= 1 && self.legs[0] == Leg::Stretch => Fold::Alike,
+            () => Fold::None,
+        }
+    }
+
+    fn basis(&self, station: usize) -> Basis {
+        Basis::new(&self.strip, &self.route.sets[self.route.stations[station]], self.fold(station))
+    }
+
+    /// The weight of the walks from the top to the bottom, or from each cut back to itself if the height wraps.
+    fn walks<R: Semiring>(&self, ring: &R, entry: impl Fn(&[u64]) -> R::Elem, context: Context) -> Result<R::Elem> {
+        let all_seconds: f64 = self.seconds.iter().sum();
+        let mut basis = self.basis(0);
+        let starts =
+            if self.task.height.wrapped { Vec::from_iter(0..basis.len()) } else { Vec::from_iter(basis.empty_cut()) };
+        let mut walks =
+            DMatrix::from_fn(starts.len(), basis.len(), |row, column| ring.number((starts[row] == column).into()));
+        for (index, leg) in self.legs.iter().enumerate() {
+            let share = context.share(self.seconds[index] / all_seconds);
+            match leg {
+                Leg::Stretch => {
+                    let matrix = basis.matrix(&Holes::default(), &basis, &entry);
+                    walks = transfer::times_power(ring, walks, matrix, &self.rows[index], share)?;
+                }
+                Leg::Row(holes) => {
+                    let next = self.basis(index + 1);
+                    walks = transfer::product(ring, &walks, &basis.matrix(holes, &next, &entry), share)?;
+                    basis = next;
+                }
+            }
+        }
+        let is_finished = |row: usize, column: usize| match self.strip.ending() {
+            _ if self.task.height.wrapped => starts[row] == column,
+            Ending::Empty => Some(column) == basis.empty_cut(),
+            Ending::Any => true,
+        };
+        let entries = (0..walks.nrows()).flat_map(|row| (0..walks.ncols()).map(move |column| (row, column)));
+        Ok(entries
+            .filter(|&(row, column)| is_finished(row, column))
+            .fold(ring.number(0), |sum, at| ring.add(&sum, &walks[at])))
+    }
+
+    fn tally<R: Scalars>(&self, scalars: &R, context: Context) -> Result<Tally> {
+        match self.task.grade {
+            Grade::Total => {
+                let at_one = |entry: &[u64]| scalars.number(entry.iter().sum());
+                Ok(Tally::total(scalars.count(&self.walks(scalars, at_one, context)?)))
+            }
+            Grade::Coefficients { low, high } => {
+                let length = high as usize + 1;
+                let cut = |entry: &[u64]| entry.iter().take(length).map(|&c| scalars.number(c)).collect();
+                let mut series = self.walks(&Truncated { scalars, length }, cut, context)?;
+                series.resize(length, scalars.number(0));
+                Ok(Tally::starting_at(low, series[low as usize..].iter().map(|c| scalars.count(c)).collect()))
+            }
+            Grade::Leading => {
+                let leading =
+                    |entry: &[u64]| Some(((entry.len().checked_sub(1)?).into(), scalars.number(*entry.last()?)));
+                let term = self.walks(&LeadingTerms(scalars), leading, context)?;
+                let (degree, count) = term.expect("the empty board is a placement");
+                Ok(Tally::starting_at(degree, vec![scalars.count(&count)]))
+            }
+        }
+    }
+}
+
+impl Job for Power {
+    fn cost(&self) -> Cost {
+        self.cost
+    }
+
+    fn describe(&self) -> String {
+        "write down the matrix that says which row may follow which, and raise it to the height by repeated squaring"
+            .into()
+    }
+
+    fn states(&self) -> Option<f64> {
+        self.route.sets.iter().map(|set| set.size()).reduce(f64::max)
+    }
+
+    fn passes_through_exact(&self) -> bool {
+        false
+    }
+
+    fn run(&self, context: Context) -> Result<Tally> {
+        with_scalars!(self.task.modulus.as_ref(), |scalars| self.tally(scalars, context))
+    }
+}

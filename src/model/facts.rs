@@ -1,0 +1,94 @@
+//! What is known of one piece beyond its rule. Facts only save work: every method is right without them.
+
+use std::fmt::Debug;
+
+use num_bigint::BigUint;
+
+use super::automaton::Definition;
+use super::{Side, Task, size};
+
+/// They must hold for the board turned as well.
+pub(crate) trait Facts: Debug + Send + Sync {
+    /// It tells one set of facts from another.
+    fn name(&self) -> &'static str;
+
+    /// What one piece is called.
+    fn noun(&self) -> &'static str {
+        "piece"
+    }
+
+    /// An automaton that is faster than the compiled one.
+    fn hand_picked(&self) -> Option<Definition> {
+        None
+    }
+
+    /// Exactly the most pieces on a board without holes.
+    fn most_pieces(&self, _width: &Side, _height: &Side) -> Option<BigUint> {
+        None
+    }
+
+    /// No count of the task's exact answer passes 2^this.
+    fn count_bits(&self, _task: &Task) -> f64 {
+        f64::INFINITY
+    }
+
+    /// About the most bits of the ways to reach one cut, on a board with these rows above it. It sizes memory.
+    fn entry_bits(&self, rows_above: &Task) -> f64 {
+        self.count_bits(rows_above)
+    }
+
+    /// The task's count, if it needs no work.
+    fn evident(&self, _task: &Task) -> Option<Evident> {
+        None
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Evident {
+    pub count: u32,
+    pub reason: &'static str,
+}
+
+/// Nothing beyond the rule.
+#[derive(Debug)]
+pub(crate) struct General;
+
+impl Facts for General {
+    fn name(&self) -> &'static str {
+        "general"
+    }
+}
+
+/// A close bound for a piece whose matrix is symmetric, from the growth of its narrow strips.
+pub(crate) struct StripGrowth {
+    /// Thousandths of log2 of the growth per row of an open strip of width 1, 2, …, rounded up.
+    /// A test holds them against proven brackets.
+    pub millibits: &'static [u16],
+    /// Cutting the board multiplies the count by at most 2^this for each cell along the cut.
+    pub cut_bits: f64,
+    /// The rows beyond the height that a closed walk takes.
+    pub closing_rows: f64,
+}
+
+impl StripGrowth {
+    /// Holes only remove arrangements, so they are ignored.
+    pub fn bits(&self, task: &Task) -> f64 {
+        self.bits_across(&task.width, &task.height).min(self.bits_across(&task.height, &task.width))
+    }
+
+    /// Cuts the board into open strips. A strip's count is an entry of a power of a symmetric
+    /// matrix, so at most that power of its largest eigenvalue.
+    fn bits_across(&self, across: &Side, along: &Side) -> f64 {
+        let widest = self.millibits.len();
+        let per_row = |width: usize| width.checked_sub(1).map_or(0.0, |index| f64::from(self.millibits[index]));
+        let whole_strips = size(&(&across.length / widest));
+        let rest = size(&(&across.length % widest)) as usize;
+        let millibits = whole_strips * per_row(widest) + per_row(rest);
+
+        let cuts = whole_strips - f64::from(rest == 0 && whole_strips > 0.0) + f64::from(across.wrapped);
+        let seam = if along.wrapped { across.size() } else { 0.0 };
+        let cut_cells = if cuts > 0.0 { cuts * along.size() + seam } else { seam };
+        let for_cuts = if self.cut_bits > 0.0 { self.cut_bits * cut_cells } else { 0.0 };
+        millibits / 1000.0 * (along.size() + self.closing_rows) + for_cuts
+    }
+}

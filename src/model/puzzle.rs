@@ -1,0 +1,65 @@
+//! What counts as an arrangement, whatever the board.
+
+use std::hash::{Hash, Hasher};
+
+use super::compile::compile;
+use super::{Automaton, Facts, General};
+use crate::description::Rule;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Coverage {
+    /// Tiles cover every free cell.
+    Full,
+    /// Cells may stay empty.
+    Partial,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Puzzle {
+    pub rule: Rule,
+    pub coverage: Coverage,
+    pub facts: &'static dyn Facts,
+}
+
+impl Puzzle {
+    /// The automaton, unless it is too large.
+    pub fn automaton(&self) -> Option<Automaton> {
+        self.facts.hand_picked().or_else(|| compile(&self.rule, self.coverage)).map(Automaton::new)
+    }
+
+    /// The same puzzle with only what follows from its rule. It may have other states.
+    pub fn derived(&self) -> Self {
+        Self { facts: &General, ..self.clone() }
+    }
+
+    /// The same puzzle between two open edges this many columns apart.
+    pub fn within(&self, width: usize) -> Self {
+        if self.rule.reach().columns < width {
+            self.clone()
+        } else {
+            Self { rule: self.rule.within(width), ..self.clone() }
+        }
+    }
+
+    pub fn turned(&self) -> Self {
+        Self { rule: self.rule.turned(), ..self.clone() }
+    }
+
+    fn identity(&self) -> (&Rule, Coverage, &'static str) {
+        (&self.rule, self.coverage, self.facts.name())
+    }
+}
+
+impl PartialEq for Puzzle {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Puzzle {}
+
+impl Hash for Puzzle {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
+}

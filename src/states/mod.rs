@@ -1,0 +1,18 @@
+//! The states of the transfer matrix: which cuts occur, as decision diagrams. `docs/sweep.md` has a worked case.
+
+mod budget;
+pub(crate) mod census;
+mod diagram;
+mod memo;
+mod product;
+mod route;
+mod strip;
+mod symmetry;
+
+pub(crate) use budget::{Budget, TooLarge};
+pub(crate) use diagram::{Cut, Diagram, Node, Numbering};
+pub(crate) use memo::Memo;
+pub(crate) use product::Product;
+pub(crate) use route::{Leg, Route};
+pub(crate) use strip::{Row, Strip};
+pub(crate) use symmetry::Orbit;

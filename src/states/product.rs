@@ -1,0 +1,206 @@
+//! One row between two sets of cuts: the product of the automaton with both their diagrams.
+
+use std::sync::Arc;
+
+use super::diagram::{Diagram, NO_NODE, Node, Numbering};
+use super::{Budget, Row, Strip, TooLarge};
+use crate::model::{Link, Symbol};
+
+/// Where a row stands between two columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Junction {
+    /// A wrapped row must end on the link that it began with.
+    first_link: Link,
+    link: Link,
+    /// The nodes of the cut that is read, and of the one that is written.
+    pub old: Node,
+    pub new: Node,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    pub read: Symbol,
+    pub written: Symbol,
+    pub pieces: u8,
+    /// A junction of the next layer.
+    pub target: u32,
+}
+
+/// The junctions before one column, and their edges.
+#[derive(Debug, Default)]
+pub(crate) struct Layer {
+    pub junctions: Vec<Junction>,
+    edges: Vec<Edge>,
+    /// Where each junction's edges end.
+    ends: Vec<u32>,
+}
+
+impl Layer {
+    pub fn edges(&self, junction: u32) -> &[Edge] {
+        let start = junction.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
+        &self.edges[start as usize..self.ends[junction as usize] as usize]
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.edges.len()
+    }
+
+    /// Keeps the edges whose target has a new number, and the junctions that have such an edge. Returns the
+    /// new numbers of those.
+    fn prune(&mut self, renumbered: &[Option<u32>]) -> Vec<Option<u32>> {
+        let (mut kept, mut numbers) = (Self::default(), Vec::with_capacity(self.junctions.len()));
+        for (index, &junction) in self.junctions.iter().enumerate() {
+            let before = kept.edges.len();
+            let live = |edge: &Edge| Some(Edge { target: renumbered[edge.target as usize]?, ..*edge });
+            kept.edges.extend(self.edges(index as u32).iter().filter_map(live));
+            let is_live = kept.edges.len() > before;
+            numbers.push(is_live.then_some(kept.junctions.len() as u32));
+            if is_live {
+                kept.junctions.push(junction);
+                kept.ends.push(kept.edges.len() as u32);
+            }
+        }
+        *self = kept;
+        numbers
+    }
+}
+
+/// A path through its layers is one way to fill the row. Every junction lies on such a path.
+#[derive(Debug)]
+pub(crate) struct Product {
+    /// One before each column, and one without edges after the last.
+    pub layers: Vec<Layer>,
+    symbols: usize,
+}
+
+impl Product {
+    pub fn new(strip: &Strip, row: &Row, old: &Diagram, new: &Diagram, budget: &Budget) -> Result<Self, TooLarge> {
+        let automaton = &strip.automaton;
+        let start = |link| Junction { first_link: if strip.wrapped { link } else { 0 }, link, old: 0, new: 0 };
+        let mut junctions: Vec<_> = automaton.first_links(strip.wrapped).into_iter().map(start).collect();
+        let mut layers = Vec::with_capacity(strip.width + 1);
+        let mut edges_held = 0;
+        for column in 0..strip.width {
+            let (mut layer, mut targets) = (Layer::default(), Numbering::default());
+            let square = row.square(column);
+            for junction in &junctions {
+                let before = layer.edges.len();
+                for (read, old_node) in old.edges(column, junction.old) {
+                    for &step in automaton.moves(row.direction, square, junction.link, read) {
+                        let Some(new_node) = new.next(column, junction.new, step.below) else { continue };
+                        let target = Junction { link: step.to, old: old_node, new: new_node, ..*junction };
+                        layer.edges.push(Edge {
+                            read,
+                            written: step.below,
+                            pieces: step.pieces,
+                            target: targets.number(target),
+                        });
+                    }
+                }
+                layer.ends.push(layer.edges.len() as u32);
+                budget.spend(4 * (layer.edges.len() - before + 1))?;
+                budget.hold((edges_held + layer.edges.len()) * size_of::<Edge>())?;
+            }
+            edges_held += layer.edges.len();
+            layer.junctions = std::mem::replace(&mut junctions, targets.into_items());
+            layers.push(layer);
+        }
+
+        let mut last = Layer::default();
+        let mut number_if_complete = |junction: Junction| {
+            automaton.may_end_row(strip.wrapped, junction.first_link, junction.link).then(|| {
+                last.junctions.push(junction);
+                last.junctions.len() as u32 - 1
+            })
+        };
+        let mut renumbered: Vec<_> = junctions.into_iter().map(&mut number_if_complete).collect();
+        for layer in layers.iter_mut().rev() {
+            renumbered = layer.prune(&renumbered);
+        }
+        layers.push(last);
+        Ok(Self { layers, symbols: automaton.definition.symbols })
+    }
+
+    /// The cuts that the row can write.
+    pub fn written(&self, budget: &Budget) -> Result<Diagram, TooLarge> {
+        let Classes { first, layers } = self.classes();
+        // A node is the set of classes that its prefixes lead to.
+        let mut sets: Vec<Arc<[u32]>> = vec![first.into()];
+        let mut successors = vec![Vec::new(); self.symbols];
+        let mut levels = Vec::with_capacity(layers.len());
+        for classes in layers {
+            let (mut level, mut next_sets) = (Vec::with_capacity(sets.len() * self.symbols), Numbering::default());
+            let mut members = 0;
+            for set in sets {
+                for &(symbol, target) in set.iter().flat_map(|&class| classes[class as usize].iter()) {
+                    successors[usize::from(symbol)].push(target);
+                }
+                for successor in &mut successors {
+                    budget.spend(successor.len() + 1)?;
+                    successor.sort_unstable();
+                    successor.dedup();
+                    let known = next_sets.items().len();
+                    level.push(if successor.is_empty() { NO_NODE } else { next_sets.number_list(successor) });
+                    members += (next_sets.items().len() - known) * (successor.len() + self.symbols + 16);
+                    successor.clear();
+                }
+                budget.hold(members * size_of::<u32>())?;
+            }
+            levels.push(level);
+            sets = next_sets.into_items();
+        }
+        Ok(Diagram::minimised(self.symbols, levels))
+    }
+
+    /// Merges the junctions that go on to write the same, which leaves far fewer sets of them.
+    fn classes(&self) -> Classes {
+        let (last, inner) = self.layers.split_last().expect("there is a layer after the last column");
+        let mut class_of = vec![0; last.junctions.len()];
+        let (mut layers, mut future) = (Vec::with_capacity(inner.len()), Vec::new());
+        for layer in inner.iter().rev() {
+            let mut futures = Numbering::default();
+            let class = |junction: usize| {
+                future.clear();
+                future.extend(
+                    layer.edges(junction as u32).iter().map(|edge| (edge.written, class_of[edge.target as usize])),
+                );
+                future.sort_unstable();
+                future.dedup();
+                futures.number_list(&future)
+            };
+            class_of = (0..layer.junctions.len()).map(class).collect();
+            layers.push(futures.into_items());
+        }
+        layers.reverse();
+        class_of.sort_unstable();
+        class_of.dedup();
+        Classes { first: class_of, layers }
+    }
+
+    /// No cut is written in more ways than this. Each junction may pick its own worst symbols, which can
+    /// only give more.
+    pub fn most_ways_in(&self) -> f64 {
+        let (last, inner) = self.layers.split_last().expect("there is a layer after the last column");
+        let mut ways = vec![1.0; last.junctions.len()];
+        let mut by_symbol = vec![0.0; self.symbols];
+        for layer in inner.iter().rev() {
+            let most = |junction: usize| {
+                by_symbol.fill(0.0);
+                for edge in layer.edges(junction as u32) {
+                    by_symbol[usize::from(edge.written)] += ways[edge.target as usize];
+                }
+                by_symbol.iter().copied().fold(0.0, f64::max)
+            };
+            ways = (0..layer.junctions.len()).map(most).collect();
+        }
+        ways.iter().sum()
+    }
+}
+
+/// A symbol to write, and the class that follows.
+type Future = Arc<[(Symbol, u32)]>;
+
+struct Classes {
+    first: Vec<u32>,
+    layers: Vec<Vec<Future>>,
+}

@@ -1,0 +1,174 @@
+//! Applies a compiled step to a vector, on one thread or on all.
+//!
+//! The first stage spills all that the rest needs of the old vector, so the new one takes its place.
+
+use super::layout::Stages;
+use super::step::{Pass, Split, Step};
+use crate::context::Context;
+use crate::error::Result;
+use crate::kernel::{Block, Buffer, Isa, LaneRing, Line, Program, Runs, Source};
+
+/// The scratch memory for the steps of one course.
+pub(super) struct Engine {
+    isa: Isa,
+    stages: Stages,
+    /// A line holds several entries of one vector, so leaves are transposed into lanes.
+    transposes: bool,
+    /// What the first stage spills. All threads share it.
+    spill: Buffer,
+    zeros: Buffer,
+    workers: Vec<Worker>,
+}
+
+struct Worker {
+    tile: Buffer,
+    /// For each stage after the first, but for the leaves.
+    spills: Vec<Buffer>,
+}
+
+/// Vectors with fewer lines stay on one thread: waking another takes as long as their row.
+const PARALLEL_LINES: usize = 2048;
+/// Several pieces of work for each thread even out their speeds.
+const PIECES_PER_THREAD: usize = 4;
+
+pub(crate) fn useful_threads(lines: usize, available: usize) -> usize {
+    if lines < PARALLEL_LINES { 1 } else { available }
+}
+
+impl Engine {
+    pub fn new(steps: &[Step], stages: &Stages, per_line: usize, isa: Isa, threads: usize) -> Result<Self> {
+        let most = |lines: &dyn Fn(&Step) -> Option<usize>| steps.iter().filter_map(lines).max().unwrap_or(0);
+        let spill = |stage: usize| {
+            let lines = most(&|step| step.splits[stage].iter().map(|split| split.spill_lines).max());
+            Buffer::zeroed(lines * stages.batch(stage))
+        };
+        let tile_lines = most(&|step| {
+            let passes = step.splits.iter().flatten().flat_map(|split| &split.passes);
+            let programs = passes.map(|pass| &pass.program).chain(step.leaves.iter().map(|leaf| &leaf.program));
+            programs.map(Program::tile_lines).max()
+        });
+        let worker = |_| {
+            Ok(Worker {
+                tile: Buffer::zeroed(tile_lines)?,
+                spills: (1..stages.count() - 1).map(spill).collect::<Result<_>>()?,
+            })
+        };
+        Ok(Self {
+            isa,
+            stages: stages.clone(),
+            transposes: per_line > 1,
+            spill: spill(0)?,
+            zeros: Buffer::zeroed(most(&|step| Some(step.zero_lines)))?,
+            workers: (0..threads).map(worker).collect::<Result<_>>()?,
+        })
+    }
+
+    pub fn apply<R: LaneRing>(&mut self, step: &Step, ring: &R, vector: &mut Buffer, context: Context) {
+        let Self { isa, stages, transposes, spill, zeros, workers } = self;
+        let task = Application { isa: *isa, stages, transposes: *transposes, zeros: zeros.view(), ring, step };
+        let (vector, split) = (vector.view_mut::<Line<R>>(), &step.splits[0][0]);
+        let spill = &mut spill.view_mut::<Line<R>>()[..split.spill_lines];
+
+        let whole = Source { lines: vector, slices: &step.first_slices, zeros: task.zeros };
+        let pieces = if workers.len() > 1 { PIECES_PER_THREAD * workers.len() } else { 1 };
+        let lines_per_piece = split.spill_lines.div_ceil(pieces);
+        let work = passes(split, whole, spill).flat_map(|(pass, runs)| {
+            let positions = lines_per_piece.div_ceil(pass.program.outputs());
+            runs.cut(positions).map(move |runs| (pass, runs))
+        });
+        context
+            .deal(workers, work, |worker, (pass, runs)| pass.program.run_along(task.isa, ring, runs, &mut worker.tile));
+
+        let mut children = task.lists_for(1);
+        task.list_children(split, spill, vector, 0, &mut children);
+        context.deal(workers, task.batches(1, &mut children), |worker, (kind, batch)| {
+            task.run(1, kind, batch, &mut worker.spills, &mut worker.tile);
+        });
+    }
+}
+
+/// Each pass with the runs that it reads and those that it spills.
+fn passes<'a, L: Send + Sync>(
+    split: &'a Split,
+    source: Source<'a, L>,
+    mut spill: &'a mut [L],
+) -> impl Iterator<Item = (&'a Pass, Runs<'a, L>)> + Send {
+    split.passes.iter().map(move |pass| {
+        let own = spill.split_off_mut(..pass.lines * pass.program.outputs()).expect("the spill holds every pass");
+        let inputs = pass.inputs.iter().map(|&input| source.run(input)).collect();
+        (pass, Runs { inputs, outputs: own.chunks_mut(pass.lines).collect() })
+    })
+}
+
+struct Application<'a, R: LaneRing> {
+    isa: Isa,
+    stages: &'a Stages,
+    transposes: bool,
+    zeros: &'a [Line<R>],
+    ring: &'a R,
+    step: &'a Step,
+}
+
+/// Blocks, listed under their kinds.
+type ByKind<'a, R> = Vec<Vec<Block<'a, Line<R>>>>;
+
+impl<'a, R: LaneRing> Application<'a, R> {
+    fn run(&self, stage: usize, kind: usize, batch: &mut [Block<Line<R>>], spills: &mut [Buffer], tile: &mut Buffer) {
+        let Some((own_spill, deeper_spills)) = spills.split_first_mut() else {
+            let leaf = &self.step.leaves[kind];
+            return match self.transposes {
+                true => leaf.program.run_across(self.isa, self.ring, &leaf.inputs, batch, tile),
+                false => leaf.program.run_on_lines(self.isa, self.ring, &leaf.inputs, batch, tile),
+            };
+        };
+        let split = &self.step.splits[stage][kind];
+        let (mut free, mut children) = (own_spill.view_mut::<Line<R>>(), self.lists_for(stage + 1));
+        for block in batch {
+            let spill = free.split_off_mut(..split.spill_lines).expect("the spill holds a batch");
+            for (pass, runs) in passes(split, block.source, spill) {
+                pass.program.run_along(self.isa, self.ring, runs, tile);
+            }
+            self.list_children(split, spill, block.output, block.pieces, &mut children);
+        }
+        for (kind, batch) in self.batches(stage + 1, &mut children) {
+            self.run(stage + 1, kind, batch, deeper_spills, tile);
+        }
+    }
+
+    fn lists_for<'b>(&self, stage: usize) -> ByKind<'b, R> {
+        let kinds = self.step.splits.get(stage).map_or(self.step.leaves.len(), Vec::len);
+        (0..kinds).map(|_| Vec::new()).collect()
+    }
+
+    fn list_children<'b>(
+        &self,
+        split: &'b Split,
+        spill: &'b [Line<R>],
+        mut output: &'b mut [Line<R>],
+        pieces: usize,
+        lists: &mut ByKind<'b, R>,
+    ) where
+        'a: 'b,
+    {
+        for child in &split.children {
+            lists[child.kind].push(Block {
+                source: Source { lines: spill, slices: &child.slices, zeros: self.zeros },
+                output: output.split_off_mut(..child.lines).expect("a block holds its children"),
+                pieces: pieces + child.pieces,
+            });
+        }
+    }
+
+    fn batches<'b, B: Send>(
+        &self,
+        stage: usize,
+        lists: &'b mut [Vec<B>],
+    ) -> impl Iterator<Item = (usize, &'b mut [B])> + Send {
+        let is_last = stage + 1 == self.stages.count();
+        let size = if is_last { Program::batch::<R::Word>() } else { self.stages.batch(stage) };
+        lists
+            .iter_mut()
+            .enumerate()
+            .flat_map(move |(kind, blocks)| blocks.chunks_mut(size).map(move |batch| (kind, batch)))
+    }
+}

@@ -1,0 +1,27 @@
+//! The transfer matrix applied row by row in factored form, never stored. `docs/sweep.md` explains it.
+//!
+//! A `course` says which rows to take, over which `terrain`. Each distinct row is compiled into a `step`, which
+//! the `engine` applies to a vector, and a `walk` puts the steps in order. A vector's entries are `planes` of
+//! digits, those for each of a few `degrees`, or single words in `lanes`.
+
+pub(crate) mod cost;
+mod course;
+pub(crate) mod degrees;
+mod engine;
+mod iteration;
+mod kinds;
+mod lanes;
+mod layout;
+pub(crate) mod planes;
+mod recording;
+mod step;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod walk;
+
+pub(crate) use course::{Course, Heights};
+pub(crate) use iteration::{PowerIteration, Ratio};
+pub(crate) use lanes::{Entry, Lanes};
+pub(crate) use walk::Walk;

@@ -1,0 +1,252 @@
+//! One row of the transfer matrix, compiled into small programs. `docs/sweep.md` follows one by hand.
+//!
+//! A block's input is a *slice* for each junction that reaches it: the old vector's entries for all ways to
+//! go on from that junction, summed over the ways to get there. A stage reads the next few columns. It leaves
+//! one smaller block for each way that the new cut can go through them, and *spills* the slices of those.
+//! The blocks are independent, and the last stage writes the new vector.
+
+use super::kinds::{self, Kind};
+use super::layout::{Layout, Stages};
+use super::recording::{Compiled, Recording, Value};
+use super::trace::{Arrival, Held, Stage};
+use crate::context::Context;
+use crate::kernel::{ABSENT, Input, Program};
+use crate::model::Weighing;
+use crate::states::{Node, Numbering, Product};
+
+pub(crate) struct Step {
+    /// For each stage but the last, one for each kind of block. The first stage has one kind.
+    pub(super) splits: Vec<Vec<Split>>,
+    pub(super) leaves: Vec<Leaf>,
+    /// Where the first stage's slices start: each is the whole old vector.
+    pub(super) first_slices: Vec<usize>,
+    /// The longest slice that may be absent.
+    pub(super) zero_lines: usize,
+    /// Of the new vector.
+    pub lines: usize,
+    /// No entry of the new vector is a sum of more old ones than this.
+    pub most_terms: f64,
+}
+
+pub(super) struct Split {
+    pub passes: Vec<Pass>,
+    /// In the order of their blocks.
+    pub children: Vec<Child>,
+    pub spill_lines: usize,
+}
+
+/// The work for the slices that end at one old node. They are equally long, and each position is on its own.
+pub(super) struct Pass {
+    pub program: Program,
+    pub inputs: Vec<Input>,
+    /// Of each run that it reads or spills. Its spills lie side by side, after those of the pass before.
+    pub lines: usize,
+}
+
+pub(super) struct Child {
+    pub kind: usize,
+    pub lines: usize,
+    /// For each junction of its kind, the line of the spill at which its slice starts.
+    pub slices: Vec<usize>,
+    /// Pieces whose weight all its slices still lack.
+    pub pieces: usize,
+}
+
+pub(super) struct Leaf {
+    pub program: Program,
+    pub inputs: Vec<Input>,
+}
+
+impl Step {
+    /// Compiling an addition takes about as long as carrying it out on this many entries, over a whole course.
+    const COMPILING_ENTRIES: f64 = 40.0;
+    /// The lanes that stay empty, on average, in the last batch of leaves of a kind.
+    const IDLE_LANES: f64 = 8.0;
+
+    pub fn compile(
+        product: &Product,
+        layouts: [&Layout; 2],
+        stages: &Stages,
+        weighing: Weighing,
+        context: Context,
+    ) -> Self {
+        let compiler = Compiler { product, old: layouts[0], new: layouts[1] };
+        let roots = product.layers[0].junctions.len();
+        let mut kinds = vec![Kind { node: 0, junctions: (0..roots as u32).collect(), blocks: 1.0 }];
+        let (mut splits, mut zero_lines) = (Vec::new(), 0);
+        for index in 0..stages.count() - 1 {
+            let stage = Stage::new(product, layouts, weighing, stages.columns(index));
+            let traced = context.map(kinds.len(), |kind| compiler.trace(&stage, &kinds[kind], index == 0));
+            let (exact, exact_kinds) = exact_kinds(&kinds, &traced);
+            let overhead = compiler.overhead(stages, index, &kinds);
+            let size =
+                |junction| compiler.old.entries(stage.columns.end, compiler.old_node(stage.columns.end, junction));
+            let (merged, served_by) = kinds::merge(&exact, |junction| size(junction) as f64, overhead);
+            let split = |(traced, exact_kinds): (Traced, Vec<u32>)| {
+                let child_kinds: Vec<_> = exact_kinds.into_iter().map(|kind| served_by[kind as usize]).collect();
+                compiler.split(traced, stage.columns.end, &child_kinds, &merged)
+            };
+            splits.push(traced.into_iter().zip(exact_kinds).map(split).collect());
+            if merged.len() < exact.len() {
+                zero_lines = compiler.old.largest_block_lines(stage.columns.end).max(zero_lines);
+            }
+            kinds = merged;
+        }
+        let stage = Stage::new(product, layouts, weighing, stages.leaves());
+        Self {
+            splits,
+            leaves: context.map(kinds.len(), |kind| compiler.leaf(&stage, &kinds[kind])),
+            first_slices: vec![0; roots],
+            zero_lines,
+            lines: compiler.new.lines(),
+            most_terms: product.most_ways_in(),
+        }
+    }
+}
+
+struct Compiler<'a> {
+    product: &'a Product,
+    old: &'a Layout,
+    new: &'a Layout,
+}
+
+/// A stage other than the last, run on symbols for one kind of block.
+struct Traced {
+    recording: Recording,
+    /// One for each input of the recording.
+    inputs: Vec<Input>,
+    arrivals: Vec<Arrival>,
+}
+
+/// The distinct kinds among all children, and for each parent the kinds of its own.
+fn exact_kinds(parents: &[Kind], traced: &[Traced]) -> (Vec<Kind>, Vec<Vec<u32>>) {
+    let (mut numbers, mut kinds, mut key) = (Numbering::default(), Vec::new(), Vec::new());
+    let mut by_parent = Vec::new();
+    for (parent, traced) in parents.iter().zip(traced) {
+        let number = |arrival: &Arrival| {
+            key.clear();
+            key.push(arrival.node);
+            key.extend(arrival.values.iter().map(|&(junction, _)| junction));
+            let number = numbers.number_list(&key);
+            if number as usize == kinds.len() {
+                kinds.push(Kind { node: arrival.node, junctions: key[1..].to_vec(), blocks: 0.0 });
+            }
+            kinds[number as usize].blocks += parent.blocks;
+            number
+        };
+        by_parent.push(traced.arrivals.iter().map(number).collect());
+    }
+    (kinds, by_parent)
+}
+
+impl Compiler<'_> {
+    fn old_node(&self, column: usize, junction: u32) -> Node {
+        self.product.layers[column].junctions[junction as usize].old
+    }
+
+    /// What one more kind of child of this stage costs, in blocks of that kind.
+    fn overhead(&self, stages: &Stages, stage: usize, parents: &[Kind]) -> f64 {
+        if stage + 2 < stages.count() {
+            let run_lines = self.old.largest_block_lines(stages.columns(stage + 1).end);
+            return Step::COMPILING_ENTRIES * 4.0 / (run_lines * self.old.per_line).max(1) as f64;
+        }
+        let batches = parents.iter().map(|parent| parent.blocks).sum::<f64>() / stages.batch(stage) as f64;
+        Step::COMPILING_ENTRIES + if self.old.per_line > 1 { Step::IDLE_LANES * batches } else { 0.0 }
+    }
+
+    fn trace(&self, stage: &Stage, kind: &Kind, slices_are_one: bool) -> Traced {
+        let (mut recording, mut inputs) = (Recording::new(), Vec::new());
+        let (mut front, mut values) = (Vec::new(), Vec::new());
+        for (slice, &junction) in kind.junctions.iter().enumerate() {
+            if slices_are_one && slice > 0 {
+                front.push(Held { junction, start: 0 });
+                continue;
+            }
+            front.push(Held { junction, start: values.len() });
+            for infix in stage.infixes_from(self.old_node(stage.columns.start, junction)) {
+                values.push(recording.input(infix.end));
+                let lines = self.old.block_lines(stage.columns.end, infix.end);
+                inputs.push(Input { slice, start: infix.entry / self.old.per_line, lines });
+            }
+        }
+        let arrivals = stage.trace(&mut recording, kind.node, front, values);
+        Traced { recording, inputs, arrivals }
+    }
+
+    /// The stage ends before this column.
+    fn split(&self, traced: Traced, column: usize, child_kinds: &[usize], kinds: &[Kind]) -> Split {
+        let Traced { mut recording, inputs, mut arrivals } = traced;
+        let mut pending = Vec::with_capacity(arrivals.len());
+        for arrival in &mut arrivals {
+            let least = arrival.values.iter().map(|(_, value)| value.pieces).min().unwrap_or(0);
+            arrival.values.iter_mut().for_each(|(_, value)| value.id = recording.settle(*value, least));
+            pending.push(usize::from(least));
+        }
+
+        // A value that several children need is spilled once.
+        let mut spilled = vec![Vec::new(); self.old.diagram.nodes(column)];
+        let mut place_in_pass = vec![None; recording.values()];
+        for &(junction, value) in arrivals.iter().flat_map(|arrival| &arrival.values) {
+            let list = &mut spilled[self.old_node(column, junction) as usize];
+            place_in_pass[value.id as usize].get_or_insert_with(|| {
+                list.push(value.id);
+                list.len() as u32 - 1
+            });
+        }
+        let run_lines = |node: usize| self.old.block_lines(column, node as Node);
+        let mut pass_starts = vec![0];
+        for (node, list) in spilled.iter().enumerate() {
+            pass_starts.push(pass_starts[node] + list.len() * run_lines(node));
+        }
+
+        let child = |((arrival, &kind), pieces): ((&Arrival, &usize), usize)| {
+            let mut values = arrival.values.iter().peekable();
+            let mut slice = |junction: u32| {
+                let (_, value) = values.next_if(|(present, _)| *present == junction)?;
+                let node = self.old_node(column, junction) as usize;
+                Some(pass_starts[node] + place_in_pass[value.id as usize]? as usize * run_lines(node))
+            };
+            let slices = kinds[kind].junctions.iter().map(|&junction| slice(junction).unwrap_or(ABSENT)).collect();
+            Child { kind, lines: self.new.block_lines(column, arrival.node), slices, pieces }
+        };
+        let children = arrivals.iter().zip(child_kinds).zip(pending).map(child).collect();
+        let pass = |(node, Compiled { program, groups }): (usize, Compiled)| Pass {
+            program,
+            inputs: groups.into_iter().map(|input| inputs[input]).collect(),
+            lines: run_lines(node),
+        };
+        let passes =
+            recording.finish(&spilled, 1).into_iter().enumerate().filter(|(node, _)| !spilled[*node].is_empty());
+        Split { passes: passes.map(pass).collect(), children, spill_lines: pass_starts[spilled.len()] }
+    }
+
+    fn leaf(&self, stage: &Stage, kind: &Kind) -> Leaf {
+        let (column, per_line) = (stage.columns.start, self.old.per_line);
+        let (mut recording, mut lines) = (Recording::new(), Vec::new());
+        let (mut front, mut values) = (Vec::new(), Vec::new());
+        for (slice, &junction) in kind.junctions.iter().enumerate() {
+            front.push(Held { junction, start: values.len() });
+            let length = self.old.block_lines(column, self.old_node(column, junction));
+            values.extend((0..length * per_line).map(|_| recording.input(0)));
+            lines.extend((0..length).map(|start| Input { slice, start, lines: 1 }));
+        }
+
+        let mut sums = Vec::new();
+        for arrival in stage.trace(&mut recording, kind.node, front, values) {
+            let terms = arrival.values.into_iter().map(|(_, value)| value);
+            sums.push(terms.reduce(|sum, term| recording.add(sum, term)).unwrap_or(Value::ZERO));
+        }
+        let mut outputs: Vec<_> = sums.into_iter().map(|sum| recording.settle(sum, 0)).collect();
+        outputs.resize(self.new.entries(column, kind.node), Value::ZERO.id);
+        let Compiled { program, groups } = recording.finish(&[outputs], per_line).swap_remove(0);
+
+        let mut inputs: Vec<Input> = Vec::new();
+        for line in groups.into_iter().map(|group| lines[group]) {
+            match inputs.last_mut().filter(|run| run.slice == line.slice && run.start + run.lines == line.start) {
+                Some(run) => run.lines += 1,
+                None => inputs.push(line),
+            }
+        }
+        Leaf { program, inputs }
+    }
+}

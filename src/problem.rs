@@ -123,9 +123,25 @@ pub enum Pieces {
     Each,
     /// The most that fit.
     Max,
+    /// This many fewer than the most that fit. If not even so many fit, the count is 0.
+    BelowMax(BigUint),
 }
 
 impl Pieces {
+    /// How many fewer than the most, if that is how the number is given.
+    pub(crate) fn below_max(&self) -> Option<BigUint> {
+        match self {
+            Self::Max => Some(BigUint::ZERO),
+            Self::BelowMax(fewer) => Some(fewer.clone()),
+            _ => None,
+        }
+    }
+
+    /// `max-0` is `max`.
+    pub(crate) fn fewer_than_max(fewer: BigUint) -> Self {
+        if fewer.is_zero() { Self::Max } else { Self::BelowMax(fewer) }
+    }
+
     fn usual_for(model: &Description) -> Self {
         if model.rule.is_tiles() { Self::Full } else { Self::Any }
     }
@@ -139,6 +155,7 @@ impl fmt::Display for Pieces {
             Self::Exactly(k) => k.fmt(f),
             Self::Each => f.pad("each"),
             Self::Max => f.pad("max"),
+            Self::BelowMax(fewer) => f.pad(&format!("max-{fewer}")),
         }
     }
 }
@@ -150,8 +167,10 @@ impl FromStr for Pieces {
         let named = [Self::Full, Self::Any, Self::Each, Self::Max]
             .into_iter()
             .find(|pieces| text.eq_ignore_ascii_case(&pieces.to_string()));
-        let unknown = || Error::Invalid(format!("unknown number of pieces {text:?}; give a number, each, max or any"));
-        named.or_else(|| text.parse().ok().map(Self::Exactly)).ok_or_else(unknown)
+        let below_max = || text.to_ascii_lowercase().strip_prefix("max-")?.parse().ok().map(Self::fewer_than_max);
+        let unknown =
+            || Error::Invalid(format!("unknown number of pieces {text:?}; give a number, each, max, max-1 or any"));
+        named.or_else(below_max).or_else(|| text.parse().ok().map(Self::Exactly)).ok_or_else(unknown)
     }
 }
 
@@ -208,7 +227,7 @@ impl Problem {
 
     /// Sets how many pieces stand on the board.
     pub fn pieces(self, pieces: Pieces) -> Self {
-        Self { pieces, ..self }
+        Self { pieces: pieces.below_max().map_or(pieces, Pieces::fewer_than_max), ..self }
     }
 
     /// Asks for exactly `k` pieces.

@@ -31,7 +31,8 @@ impl Task {
             Pieces::Full | Pieces::Any => Grade::Total,
             Pieces::Exactly(k) => Grade::Coefficients { low: word(k), high: word(k) },
             Pieces::Each => Grade::Coefficients { low: 0, high: word(&task.most_pieces()) },
-            Pieces::Max => Grade::Leading,
+            Pieces::Max => Grade::MOST,
+            Pieces::BelowMax(fewer) => Grade::Leading { terms: word(fewer).saturating_add(1) },
         };
         task
     }

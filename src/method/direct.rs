@@ -64,13 +64,13 @@ impl Direct {
         match self.task.grade {
             Grade::Total => 1.0,
             Grade::Coefficients { high, .. } => (high as f64 + 1.0).min(all()),
-            Grade::Leading => all(),
+            Grade::Leading { .. } => all(),
         }
     }
 
     fn count_bits(&self) -> f64 {
         match self.task.grade {
-            Grade::Leading => Task { grade: Grade::Total, ..self.task.clone() }.answer_bits(),
+            Grade::Leading { .. } => Task { grade: Grade::Total, ..self.task.clone() }.answer_bits(),
             _ => self.task.answer_bits(),
         }
     }
@@ -122,7 +122,7 @@ impl Job for Direct {
             graded_up_to: match task.grade {
                 Grade::Total => None,
                 Grade::Coefficients { high, .. } => Some(high as usize),
-                Grade::Leading => Some(usize::MAX),
+                Grade::Leading { .. } => Some(usize::MAX),
             },
             modulus: task.modulus.clone(),
             most_profiles: (most_bytes / self.profile_bytes()).max(self.profiles) as usize + 1,
@@ -131,7 +131,9 @@ impl Job for Direct {
         let (low, high) = match task.grade {
             Grade::Total => (0, 0),
             Grade::Coefficients { low, high } => (low, high),
-            Grade::Leading => (counts.len() as u64 - 1, counts.len() as u64 - 1),
+            Grade::Leading { terms } => {
+                return Ok(Tally::starting_at(0u32, counts).highest(terms).reduced(task.modulus.as_ref()));
+            }
         };
         let wanted = (low..=high).map(|k| counts.get(k as usize).cloned().unwrap_or_default());
         Ok(Tally::starting_at(low, wanted.collect()).reduced(task.modulus.as_ref()))

@@ -19,7 +19,7 @@ impl Task {
         let total = if known.is_finite() { known } else { self.bits_by_rule() };
         let bits = match self.grade {
             Grade::Coefficients { high, .. } => total.min(self.choice_bits(high as f64)),
-            Grade::Total | Grade::Leading => total,
+            Grade::Total | Grade::Leading { .. } => total,
         };
         bits * (1.0 + 1e-9) + 1.0
     }

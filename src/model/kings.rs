@@ -68,11 +68,11 @@ impl Facts for Kings {
 
     fn count_bits(&self, task: &Task) -> f64 {
         let total = Self::GROWTH.bits(task);
-        if task.grade == Grade::Leading && task.is_plain() { total.min(packed_bits(task)) } else { total }
+        if task.grade == Grade::MOST && task.is_plain() { total.min(packed_bits(task)) } else { total }
     }
 
     fn evident(&self, task: &Task) -> Option<Evident> {
-        let is_evident = task.grade == Grade::Leading && task.is_plain() && task.width.is_odd() && task.height.is_odd();
+        let is_evident = task.grade == Grade::MOST && task.is_plain() && task.width.is_odd() && task.height.is_odd();
         is_evident.then_some(Evident {
             count: 1,
             reason: "the most kings fit only on the crossings of odd rows and odd columns",

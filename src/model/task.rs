@@ -41,8 +41,14 @@ pub(crate) enum Grade {
     Total,
     /// The coefficients from `low` to `high`, both included.
     Coefficients { low: u64, high: u64 },
-    /// Its degree and leading coefficient.
-    Leading,
+    /// Its degree, and this many of its highest coefficients: at least 1. A tally has them in rising order, so
+    /// it ends at the degree. It is shorter where it would start below 0.
+    Leading { terms: u64 },
+}
+
+impl Grade {
+    /// The most pieces that fit, and their count.
+    pub const MOST: Self = Self::Leading { terms: 1 };
 }
 
 /// The answer to a task: counts for `first`, `first + 1`, … pieces. A total has `first` = 0.
@@ -59,6 +65,12 @@ impl Tally {
 
     pub fn starting_at(first: impl Into<BigUint>, counts: Vec<BigUint>) -> Self {
         Self { first: first.into(), counts }
+    }
+
+    /// The highest `terms` of these counts.
+    pub fn highest(mut self, terms: u64) -> Self {
+        let dropped = (self.counts.len() as u64).saturating_sub(terms) as usize;
+        Self::starting_at(self.first + dropped, self.counts.split_off(dropped))
     }
 
     pub fn reduced(mut self, modulus: Option<&BigUint>) -> Self {
@@ -157,11 +169,12 @@ impl Task {
         self.area() - self.holes.len()
     }
 
-    /// How many counts the answer has.
+    /// How many counts the answer has, at most.
     pub fn answer_length(&self) -> f64 {
         match self.grade {
             Grade::Coefficients { low, high } => (high - low) as f64 + 1.0,
-            Grade::Total | Grade::Leading => 1.0,
+            Grade::Total | Grade::MOST => 1.0,
+            Grade::Leading { terms } => (terms as f64).min(size(&self.most_pieces()) + 1.0),
         }
     }
 }

@@ -23,14 +23,13 @@ impl Question {
         problem.validate()?;
         let mut task = Task::new(problem);
         // If the most pieces that fit are only known afterwards, zero residues would hide them.
-        if matches!(problem.pieces, Pieces::Each | Pieces::Max) && !task.knows_most_pieces() {
-            match problem.pieces {
-                Pieces::Each => task.modulus = None,
-                Pieces::Max if task.modulus.as_ref().is_some_and(One::is_one) => {
-                    task.modulus = Some(primes::SPARE.into())
-                }
-                _ => {}
+        let is_modulo_one = task.modulus.as_ref().is_some_and(One::is_one);
+        match task.grade {
+            _ if problem.pieces == Pieces::Each && !task.knows_most_pieces() => task.modulus = None,
+            Grade::Leading { .. } if is_modulo_one && !task.knows_most_pieces() => {
+                task.modulus = Some(primes::SPARE.into())
             }
+            _ => {}
         }
         Ok(Self { problem: problem.clone(), task })
     }
@@ -66,7 +65,7 @@ impl Question {
     /// than a coefficient.
     pub fn simplified(&self) -> Option<Task> {
         let task = &self.task;
-        let is_max = task.grade == Grade::Leading && task.knows_most_pieces();
+        let is_max = task.grade == Grade::MOST && task.knows_most_pieces();
         if !is_max && self.single_k().is_none() {
             return None;
         }
@@ -84,7 +83,7 @@ impl Question {
                 ..task.clone()
             })
         } else {
-            (!is_max && task.knows_most_pieces()).then(|| Task { grade: Grade::Leading, ..task.clone() })
+            (!is_max && task.knows_most_pieces()).then(|| Task { grade: Grade::MOST, ..task.clone() })
         }
     }
 
@@ -94,6 +93,9 @@ impl Question {
 
     /// The answer, if it needs no work.
     pub fn shortcut(&self) -> Option<Known> {
+        if self.problem.pieces.below_max().is_some_and(|fewer| fewer > self.task.most_pieces()) {
+            return Some(Known { first: BigUint::ZERO, count: 0, length: 1.0, reason: "that many pieces do not fit" });
+        }
         let task = self.simplest();
         let (count, reason) = if self.single_k().is_some_and(|k| *k > task.most_pieces()) {
             (0, "that many pieces do not fit")
@@ -112,7 +114,7 @@ impl Question {
         let first = match task.grade {
             Grade::Total => BigUint::ZERO,
             Grade::Coefficients { low, .. } => self.single_k().cloned().unwrap_or(low.into()),
-            Grade::Leading => task.most_pieces(),
+            Grade::Leading { .. } => task.most_pieces() + 1u32 - task.answer_length() as u64,
         };
         Some(Known { first, count, length: task.answer_length(), reason })
     }
@@ -123,6 +125,8 @@ impl Question {
             Pieces::Each if self.task.modulus.is_none() => {
                 while tally.counts.pop_if(|count| count.is_zero()).is_some() {}
             }
+            Pieces::BelowMax(fewer) if *fewer >= tally.counts.len().into() => tally = Tally::total(BigUint::ZERO),
+            Pieces::BelowMax(_) => tally.counts.truncate(1),
             // A task's number of pieces saturates.
             Pieces::Exactly(k) if k.to_u64().is_none() && tally.first.to_u64() == Some(u64::MAX) => {
                 tally.first = k.clone();

@@ -143,7 +143,9 @@ impl Parts {
     pub fn combine(&self, mut results: Vec<Tally>, planner: &Planner, context: Context) -> Result<Tally> {
         // Methods differ in whether they say how many pieces a full board has.
         for result in &mut results {
-            result.first = self.question.finish(Tally::starting_at(result.first.clone(), Vec::new())).first;
+            if !matches!(self.question.problem.pieces, Pieces::BelowMax(_)) {
+                result.first = self.question.finish(Tally::starting_at(result.first.clone(), Vec::new())).first;
+            }
         }
         let tally = match &self.division {
             Division::Split { split, .. } => {
@@ -175,6 +177,9 @@ impl Parts {
             Pieces::Exactly(k) => is_one_count && tally.first == *k,
             Pieces::Each => !tally.counts.is_empty() && tally.first.is_zero(),
             Pieces::Max => is_one_count && possible_most_pieces(task).contains(&tally.first),
+            Pieces::BelowMax(fewer) => {
+                is_one_count && (tally.first.is_zero() || possible_most_pieces(task).contains(&(&tally.first + fewer)))
+            }
         }
     }
 }

@@ -136,7 +136,7 @@ fn rows_of_three_and_four_stages_agree_with_the_profile_dp() {
 #[test]
 fn leading_terms_agree_with_the_profile_dp() {
     for task in wide_tasks().into_iter().filter(|task| task.puzzle.coverage == Coverage::Partial) {
-        let task = Task { grade: Grade::Leading, ..task };
+        let task = Task { grade: Grade::MOST, ..task };
         let expected = direct(&task);
         for isa in Isa::all() {
             let (course, prime) = (course(&task, true), (1 << 31) - 1);

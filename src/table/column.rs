@@ -101,7 +101,7 @@ impl Column<'_> {
         let mut lengths = span.iter();
         let mut hand_over = |length, mut tally: Tally, method| {
             let board = self.board(length);
-            if matches!(self.table.template.pieces, Pieces::Each | Pieces::Max) {
+            if matches!(self.table.template.pieces, Pieces::Each | Pieces::Max | Pieces::BelowMax(_)) {
                 // They may have been counted by another modulus, to learn how many pieces fit.
                 tally = self.table.question(board.clone())?.finish(tally);
             }

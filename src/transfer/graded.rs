@@ -1,11 +1,7 @@
 //! The graded matrix: each entry is a polynomial whose exponent counts the pieces placed.
 
-use std::cmp::Ordering;
-
 use nalgebra::DMatrix;
-use num_bigint::BigUint;
 
-use crate::arith::Semiring;
 use crate::model::{Direction, Holes};
 use crate::states::{Cut, Diagram, Row, Strip};
 
@@ -92,35 +88,5 @@ impl Basis {
         let polynomials = (0..self.len()).flat_map(|index| self.graded_row(index, holes, target));
         let entries: Vec<_> = polynomials.map(|polynomial| entry(&polynomial)).collect();
         DMatrix::from_vec(target.len(), self.len(), entries).transpose()
-    }
-}
-
-/// The degree and leading coefficient of polynomials with non-negative coefficients. `None` is
-/// zero, and a coefficient that the modulus divides keeps its degree.
-pub(crate) struct LeadingTerms<'a, R>(pub &'a R);
-
-impl<R: Semiring> Semiring for LeadingTerms<'_, R> {
-    type Elem = Option<(BigUint, R::Elem)>;
-
-    fn number(&self, value: u64) -> Self::Elem {
-        (value != 0).then(|| (BigUint::ZERO, self.0.number(value)))
-    }
-
-    fn add(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
-        let (Some(a), Some(b)) = (a, b) else { return a.as_ref().or(b.as_ref()).cloned() };
-        Some(match a.0.cmp(&b.0) {
-            Ordering::Greater => a.clone(),
-            Ordering::Less => b.clone(),
-            Ordering::Equal => (a.0.clone(), self.0.add(&a.1, &b.1)),
-        })
-    }
-
-    fn mul(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
-        let (a, b) = (a.as_ref()?, b.as_ref()?);
-        Some((&a.0 + &b.0, self.0.mul(&a.1, &b.1)))
-    }
-
-    fn grows(&self) -> bool {
-        self.0.grows()
     }
 }

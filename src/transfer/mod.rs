@@ -1,7 +1,9 @@
 //! The stored transfer matrix, on nalgebra, and its powers over any semiring.
 
 mod graded;
+mod leading;
 mod power;
 
-pub(crate) use graded::{Basis, Fold, LeadingTerms};
+pub(crate) use graded::{Basis, Fold};
+pub(crate) use leading::LeadingTerms;
 pub(crate) use power::{product, squaring_cutoff, times_power};

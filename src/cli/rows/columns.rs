@@ -210,7 +210,9 @@ fn differs(role: Role, text: &str, place: &Place, query: &Query) -> bool {
         Role::Size => query.is_one_problem() && is_other(width.into()) && is_other(height.into()),
         Role::Pieces => match &template.pieces {
             Pieces::Exactly(pieces) => is_other(pieces.clone().into()),
-            Pieces::Max => text.parse().is_ok_and(|pieces: Pieces| matches!(pieces, Pieces::Any | Pieces::Full)),
+            Pieces::Max | Pieces::BelowMax(_) => {
+                text.parse().is_ok_and(|pieces: Pieces| matches!(pieces, Pieces::Any | Pieces::Full))
+            }
             ours => text.parse().is_ok_and(|pieces: Pieces| pieces != *ours),
         },
         Role::Model => text.parse().is_ok_and(|model: Description| !model.rule.is_equivalent(&template.model.rule)),

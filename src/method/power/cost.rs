@@ -80,7 +80,11 @@ impl<'a> Pricing<'a> {
         let task = &power.task;
         let rows = task.height.length.clone().min(Self::SAMPLE_ROWS.into());
         let sample = Task { holes: [].into(), ..task.with_height(rows.clone()) };
-        let grade = if task.grade == Grade::Leading && task.holes.is_empty() { Grade::Leading } else { Grade::Total };
+        let grade = if matches!(task.grade, Grade::Leading { .. }) && task.holes.is_empty() {
+            task.grade
+        } else {
+            Grade::Total
+        };
         Self {
             task,
             resources,
@@ -114,7 +118,8 @@ impl<'a> Pricing<'a> {
     fn terms(&self, rows: f64) -> f64 {
         match self.task.grade {
             Grade::Coefficients { high, .. } => (high as f64).min((rows * self.pieces_per_row).ceil()) + 1.0,
-            Grade::Total | Grade::Leading => 1.0,
+            Grade::Leading { terms } => (terms as f64).min((rows * self.pieces_per_row).ceil() + 1.0),
+            Grade::Total => 1.0,
         }
     }
 
@@ -125,8 +130,10 @@ impl<'a> Pricing<'a> {
         let bytes = if self.words.is_some() { 8.0 } else { 64.0 + held / 7.0 };
         match self.task.grade {
             Grade::Total => Cost { seconds: multiply_add_seconds(modulus, bits), bytes },
-            Grade::Leading => {
-                Cost { seconds: multiply_add_seconds(modulus, bits) + rates::LEADING_TERM, bytes: bytes + 96.0 }
+            Grade::Leading { .. } => {
+                let terms = self.terms(rows);
+                let products = terms * (terms + 1.0) / 2.0 * multiply_add_seconds(modulus, bits);
+                Cost { seconds: products + terms.sqrt() * rates::LEADING_TERM, bytes: terms * bytes + 120.0 }
             }
             Grade::Coefficients { .. } => {
                 let seconds = 0.6 * poly::product_seconds(modulus, self.terms(rows), bits) + rates::ALLOCATION;

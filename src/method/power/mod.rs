@@ -118,12 +118,12 @@ impl Power {
                 series.resize(length, scalars.number(0));
                 Ok(Tally::starting_at(low, series[low as usize..].iter().map(|c| scalars.count(c)).collect()))
             }
-            Grade::Leading => {
-                let leading =
-                    |entry: &[u64]| Some(((entry.len().checked_sub(1)?).into(), scalars.number(*entry.last()?)));
-                let term = self.walks(&LeadingTerms(scalars), leading, context)?;
-                let (degree, count) = term.expect("the empty board is a placement");
-                Ok(Tally::starting_at(degree, vec![scalars.count(&count)]))
+            Grade::Leading { terms } => {
+                let ring = LeadingTerms { scalars, terms: usize::try_from(terms).unwrap_or(usize::MAX) };
+                let head = self.walks(&ring, |entry| ring.head(entry), context)?;
+                // The empty board is a placement, so there is a coefficient.
+                let counts: Vec<_> = head.coefficients.iter().rev().map(|c| scalars.count(c)).collect();
+                Ok(Tally::starting_at(head.degree + 1u32 - counts.len(), counts))
             }
         }
     }

@@ -65,7 +65,8 @@ fn form(task: &Task) -> Option<Form> {
     let most_pieces = || task.most_pieces().to_u64();
     match task.grade {
         Grade::Total => Some(Form::Total),
-        Grade::Leading => (most_pieces()? < Leading::DEGREE_LIMIT).then_some(Form::Leading { terms: 1 }),
+        Grade::Leading { terms: 2.. } => None,
+        Grade::Leading { .. } => (most_pieces()? < Leading::DEGREE_LIMIT).then_some(Form::Leading { terms: 1 }),
         Grade::Coefficients { low, high } => {
             let most = most_pieces().filter(|&most| most < Form::MOST_POINTS)?;
             Some(Form::Values { points: most + 1, low, high })

@@ -1,0 +1,93 @@
+//! The highest terms of polynomials with non-negative coefficients. Nothing cancels, so those of a sum or
+//! a product follow from those of its parts.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use crate::arith::Semiring;
+
+pub(crate) struct LeadingTerms<'a, R> {
+    pub scalars: &'a R,
+    /// How many are kept: at least 1.
+    pub terms: usize,
+}
+
+/// The degree is kept apart, so a coefficient that the modulus divides does not hide it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Head<T> {
+    pub degree: BigUint,
+    /// From the degree down, and no further than the constant term. The zero polynomial has none.
+    pub coefficients: Vec<T>,
+}
+
+impl<R: Semiring> LeadingTerms<'_, R> {
+    /// The head of a polynomial that has its constant term first, and does not end in 0.
+    pub fn head(&self, polynomial: &[u64]) -> Head<R::Elem> {
+        let highest = polynomial.iter().rev().take(self.terms);
+        Head {
+            degree: polynomial.len().saturating_sub(1).into(),
+            coefficients: highest.map(|&coefficient| self.scalars.number(coefficient)).collect(),
+        }
+    }
+
+    /// How many coefficients a head of this degree has.
+    fn length(&self, degree: &BigUint) -> usize {
+        degree.to_usize().map_or(self.terms, |degree| self.terms.min(degree.saturating_add(1)))
+    }
+
+    /// Raises a sum's degree to at least this one, and gives its coefficients from this degree down.
+    fn align<'s>(&self, sum: &'s mut Head<R::Elem>, degree: &BigUint) -> &'s mut [R::Elem] {
+        if sum.coefficients.is_empty() || sum.degree < *degree {
+            let length = self.length(degree);
+            let rise = (degree - &sum.degree).to_usize().map_or(length, |rise| rise.min(length));
+            sum.coefficients.resize(length, self.scalars.number(0));
+            sum.coefficients[length - rise..].fill(self.scalars.number(0));
+            sum.coefficients.rotate_right(rise);
+            sum.degree.clone_from(degree);
+            return &mut sum.coefficients;
+        }
+        let gap = (&sum.degree - degree).to_usize();
+        gap.and_then(|gap| sum.coefficients.get_mut(gap..)).unwrap_or_default()
+    }
+}
+
+impl<R: Semiring> Semiring for LeadingTerms<'_, R> {
+    type Elem = Head<R::Elem>;
+
+    fn number(&self, value: u64) -> Self::Elem {
+        self.head(&[value][..usize::from(value != 0)])
+    }
+
+    fn add(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
+        let mut sum = a.clone();
+        if !b.coefficients.is_empty() {
+            for (total, term) in self.align(&mut sum, &b.degree).iter_mut().zip(&b.coefficients) {
+                *total = self.scalars.add(total, term);
+            }
+        }
+        sum
+    }
+
+    fn mul(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
+        self.dot([(a, b)].into_iter())
+    }
+
+    /// Terms that fall below the head are never multiplied.
+    fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a Self::Elem, &'a Self::Elem)>) -> Self::Elem {
+        let (mut sum, mut degree) = (self.number(0), BigUint::ZERO);
+        for (a, b) in pairs.filter(|(a, b)| !a.coefficients.is_empty() && !b.coefficients.is_empty()) {
+            degree.clone_from(&a.degree);
+            degree += &b.degree;
+            for (fewer, total) in self.align(&mut sum, &degree).iter_mut().enumerate() {
+                let of_b = b.coefficients.iter().take(fewer + 1).rev();
+                let of_a = a.coefficients.iter().skip(fewer + 1 - of_b.len());
+                *total = self.scalars.add(total, &self.scalars.dot(of_a.zip(of_b)));
+            }
+        }
+        sum
+    }
+
+    fn grows(&self) -> bool {
+        self.scalars.grows()
+    }
+}

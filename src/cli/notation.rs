@@ -7,7 +7,7 @@ use num_traits::{Pow, ToPrimitive, Zero};
 
 use crate::problem::Pieces;
 use crate::solver::resume::Shard;
-use crate::table::Span;
+use crate::table::{End, NearMax, PieceRange, Span};
 
 type Parsed<T> = Result<T, String>;
 
@@ -25,24 +25,35 @@ enum Flaw {
     TooLarge,
 }
 
+impl Flaw {
+    fn in_words(self, text: &str) -> String {
+        match self {
+            Self::Syntax => format!("{} is not a number; write one like 1000, 1e18, 10^18 or 2^64-1", quote(text)),
+            Self::Fraction => format!("{} is not a whole number", quote(text)),
+            Self::TooLarge => format!("{} is too large; numbers go up to 10^{MOST_DIGITS}", quote(text)),
+        }
+    }
+}
+
 /// A sum of terms such as `1_000`, `1e18` and `2^64`, read exactly.
 pub(super) fn number(text: &str) -> Parsed<BigUint> {
-    let complain = |flaw| match flaw {
-        Flaw::Syntax => format!("{} is not a number; write one like 1000, 1e18, 10^18 or 2^64-1", quote(text)),
-        Flaw::Fraction => format!("{} is not a whole number", quote(text)),
-        Flaw::TooLarge => format!("{} is too large; numbers go up to 10^{MOST_DIGITS}", quote(text)),
-    };
     if let Ok(word) = text.parse::<u64>() {
         return Ok(word.into());
     }
+    let sum = sum(text).map_err(|flaw| flaw.in_words(text))?;
+    let natural = sum.to_biguint().ok_or_else(|| format!("{} is negative", quote(text)))?;
+    bounded(natural).map_err(|flaw| flaw.in_words(text))
+}
+
+fn sum(text: &str) -> Result<BigInt, Flaw> {
     let plain =
         text.trim().to_ascii_lowercase().replace('_', "").replace("**", "^").replace("e+", "e").replace('-', "+-");
     let mut sum = BigInt::ZERO;
     for signed in plain.strip_prefix('+').unwrap_or(&plain).split('+') {
         let (sign, unsigned) = signed.strip_prefix('-').map_or((1, signed), |rest| (-1, rest));
-        sum += sign * BigInt::from(term(unsigned).map_err(complain)?);
+        sum += sign * BigInt::from(term(unsigned)?);
     }
-    bounded(sum.to_biguint().ok_or_else(|| format!("{} is negative", quote(text)))?).map_err(complain)
+    Ok(sum)
 }
 
 fn bounded(number: BigUint) -> Result<BigUint, Flaw> {
@@ -109,17 +120,36 @@ pub(super) struct Extent {
     pub is_range: bool,
 }
 
+/// The parts of `first..last:step`.
+struct RangeText<'a> {
+    first: &'a str,
+    last: &'a str,
+    step: &'a str,
+}
+
+impl<'a> RangeText<'a> {
+    /// `None` if the text is no range.
+    fn split(text: &'a str) -> Parsed<Option<Self>> {
+        let Some((first, rest)) = text.split_once("..") else { return Ok(None) };
+        let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
+        if first.is_empty() || last.is_empty() {
+            return Err(format!("the range {} needs both its ends, as in 1..10", quote(text)));
+        }
+        Ok(Some(Self { first, last, step }))
+    }
+}
+
+fn empty_range(text: &str, step: &BigUint) -> String {
+    let cause = if step.is_zero() { "has a step of 0" } else { "runs backwards, so it is empty" };
+    format!("the range {} {cause}", quote(text))
+}
+
 pub(super) fn extent(text: &str) -> Parsed<Extent> {
-    let Some((first, rest)) = text.split_once("..") else {
+    let Some(RangeText { first, last, step }) = RangeText::split(text)? else {
         return Ok(Extent { span: Span::only(number(text)?), is_range: false });
     };
-    let (end, step) = rest.split_once(':').unwrap_or((rest, "1"));
-    if first.is_empty() || end.is_empty() {
-        return Err(format!("the range {} needs both its ends, as in 1..10", quote(text)));
-    }
-    let (first, end, step) = (number(first)?, number(end)?, number(step)?);
-    let cause = if step.is_zero() { "has a step of 0" } else { "runs backwards, so it is empty" };
-    let span = Span::new(first, &end, step).ok_or_else(|| format!("the range {} {cause}", quote(text)))?;
+    let (first, last, step) = (number(first)?, number(last)?, number(step)?);
+    let span = Span::new(first, &last, step.clone()).ok_or_else(|| empty_range(text, &step))?;
     Ok(Extent { span, is_range: true })
 }
 
@@ -143,15 +173,45 @@ pub(super) fn sides(text: &str) -> Parsed<Sides> {
 #[derive(Clone, Debug)]
 pub(super) enum Ks {
     One(Pieces),
-    Range(Span),
+    Range(PieceRange),
 }
 
 pub(super) fn ks(text: &str) -> Parsed<Ks> {
-    if text.starts_with(char::is_alphabetic) {
-        return text.parse().map(Ks::One).map_err(|error| error.to_string());
+    if !text.to_ascii_lowercase().contains("max") {
+        if text.starts_with(char::is_alphabetic) {
+            return text.parse().map(Ks::One).map_err(|error| error.to_string());
+        }
+        let Extent { span, is_range } = extent(text)?;
+        return Ok(if is_range { Ks::Range(PieceRange::Fixed(span)) } else { Ks::One(Pieces::Exactly(span.first)) });
     }
-    let Extent { span, is_range } = extent(text)?;
-    Ok(if is_range { Ks::Range(span) } else { Ks::One(Pieces::Exactly(span.first)) })
+    let Some(RangeText { first, last, step }) = RangeText::split(text)? else {
+        return Ok(Ks::One(match end_of_ks(text)? {
+            End::Number(k) => Pieces::Exactly(k),
+            End::BelowMax(fewer) => Pieces::fewer_than_max(fewer),
+        }));
+    };
+    let range = NearMax { first: end_of_ks(first)?, last: end_of_ks(last)?, step: number(step)? };
+    let is_backwards =
+        matches!((&range.first, &range.last), (End::BelowMax(first), End::BelowMax(last)) if first < last);
+    if range.step.is_zero() || is_backwards {
+        return Err(empty_range(text, &range.step));
+    }
+    Ok(Ks::Range(PieceRange::NearMax(range)))
+}
+
+/// A number, `max` or `max-J`.
+fn end_of_ks(text: &str) -> Parsed<End> {
+    let lower = text.trim().to_ascii_lowercase();
+    match lower.strip_prefix("max").map(str::trim_start) {
+        None => number(text).map(End::Number),
+        Some("") => Ok(End::BelowMax(BigUint::ZERO)),
+        Some(rest) if rest.starts_with('-') => {
+            let excess = sum(&rest.replace(' ', "")).map_err(|flaw| flaw.in_words(&rest[1..]))?;
+            let fewer = (-excess).to_biguint();
+            fewer.map(End::BelowMax).ok_or_else(|| format!("{} is more than the most that fit", quote(text)))
+        }
+        Some(_) => Err(format!("unknown number of pieces {}; write max, or max-2 for two fewer", quote(text))),
+    }
 }
 
 pub(super) fn hole(text: &str) -> Parsed<(BigUint, BigUint)> {

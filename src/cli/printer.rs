@@ -56,7 +56,7 @@ impl<'a> Printer<'a> {
             Format::Json => self.console.line(self.object(&query.table.template, line, count)),
             Format::Csv => self.console.csv(&self.object(&query.table.template, line, count), position == 0),
             Format::Bfile => {
-                let index = query.index(position);
+                let index = query.index_of(line, position);
                 if position == 0 && query.indexing_span().is_some_and(has_gaps) {
                     self.console.remark(
                         "warning: the indices have gaps, which the OEIS rejects; --offset N numbers the lines N, N+1, …",

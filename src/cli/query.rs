@@ -10,7 +10,7 @@ use super::drawing;
 use super::notation::{self, Extent, Ks, Sides, quote};
 use crate::error::{Error, Result};
 use crate::problem::{Pieces, Problem};
-use crate::table::{Boards, Line, Span, Table};
+use crate::table::{Boards, Line, PieceRange, Span, Table};
 
 pub(super) struct Query {
     pub table: Table,
@@ -22,7 +22,7 @@ pub(super) struct Query {
 pub(super) enum Axis {
     Width(Span),
     Height(Span),
-    /// A range, or `each`.
+    /// A range, or `None` if its ends depend on the board: `each`, or a range with `max` in it.
     Pieces(Option<Span>),
 }
 
@@ -35,7 +35,7 @@ impl Axis {
         }
     }
 
-    /// Its values, unless they are 0, 1, 2, … for as long as pieces fit.
+    /// Its values, unless they are some of 0, 1, 2, … that depend on the board.
     pub fn span(&self) -> Option<&Span> {
         match self {
             Self::Width(span) | Self::Height(span) => Some(span),
@@ -115,11 +115,14 @@ impl Query {
         let mut ks = None;
         match &args.pieces {
             Some(Ks::One(pieces)) => template.pieces = pieces.clone(),
-            Some(Ks::Range(span)) => (template.pieces, ks) = (Pieces::Any, Some(span.clone())),
+            Some(Ks::Range(range)) => (template.pieces, ks) = (Pieces::Any, Some(range.clone())),
             None => {}
         }
-        if ks.is_some() || template.pieces == Pieces::Each {
-            axes.push(Axis::Pieces(ks.clone()));
+        match &ks {
+            Some(PieceRange::Fixed(span)) => axes.push(Axis::Pieces(Some(span.clone()))),
+            Some(PieceRange::NearMax(_)) => axes.push(Axis::Pieces(None)),
+            None if template.pieces == Pieces::Each => axes.push(Axis::Pieces(None)),
+            None => {}
         }
         Ok(Self { table: Table { template, boards, ks }, axes, offset: layout.offset.clone() })
     }
@@ -147,6 +150,19 @@ impl Query {
         match (&self.axes[..], &self.offset) {
             ([Axis::Width(span) | Axis::Height(span) | Axis::Pieces(Some(span))], None) => Some(span),
             _ => None,
+        }
+    }
+
+    /// Whether a b-file's index is the number of pieces, in a range whose ends are only known with the counts.
+    pub fn is_indexed_by_pieces(&self) -> bool {
+        matches!(self.table.ks, Some(PieceRange::NearMax(_))) && self.axes.len() == 1 && self.offset.is_none()
+    }
+
+    /// The b-file index of a line, which is at this position.
+    pub fn index_of(&self, line: &Line, position: u64) -> BigInt {
+        match &line.pieces {
+            Some(pieces) if self.is_indexed_by_pieces() => pieces.clone().into(),
+            _ => self.index(position),
         }
     }
 

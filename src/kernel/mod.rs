@@ -5,6 +5,7 @@
 
 mod buffer;
 mod field;
+mod heads;
 mod program;
 mod rings;
 mod transpose;
@@ -12,8 +13,9 @@ mod word;
 
 pub(crate) use buffer::Buffer;
 pub(crate) use field::{Field, half_word_dot};
+pub(crate) use heads::Heads;
 pub(crate) use program::{ABSENT, Block, Input, Op, Program, Runs, Source};
-pub(crate) use rings::{Lane, LaneRing, Leading, Line, Modular, ReducedRing, Wrapping};
+pub(crate) use rings::{DotRing, Lane, LaneRing, Leading, Line, Modular, ReducedRing, Wrapping};
 pub(crate) use word::{LINE_BYTES, Word};
 
 use pulp::Arch;

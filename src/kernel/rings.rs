@@ -43,17 +43,21 @@ pub(crate) struct Lane {
     pub weight: u64,
 }
 
-/// A ring whose values never outgrow a word.
-pub(crate) trait ReducedRing: LaneRing + Sized {
-    const ONE: u64;
+/// A ring whose values never outgrow a line.
+pub(crate) trait DotRing: LaneRing {
     /// The most lines that one call of [`Self::dot`] takes.
     const DOT_LINES: usize;
 
-    /// `weigh` will be asked for at most `pieces`.
-    fn new(lane: impl Fn(usize) -> Lane, pieces: usize) -> Self;
+    fn one(&self) -> Line<Self>;
 
     /// The inner product within each lane.
     fn dot(&self, a: &[Line<Self>], b: &[Line<Self>]) -> Line<Self>;
+}
+
+/// One whose values never outgrow a word, so that each lane may have a run of its own.
+pub(crate) trait ReducedRing: DotRing + Sized {
+    /// `weigh` will be asked for at most `pieces`.
+    fn new(lane: impl Fn(usize) -> Lane, pieces: usize) -> Self;
 
     /// `total + copies * value`, for single values of a lane with this modulus.
     fn accumulate(total: u64, value: u64, copies: u64, modulus: u64) -> u64;
@@ -97,23 +101,11 @@ impl<W: Word> LaneRing for Modular<W> {
     }
 }
 
-impl<W: Word> ReducedRing for Modular<W> {
-    const ONE: u64 = 1;
+impl<W: Word> DotRing for Modular<W> {
     const DOT_LINES: usize = ProductSum::<W>::CAPACITY;
 
-    fn new(lane: impl Fn(usize) -> Lane, pieces: usize) -> Self {
-        let modulus = W::line(|i| W::truncate(lane(i).modulus));
-        let with_quotients = |factor: W::Line| Factor {
-            factor,
-            quotient: W::line(|i| factor.as_ref()[i].shoup_quotient(modulus.as_ref()[i])),
-        };
-        let first = [W::line(|_| W::one()), W::line(|i| W::truncate(lane(i).weight))];
-        let mut ring = Self { modulus, powers: first.map(with_quotients).into() };
-        for last in 1..pieces {
-            let next = ring.weigh(&ring.powers[last].factor, 1);
-            ring.powers.push(with_quotients(next));
-        }
-        ring
+    fn one(&self) -> W::Line {
+        W::line(|_| W::one())
     }
 
     #[inline(always)]
@@ -130,6 +122,23 @@ impl<W: Word> ReducedRing for Modular<W> {
         }
         let total = |sums: &[W::Wide]| sums.iter().step_by(W::LANES).fold(W::Wide::zeroed(), |total, &sum| total + sum);
         W::line(|i| ProductSum::<W> { low: total(&low[i..]), high: total(&high[i..]) }.reduce(self.modulus.as_ref()[i]))
+    }
+}
+
+impl<W: Word> ReducedRing for Modular<W> {
+    fn new(lane: impl Fn(usize) -> Lane, pieces: usize) -> Self {
+        let modulus = W::line(|i| W::truncate(lane(i).modulus));
+        let with_quotients = |factor: W::Line| Factor {
+            factor,
+            quotient: W::line(|i| factor.as_ref()[i].shoup_quotient(modulus.as_ref()[i])),
+        };
+        let first = [W::line(|_| W::one()), W::line(|i| W::truncate(lane(i).weight))];
+        let mut ring = Self { modulus, powers: first.map(with_quotients).into() };
+        for last in 1..pieces {
+            let next = ring.weigh(&ring.powers[last].factor, 1);
+            ring.powers.push(with_quotients(next));
+        }
+        ring
     }
 
     fn accumulate(total: u64, value: u64, copies: u64, modulus: u64) -> u64 {
@@ -183,12 +192,11 @@ impl LaneRing for Leading {
     }
 }
 
-impl ReducedRing for Leading {
-    const ONE: u64 = 1 << 32 | 1;
+impl DotRing for Leading {
     const DOT_LINES: usize = 1 << 16;
 
-    fn new(lane: impl Fn(usize) -> Lane, _pieces: usize) -> Self {
-        Self { modulus: u64::line(|i| lane(i).modulus) }
+    fn one(&self) -> [u64; 8] {
+        [1 << 32 | 1; 8]
     }
 
     fn dot(&self, a: &[[u64; 8]], b: &[[u64; 8]]) -> [u64; 8] {
@@ -203,6 +211,12 @@ impl ReducedRing for Leading {
             }
         }
         total
+    }
+}
+
+impl ReducedRing for Leading {
+    fn new(lane: impl Fn(usize) -> Lane, _pieces: usize) -> Self {
+        Self { modulus: u64::line(|i| lane(i).modulus) }
     }
 
     fn accumulate(total: u64, value: u64, copies: u64, modulus: u64) -> u64 {

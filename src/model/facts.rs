@@ -22,6 +22,16 @@ pub(crate) trait Facts: Debug + Send + Sync {
         None
     }
 
+    /// Whether that automaton counts what the rule says. The model of a [`Packing`] counts something else.
+    fn follows_the_rule(&self) -> bool {
+        true
+    }
+
+    /// A smaller model for the arrangements of the most pieces.
+    fn packing(&self) -> Option<Packing> {
+        None
+    }
+
     /// Exactly the most pieces on a board without holes.
     fn most_pieces(&self, _width: &Side, _height: &Side) -> Option<BigUint> {
         None
@@ -41,6 +51,26 @@ pub(crate) trait Facts: Debug + Send + Sync {
     fn evident(&self, _task: &Task) -> Option<Evident> {
         None
     }
+
+    /// The count for the most pieces, if the task asks for that and it is a power of one number.
+    fn plain_power(&self, _task: &Task) -> Option<PlainPower> {
+        None
+    }
+}
+
+/// On an open board that square blocks cover, the most pieces are one in each block.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Packing {
+    pub block_side: u32,
+    /// It has a cell for each block, and its total is the count for the most pieces.
+    pub model: &'static dyn Facts,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PlainPower {
+    pub base: BigUint,
+    pub exponent: BigUint,
+    pub reason: &'static str,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -4,7 +4,8 @@
 use num_bigint::BigUint;
 
 use super::automaton::{Definition, Ending, Link, Move, Symbol};
-use super::{Evident, Facts, Grade, Side, StripGrowth, Task};
+use super::packed_kings::{PackedKings, line_bits};
+use super::{Evident, Facts, Grade, Packing, PlainPower, Side, StripGrowth, Task, size};
 
 // Two rows may touch when their union has no two neighbouring bits and they share none, so a king in either
 // row blocks the next column.
@@ -56,6 +57,10 @@ impl Facts for Kings {
         })
     }
 
+    fn packing(&self) -> Option<Packing> {
+        Some(Packing { block_side: 2, model: &PackedKings })
+    }
+
     fn most_pieces(&self, width: &Side, height: &Side) -> Option<BigUint> {
         let along = |side: &Side| (&side.length + u32::from(!side.wrapped)) >> 1;
         if !(width.wrapped && height.wrapped) {
@@ -68,7 +73,11 @@ impl Facts for Kings {
 
     fn count_bits(&self, task: &Task) -> f64 {
         let total = Self::GROWTH.bits(task);
-        if task.grade == Grade::MOST && task.is_plain() { total.min(packed_bits(task)) } else { total }
+        match task.grade {
+            Grade::MOST if task.is_plain() => total.min(packed_bits(task)),
+            Grade::Leading { terms } => total.min(nearly_packed_bits(task, terms - 1)),
+            _ => total,
+        }
     }
 
     fn evident(&self, task: &Task) -> Option<Evident> {
@@ -78,15 +87,38 @@ impl Facts for Kings {
             reason: "the most kings fit only on the crossings of odd rows and odd columns",
         })
     }
+
+    /// Along the odd side the kings fill every second line. Each of those has its own place for its one wide gap.
+    fn plain_power(&self, task: &Task) -> Option<PlainPower> {
+        let (odd, even) = if task.width.is_odd() { (&task.width, &task.height) } else { (&task.height, &task.width) };
+        (task.grade == Grade::MOST && task.is_plain() && odd.is_odd() && !even.is_odd()).then(|| PlainPower {
+            base: blocks(even).length + 1u32,
+            exponent: blocks(odd).length,
+            reason: "the most kings stand on every second line, and those lines are independent",
+        })
+    }
 }
 
-/// With the most kings on an open board, each 2×2 block holds one. Along a row of blocks they
-/// stand left up to some block and right after it, and likewise down a column.
+/// The 2×2 blocks that cover a side.
+fn blocks(side: &Side) -> Side {
+    Side::new((&side.length + 1u32) >> 1, false)
+}
+
+/// With the most kings on an open board, each block holds one. Along an odd side they have no choice.
 fn packed_bits(task: &Task) -> f64 {
-    let blocks = |side: &Side| (side.size() / 2.0).ceil();
-    // An even side has no more choices than cells, which still bounds them where a float overflows.
-    let even_choices = |side: &Side| (blocks(side) + 1.0).log2().min(side.length.bits() as f64);
-    let choices = |side: &Side| if side.is_odd() { 0.0 } else { even_choices(side) };
-    let lines = |side: &Side, other: &Side| (blocks(other) * choices(side)).max(0.0);
+    let lines = |side: &Side, other: &Side| {
+        if side.is_odd() { 0.0 } else { (blocks(other).size() * line_bits(&blocks(side))).max(0.0) }
+    };
     lines(&task.width, &task.height) + lines(&task.height, &task.width)
+}
+
+/// Up to `fewer` than the most kings, on any board. They also stand on the open board of whole blocks, and leave
+/// some blocks empty. Each of those is one of all blocks, and cuts its row and its column into one more line.
+fn nearly_packed_bits(task: &Task, fewer: u64) -> f64 {
+    let (across, down) = (blocks(&task.width), blocks(&task.height));
+    let without_holes = Kings.most_pieces(&task.width, &task.height).unwrap_or_default();
+    // A hole takes away one king at most.
+    let empty = size(&(&across.length * &down.length - without_holes + task.holes.len() + fewer));
+    let (row, column) = (line_bits(&across), line_bits(&down));
+    (down.size() + 2.0 * empty) * row + (across.size() + 2.0 * empty) * column
 }

@@ -6,11 +6,12 @@ mod bounds;
 mod compile;
 mod facts;
 mod kings;
+mod packed_kings;
 mod puzzle;
 mod task;
 
 pub(crate) use automaton::{Automaton, Direction, Ending, Link, Move, Square, Symbol, Weighing};
-pub(crate) use facts::{Evident, Facts, General, StripGrowth};
+pub(crate) use facts::{Evident, Facts, General, Packing, PlainPower, StripGrowth};
 pub(crate) use kings::Kings;
 pub(crate) use puzzle::{Coverage, Puzzle};
 pub(crate) use task::{Grade, Holes, Side, Tally, Task, size};

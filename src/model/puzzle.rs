@@ -29,7 +29,7 @@ impl Puzzle {
 
     /// The same puzzle with only what follows from its rule. It may have other states.
     pub fn derived(&self) -> Self {
-        Self { facts: &General, ..self.clone() }
+        Self { facts: if self.facts.follows_the_rule() { &General } else { self.facts }, ..self.clone() }
     }
 
     /// The same puzzle between two open edges this many columns apart.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
-use num_traits::{One, ToPrimitive};
+use num_traits::{CheckedSub, One, ToPrimitive, Zero};
 
 use super::Puzzle;
 
@@ -65,6 +65,16 @@ impl Tally {
 
     pub fn starting_at(first: impl Into<BigUint>, counts: Vec<BigUint>) -> Self {
         Self { first: first.into(), counts }
+    }
+
+    /// The count for this many pieces, if it is among them.
+    pub fn count_of(&self, pieces: &BigUint) -> Option<&BigUint> {
+        self.counts.get(pieces.checked_sub(&self.first)?.to_usize()?)
+    }
+
+    /// The number of pieces that the last count is for.
+    pub fn last(&self) -> BigUint {
+        &self.first + self.counts.len().saturating_sub(1)
     }
 
     /// The highest `terms` of these counts.
@@ -130,6 +140,21 @@ impl Task {
 
     pub fn with_modulus(&self, modulus: Option<BigUint>) -> Self {
         Self { modulus, ..self.clone() }
+    }
+
+    /// A task on blocks whose total is this one's count for the most pieces, if the piece has a packing for it.
+    pub fn in_blocks(&self) -> Option<Self> {
+        let packing = self.puzzle.facts.packing().filter(|_| self.grade == Grade::MOST && self.is_plain())?;
+        let blocks = |side: &Side| {
+            (&side.length % packing.block_side).is_zero().then(|| Side::new(&side.length / packing.block_side, false))
+        };
+        Some(Self {
+            puzzle: Puzzle { facts: packing.model, ..self.puzzle.clone() },
+            width: blocks(&self.width)?,
+            height: blocks(&self.height)?,
+            grade: Grade::Total,
+            ..self.clone()
+        })
     }
 
     /// The ways to lay the board that may be the best to count in. Only a wrapped side or a lopsided piece can

@@ -1,10 +1,12 @@
 //! Compares the methods' estimates, chooses one, and refuses what is past a limit.
 
+mod detour;
 mod explain;
 mod question;
 mod refusal;
 pub(crate) mod units;
 
+pub(crate) use detour::Detour;
 pub use explain::Plan;
 pub(crate) use question::Question;
 
@@ -118,20 +120,22 @@ impl Planner {
 
     /// A method's best offer for a question that has no shortcut.
     pub fn offer(&self, method: Method, question: &Question) -> Result<Candidate, Unfit> {
-        self.offer_within(method, question, &question.simplified(), self.resources())
+        self.offer_within(method, question, &question.detours(), self.resources())
     }
 
     fn offer_within(
         &self,
         method: Method,
         question: &Question,
-        simplified: &Option<Task>,
+        detours: &[Detour],
         resources: Resources,
     ) -> Result<Candidate, Unfit> {
         // The direct count is there to check the identities, so it uses none.
-        let simplified = simplified.as_ref().filter(|_| method != Method::ProfileDp);
-        let offer = |task, resources| method::offer(method, task, resources, &self.cache);
-        let job = resources.best_in_turn(simplified.into_iter().chain([&question.task]), offer, |job| job.cost())?;
+        let detours = if method == Method::ProfileDp { &[Detour::none(&question.task)] } else { detours };
+        let offer = |detour: &Detour, resources| {
+            method::offer(method, &detour.task, resources, &self.cache).map(|job| detour.returning(job))
+        };
+        let job = resources.best_in_turn(detours, offer, |job| job.cost())?;
         Ok(Candidate { method: Some(method), cost: job.cost(), job })
     }
 
@@ -140,13 +144,15 @@ impl Planner {
         if let Some(known) = question.shortcut() {
             return Ok(Candidate { method: None, cost: known.cost(), job: Box::new(known) });
         }
-        let simplified = question.simplified();
-        let printing = self.printing(simplified.as_ref().unwrap_or(&question.task));
+        let (simplest, detours) = (question.simplest(), question.detours());
+        let printing = self.printing(&simplest);
+        // A power of one number spares every other method its diagrams.
+        let first = simplest.puzzle.facts.plain_power(&simplest).map(|_| Method::Power);
         let within = |bytes: f64| {
             // No method is the better for taking less than printing does.
             let resources = self.resources_with(bytes.max(printing.bytes));
-            let allowed = method::BY_PLANNING_COST.into_iter().filter(|&method| self.allows(method));
-            let offer = |method, resources| self.offer_within(method, question, &simplified, resources);
+            let allowed = first.into_iter().chain(method::BY_PLANNING_COST).filter(|&method| self.allows(method));
+            let offer = |method, resources| self.offer_within(method, question, &detours, resources);
             let mut best = resources.best_in_turn(allowed, offer, |candidate| candidate.cost)?;
             // A job's memory is free again by the time that its answer is printed.
             best.cost = best.cost.then(printing);

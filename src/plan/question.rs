@@ -1,8 +1,9 @@
 //! From a problem to the tasks that would answer it, or straight to an answer that needs no work.
 
 use num_bigint::BigUint;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{CheckedSub, One, ToPrimitive, Zero};
 
+use super::Detour;
 use crate::arith::primes;
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -16,6 +17,8 @@ pub(crate) struct Question {
     pub problem: Problem,
     /// The problem as it stands, with no identity applied.
     pub task: Task,
+    /// The answer goes on from the problem's number of pieces to the most that fit.
+    reaches_the_most: bool,
 }
 
 impl Question {
@@ -31,7 +34,7 @@ impl Question {
             }
             _ => {}
         }
-        Ok(Self { problem: problem.clone(), task })
+        Ok(Self { problem: problem.clone(), task, reaches_the_most: false })
     }
 
     /// Asks for every number of pieces from `low` up to the problem's own.
@@ -48,9 +51,18 @@ impl Question {
         }
     }
 
+    /// Asks for every number of pieces from the problem's own, which is `max-J`, up to the most.
+    pub fn up_to_the_most(self) -> Self {
+        Self { reaches_the_most: true, ..self }
+    }
+
     /// The same question modulo another number.
     pub fn modulo(&self, modulus: u64) -> Self {
-        Self { problem: self.problem.clone().modulo(modulus), task: self.task.with_modulus(Some(modulus.into())) }
+        Self {
+            problem: self.problem.clone().modulo(modulus),
+            task: self.task.with_modulus(Some(modulus.into())),
+            ..*self
+        }
     }
 
     /// The number of pieces, if the question names exactly one.
@@ -91,6 +103,24 @@ impl Question {
         self.simplified().unwrap_or_else(|| self.task.clone())
     }
 
+    /// Every task that gives the answer. Those that are likely to be cheap come first, which spares the others
+    /// their planning.
+    pub fn detours(&self) -> Vec<Detour> {
+        let (task, simplified) = (&self.task, self.simplified());
+        let by_blocks = Detour::by_blocks(simplified.as_ref().unwrap_or(task));
+        let from_the_top = match (&simplified, task.grade) {
+            (Some(simplified), _) => Some(Detour::none(simplified)),
+            (None, Grade::Coefficients { low, .. }) => {
+                Detour::by_highest_terms(task, self.single_k().unwrap_or(&low.into()))
+            }
+            (None, _) => None,
+        };
+        [by_blocks, from_the_top, Some(Detour::none(task)), Detour::by_coefficients(task)]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
     /// The answer, if it needs no work.
     pub fn shortcut(&self) -> Option<Known> {
         if self.problem.pieces.below_max().is_some_and(|fewer| fewer > self.task.most_pieces()) {
@@ -114,7 +144,7 @@ impl Question {
         let first = match task.grade {
             Grade::Total => BigUint::ZERO,
             Grade::Coefficients { low, .. } => self.single_k().cloned().unwrap_or(low.into()),
-            Grade::Leading { .. } => task.most_pieces() + 1u32 - task.answer_length() as u64,
+            Grade::Leading { terms } => task.most_pieces().checked_sub(&(terms - 1).into()).unwrap_or_default(),
         };
         Some(Known { first, count, length: task.answer_length(), reason })
     }
@@ -125,6 +155,7 @@ impl Question {
             Pieces::Each if self.task.modulus.is_none() => {
                 while tally.counts.pop_if(|count| count.is_zero()).is_some() {}
             }
+            Pieces::BelowMax(_) if self.reaches_the_most => {}
             Pieces::BelowMax(fewer) if *fewer >= tally.counts.len().into() => tally = Tally::total(BigUint::ZERO),
             Pieces::BelowMax(_) => tally.counts.truncate(1),
             // A task's number of pieces saturates.
@@ -132,7 +163,7 @@ impl Question {
                 tally.first = k.clone();
             }
             Pieces::Exactly(_) | Pieces::Max
-                if tally.first.is_zero()
+                if tally.last().is_zero()
                     && self.simplified().is_some_and(|task| task.puzzle.coverage == Coverage::Full) =>
             {
                 tally.first = self.task.most_pieces();
@@ -140,6 +171,16 @@ impl Question {
             _ => {}
         }
         tally.reduced(self.problem.modulus.as_ref())
+    }
+}
+
+impl Problem {
+    /// Whether this answer to `max-J` is for no number of pieces, since not even J fit. There is one way to
+    /// place nothing, so only a modulus of 1 could leave a true count of 0 there.
+    pub(crate) fn is_below_zero(&self, answer: &Tally) -> bool {
+        matches!(self.pieces, Pieces::BelowMax(_))
+            && *answer == Tally::total(BigUint::ZERO)
+            && !self.modulus.as_ref().is_some_and(One::is_one)
     }
 }
 

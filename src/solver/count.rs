@@ -22,7 +22,8 @@ pub struct Count {
 
 impl Count {
     pub(crate) fn new(question: &Question, tally: Tally, method: Option<Method>) -> Self {
-        Self { tally, is_graded: question.task.grade != Grade::Total, method }
+        let is_graded = question.task.grade != Grade::Total && !question.problem.is_below_zero(&tally);
+        Self { tally, is_graded, method }
     }
 
     /// The count. Of several, the one for the most pieces.
@@ -30,9 +31,9 @@ impl Count {
         &self.tally.counts[self.tally.counts.len() - 1]
     }
 
-    /// The number of pieces that [`Self::value`] is for, unless the problem left it open.
+    /// The number of pieces that [`Self::value`] is for, unless the problem left it open or it would be below 0.
     pub fn pieces(&self) -> Option<BigUint> {
-        self.is_graded.then(|| &self.tally.first + (self.tally.counts.len() - 1))
+        self.is_graded.then(|| self.tally.last())
     }
 
     /// Every count. With [`Pieces::Each`](crate::Pieces::Each), the index is the number of pieces.

@@ -10,7 +10,7 @@ use crate::method::splittable::Splittable;
 use crate::method::{self, Cache};
 use crate::modular::{self, Split};
 use crate::plan::{Planner, Question};
-use crate::problem::Problem;
+use crate::problem::{Method, Problem};
 use crate::store::format_1::{self, Scheme};
 
 /// The machine that every split is chosen for, so that shards on any machine make the same choice.
@@ -45,7 +45,11 @@ impl Division {
             whole.seconds * WORTH_OF_PARTS < in_parts.seconds && whole.bytes <= in_parts.bytes.max(NOMINAL.bytes)
         };
         let methods = method::ALL.into_iter().filter(|&method| planner.allows(method));
-        let mut wholes = methods.filter_map(|method| method::offer(method, &task, NOMINAL, &cache).ok());
+        let detours = question.detours();
+        let ways = methods.flat_map(|method| detours.iter().map(move |detour| (method, &detour.task)));
+        // The direct count takes no detour.
+        let ways = ways.filter(|&(method, way)| method != Method::ProfileDp || *way == question.task);
+        let mut wholes = ways.filter_map(|(method, way)| method::offer(method, way, NOMINAL, &cache).ok());
         if wholes.any(|whole| is_far_better(whole.cost())) {
             return Self::Whole;
         }

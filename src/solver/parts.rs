@@ -161,12 +161,13 @@ impl Parts {
                 whole
             }
         };
-        let tally = self.question.finish(tally);
-        let is_possible = match self.question.shortcut() {
-            Some(known) => tally == self.question.finish(known.run(context)?),
-            None => self.has_the_pieces_asked_for(&tally),
+        let answer = self.question.finish(tally.clone());
+        let is_possible = match (self.question.shortcut(), &self.question.problem.pieces) {
+            (Some(known), _) => answer == self.question.finish(known.run(context)?),
+            (None, Pieces::BelowMax(_)) => self.has_the_pieces_asked_for(&tally),
+            (None, _) => self.has_the_pieces_asked_for(&answer),
         };
-        if is_possible { Ok(tally) } else { Err(misfit()) }
+        if is_possible { Ok(answer) } else { Err(misfit()) }
     }
 
     /// What no prime confirms, if every part has it wrong alike.
@@ -178,7 +179,10 @@ impl Parts {
             Pieces::Each => !tally.counts.is_empty() && tally.first.is_zero(),
             Pieces::Max => is_one_count && possible_most_pieces(task).contains(&tally.first),
             Pieces::BelowMax(fewer) => {
-                is_one_count && (tally.first.is_zero() || possible_most_pieces(task).contains(&(&tally.first + fewer)))
+                // The parts hold every count from there up to the most.
+                let most = tally.last();
+                let length = fewer.min(&most) + 1u32;
+                length == tally.counts.len().into() && possible_most_pieces(task).contains(&most)
             }
         }
     }

@@ -222,11 +222,14 @@ impl Lanes {
     fn price(&self, bill: &Bill, runs: f64, available: usize) -> Cost {
         let (course, lines) = (bill.course, bill.lines());
         let together = (self.entry.lanes() / self.per_line()) as f64;
-        let rounds = (runs * course.start_estimate() / together / self.teams as f64).ceil();
+        // The runs in a line of heads have the same start.
+        let batches = if let Entry::Head { .. } = self.entry { (runs / together).ceil() } else { runs / together };
+        let rounds = (batches * course.start_estimate() / self.teams as f64).ceil();
         let threads = self.team_threads(bill.layout.lines(), available);
         // How much more than for plain narrow residues an addition and an inner product take.
         let (effort, dot_effort) = match (self.entry, course.weighted) {
             (Entry::LeadingTerm, _) => (2.5, 5.0),
+            (Entry::Head { terms }, _) => (6.0, 3.0 * terms as f64),
             (Entry::Residue64, true) => (6.0, 1.7),
             (Entry::Residue64, false) => (1.0, 1.7),
             (_, true) => (2.0, 1.0),
@@ -240,7 +243,8 @@ impl Lanes {
             course.terrain.sizes[course.terrain.stations[course.terrain.stations.len() - 1]] / course.states().max(1.0);
         let second = if has_one_vector { 0.0 } else { Buffer::footprint(lines * bottom) };
         let team = Buffer::footprint(lines) + second + bill.scratch_bytes(threads);
-        let results = heights * (runs * 8.0 + self.teams as f64 * 2.0 * LINE_BYTES as f64) + runs * 48.0;
+        let word_bytes = if let Entry::Head { terms } = self.entry { 24.0 * terms as f64 } else { 8.0 };
+        let results = heights * (runs * word_bytes + self.teams as f64 * 2.0 * LINE_BYTES as f64) + runs * 48.0;
         let seconds = (rounds * round + team * rates::FRESH_BYTE) / speedup(threads);
         Cost { seconds, bytes: self.teams as f64 * team + results } + bill.compiling(available)
     }

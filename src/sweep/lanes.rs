@@ -11,7 +11,7 @@ use super::walk::{Itinerary, Vectors, Walk, Which};
 use crate::context::Context;
 use crate::cost::Cost;
 use crate::error::Result;
-use crate::kernel::{Buffer, Isa, LINE_BYTES, Lane, Leading, Line, Modular, ReducedRing, Word};
+use crate::kernel::{Buffer, DotRing, Heads, Isa, LINE_BYTES, Lane, Leading, Line, Modular, ReducedRing, Word};
 use crate::model::Ending;
 use crate::states::Orbit;
 
@@ -23,6 +23,10 @@ pub(crate) enum Entry {
     Residue64,
     /// A degree and a residue: see [`Leading`].
     LeadingTerm,
+    /// A degree and several coefficients, which take a whole line: see [`Heads`].
+    Head {
+        terms: usize,
+    },
 }
 
 impl Entry {
@@ -34,17 +38,18 @@ impl Entry {
     pub fn modulus_bits(self) -> u32 {
         match self {
             Self::Residue16 => 15,
-            Self::Residue32 | Self::LeadingTerm => 31,
+            Self::Residue32 | Self::LeadingTerm | Self::Head { .. } => 31,
             Self::Residue64 => 63,
         }
     }
 
-    /// How many fill a line.
+    /// How many runs fill a line.
     pub fn lanes(self) -> usize {
         match self {
             Self::Residue16 => LINE_BYTES / 2,
             Self::Residue32 => LINE_BYTES / 4,
             Self::Residue64 | Self::LeadingTerm => LINE_BYTES / 8,
+            Self::Head { terms } => Heads::RESIDUES / terms,
         }
     }
 }
@@ -68,7 +73,7 @@ pub(crate) type Table = Vec<Vec<Vec<u64>>>;
 impl Lanes {
     /// The entries of one run in a line.
     pub(super) fn per_line(&self) -> usize {
-        if self.side_by_side { 1 } else { self.entry.lanes() }
+        if self.side_by_side || matches!(self.entry, Entry::Head { .. }) { 1 } else { self.entry.lanes() }
     }
 
     /// The threads of one team.
@@ -86,28 +91,47 @@ impl Lanes {
             Entry::Residue32 => self.run_in::<Modular<u32>>(&runs, context),
             Entry::Residue64 => self.run_in::<Modular<u64>>(&runs, context),
             Entry::LeadingTerm => self.run_in::<Leading>(&runs, context),
+            Entry::Head { .. } => unreachable!("a head is no single word"),
         }
     }
 
     fn run_in<R: ReducedRing>(&self, runs: &Runs, context: Context) -> Result<Table> {
-        let itinerary = &runs.itinerary;
         let (count, together) = (runs.count(), R::Word::LANES / self.per_line());
-        let batches = count.div_ceil(together);
+        let weights = vec![vec![0; runs.itinerary.course.heights.count as usize]; runs.weight_count()];
+        let table = Mutex::new(vec![weights; runs.moduli.len()]);
+        self.in_teams(&runs.itinerary, count.div_ceil(together), context, |team, batch, context| {
+            team.run::<R>(runs, batch * together..count.min((batch + 1) * together), &table, context)
+        })?;
+        Ok(table.into_inner().expect("no thread panicked"))
+    }
+
+    /// Deals out batches of runs, by their numbers.
+    pub(super) fn in_teams(
+        &self,
+        itinerary: &Itinerary,
+        batches: usize,
+        context: Context,
+        work: impl Fn(&mut Team, usize, Context) -> Result<()> + Sync,
+    ) -> Result<()> {
         let threads = self.team_threads(itinerary.most_lines(), context.threads());
         let batch_context = context.with_threads(threads).one_of(batches);
-
         let team = |_| Ok((Team::new(itinerary, self.isa, threads)?, Ok(())));
         let mut teams: Vec<(Team, Result<()>)> =
             (0..self.teams.min(batches).max(1)).map(team).collect::<Result<_>>()?;
-        let weights = vec![vec![0; itinerary.course.heights.count as usize]; runs.weight_count()];
-        let table = Mutex::new(vec![weights; runs.moduli.len()]);
-        context.deal(&mut teams, (0..count).step_by(together), |(team, outcome), first| {
+        context.deal(&mut teams, 0..batches, |(team, outcome), batch| {
             if outcome.is_ok() {
-                *outcome = team.run::<R>(runs, first..count.min(first + together), &table, batch_context);
+                *outcome = work(team, batch, batch_context);
             }
         });
-        teams.into_iter().try_for_each(|(_, outcome)| outcome)?;
-        Ok(table.into_inner().expect("no thread panicked"))
+        teams.into_iter().try_for_each(|(_, outcome)| outcome)
+    }
+}
+
+impl Itinerary<'_> {
+    /// The pieces of a start that its walks have not weighed.
+    pub(super) fn lacking_pieces(&self, start: &Orbit) -> usize {
+        let lacks_them = self.course.weighted && self.schedule.walk == Walk::Halved;
+        if lacks_them { start.cut.iter().map(|&bit| usize::from(bit)).sum() } else { 0 }
     }
 }
 
@@ -143,7 +167,7 @@ impl Runs<'_> {
 }
 
 /// The memory that one batch of runs after another works in.
-struct Team {
+pub(super) struct Team {
     isa: Isa,
     engine: Engine,
     vectors: [Buffer; 2],
@@ -157,6 +181,19 @@ impl Team {
         };
         let vectors = [Buffer::zeroed(itinerary.most_lines())?, Buffer::zeroed(second)?];
         Ok(Self { isa, engine: itinerary.engine(isa, threads)?, vectors })
+    }
+
+    /// The value for each height, of runs that have these starts.
+    pub fn walk<R: DotRing>(
+        &mut self,
+        itinerary: &Itinerary,
+        ring: &R,
+        starts: &[&Orbit],
+        context: Context,
+    ) -> Result<Vec<Line<R>>> {
+        let mut vectors = InRing { team: self, ring, starts, course: itinerary.course, context };
+        vectors.mark_starts(Which::First, itinerary.top());
+        itinerary.walk(&mut vectors, context)
     }
 
     fn run<R: ReducedRing>(
@@ -178,19 +215,16 @@ impl Team {
         let ring = R::new(constants, if course.weighted { course.strip.width } else { 0 });
 
         let starts: Vec<_> = batch.clone().map(|run| &runs.starts[runs.nth(run).start]).collect();
-        let mut vectors = InRing { team: self, ring: &ring, starts: &starts, course, context };
-        vectors.mark_starts(Which::First, itinerary.top());
-        let values = itinerary.walk(&mut vectors, context)?;
+        let values = self.walk(itinerary, &ring, &starts, context)?;
 
-        let start_lacks_weight = course.weighted && itinerary.schedule.walk == Walk::Halved;
         let mut table = table.lock().expect("no thread panicked");
         for lane in 0..batch.len() * per_line {
             let run = run_in(lane);
-            let Orbit { cut, size } = &runs.starts[run.start];
-            let lacking = if start_lacks_weight { cut.iter().map(|&bit| usize::from(bit)).sum() } else { 0 };
+            let start = &runs.starts[run.start];
+            let lacking = itinerary.lacking_pieces(start);
             for (total, value) in table[run.modulus][run.weight].iter_mut().zip(&values) {
                 let value = if lacking > 0 { ring.weigh(value, lacking) } else { *value };
-                *total = R::accumulate(*total, value.as_ref()[lane].into(), *size, runs.moduli[run.modulus]);
+                *total = R::accumulate(*total, value.as_ref()[lane].into(), start.size, runs.moduli[run.modulus]);
             }
         }
         Ok(())
@@ -206,22 +240,22 @@ struct InRing<'a, R> {
     context: Context<'a>,
 }
 
-impl<R: ReducedRing> InRing<'_, R> {
+impl<R: DotRing> InRing<'_, R> {
     /// Makes each run's vector 1 at its start, and 0 elsewhere.
     fn mark_starts(&mut self, vector: Which, layout: &Layout) {
         let vector = &mut self.team.vectors[vector as usize];
         vector.clear(layout.lines(), self.context);
-        let runs_in_line = R::Word::LANES / layout.per_line;
+        let (runs_in_line, one) = (R::Word::LANES / layout.per_line, self.ring.one());
         for (run, start) in self.starts.iter().enumerate() {
             // A board with no arrangement may have lost even its start.
             if let Some(position) = layout.position(&start.cut) {
-                vector.view_mut()[position * runs_in_line + run] = R::Word::truncate(R::ONE);
+                vector.view_mut()[position * runs_in_line + run] = one.as_ref()[run];
             }
         }
     }
 }
 
-impl<R: ReducedRing> Vectors for InRing<'_, R> {
+impl<R: DotRing> Vectors for InRing<'_, R> {
     type Value = Line<R>;
 
     fn step(&mut self, vector: Which, step: &Step) -> Result<()> {
@@ -233,7 +267,7 @@ impl<R: ReducedRing> Vectors for InRing<'_, R> {
         if self.course.cyclic || self.course.strip.ending() == Ending::Empty {
             self.mark_starts(Which::Second, layout);
         } else {
-            self.team.vectors[Which::Second as usize].view_mut().fill(R::Word::truncate(R::ONE));
+            self.team.vectors[Which::Second as usize].view_mut().fill(self.ring.one());
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ pub(crate) mod cost;
 mod course;
 pub(crate) mod degrees;
 mod engine;
+mod heads;
 mod iteration;
 mod kinds;
 mod lanes;

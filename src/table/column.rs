@@ -1,10 +1,11 @@
 //! The counts for a range of lengths of one side, in one pass where that is cheaper.
 
 use num_bigint::BigUint;
+use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
 use super::cost::{INNER_PAIRS, NOTHING_EXTRA};
-use super::{Emit, Span, Table};
+use super::{Board, Emit, PieceRange, Span, Table};
 use crate::context::Context;
 use crate::error::Result;
 use crate::method::recurrence::Recurrence;
@@ -24,12 +25,23 @@ pub(super) struct Column<'a> {
     pub transposed: bool,
 }
 
-/// A way to count the boards from some length on.
+/// A way to count all the boards.
 pub(super) struct Pass {
-    /// The lengths before it, which are counted one by one.
-    apart: Option<Span>,
-    together: Option<(Span, Together)>,
+    /// The other lengths are counted one by one.
+    together: Option<(Stretch, Together)>,
     pub cost: Cost,
+}
+
+/// Some of the lengths, and one task for them all.
+#[derive(Clone)]
+struct Stretch {
+    lengths: Span,
+    /// It has the last of the heights.
+    task: Task,
+    /// The task's height for each length. They differ if its cells are blocks.
+    heights: Span,
+    /// The lengths that are left.
+    others: Vec<Span>,
 }
 
 enum Together {
@@ -49,77 +61,129 @@ impl Column<'_> {
     }
 
     pub fn plan(&self, planner: &Planner) -> Result<Pass> {
-        let apart = self.apart_cost(&self.lengths, planner).map(|cost| Pass {
-            apart: Some(self.lengths.clone()),
-            together: None,
-            cost,
-        });
-        let together = self.passes(planner).unwrap_or_default();
+        let apart = self.apart_cost(&self.lengths, planner).map(|cost| Pass { together: None, cost });
+        let stretches = [self.in_blocks(), self.in_cells()].into_iter().flatten();
+        let together: Vec<_> = stretches.filter_map(|stretch| self.passes(&stretch, planner)).flatten().collect();
         if together.is_empty() {
             return apart;
         }
         Ok(planner.resources().best(apart.into_iter().chain(together), |pass| pass.cost).expect("there is a pass"))
     }
 
-    fn passes(&self, planner: &Planner) -> Option<Vec<Pass>> {
-        // A side of 0 has no rows, and a wrapped side of 1 is open.
-        let (apart, lengths) = self.lengths.split(&2u32.into());
-        let lengths = lengths.filter(|lengths| lengths.first < lengths.last)?;
-        let question = self.table.question(self.board(lengths.last.clone())).ok()?;
-        let task = if self.transposed { question.task.transposed() } else { question.task };
+    /// The task that has this length as its height, if one pass can take it and those before it.
+    fn task(&self, length: &BigUint) -> Option<Task> {
+        let task = self.table.question(self.board(length.clone())).ok()?.task;
         let too_many = matches!(task.grade, Grade::Coefficients { high, .. } if task.most_pieces() < high.into());
-        if !task.holes.is_empty() || self.fixed.is_zero() || too_many || task.modulus.as_ref().is_some_and(One::is_one)
-        {
-            return None;
-        }
+        let is_trivial = self.fixed.is_zero() || too_many || task.modulus.as_ref().is_some_and(One::is_one);
+        (task.holes.is_empty() && !is_trivial).then(|| if self.transposed { task.transposed() } else { task })
+    }
+
+    fn in_cells(&self) -> Option<Stretch> {
+        // A side of 0 has no rows, and a wrapped side of 1 is open.
+        let (short, lengths) = self.lengths.split(&2u32.into());
+        let lengths = lengths.filter(|lengths| lengths.first < lengths.last)?;
+        let task = self.task(&lengths.last)?;
+        Some(Stretch { heights: lengths.clone(), lengths, task, others: Vec::from_iter(short) })
+    }
+
+    /// The lengths that a packing's blocks cover.
+    fn in_blocks(&self) -> Option<Stretch> {
+        let Stretch { lengths, task, mut others, .. } = self.in_cells()?;
+        let side = BigUint::from(task.puzzle.facts.packing()?.block_side);
+        let step = lengths.step.lcm(&side);
+        let firsts = lengths.iter().take_while(|first| *first < &lengths.first + &step);
+        let classes = firsts.filter_map(|first| Span::new(first, &lengths.last, step.clone()));
+        let (mut covered, rest): (Vec<_>, Vec<_>) = classes.partition(|class| class.first.is_multiple_of(&side));
+        others.extend(rest);
+        let lengths = covered.pop().filter(|lengths| lengths.first < lengths.last)?;
+        let task = task.with_height(lengths.last.clone()).in_blocks()?;
+        let heights = Span { first: &lengths.first / &side, step: step / &side, last: &lengths.last / &side };
+        Some(Stretch { lengths, task, heights, others })
+    }
+
+    fn passes(&self, stretch: &Stretch, planner: &Planner) -> Option<Vec<Pass>> {
+        let Stretch { task, heights, others, .. } = stretch;
         let recurrence = planner.allows(Method::Recurrence).then(|| {
-            let recurrence = Recurrence::new(&task, planner.resources(), &planner.cache).ok()?;
-            Some((recurrence.stream_cost(&lengths.step, lengths.size()), Together::Recurrence(Box::new(recurrence))))
+            let recurrence = Recurrence::new(task, planner.resources(), &planner.cache).ok()?;
+            Some((recurrence.stream_cost(&heights.step, heights.size()), Together::Recurrence(Box::new(recurrence))))
         });
         let sweeps = planner.allows(Method::Sweep).then(|| {
-            let sweeps = sweeps(&task, &lengths, planner)?;
+            let sweeps = sweeps(task, heights, planner)?;
             Some((sweeps.iter().fold(Cost::default(), |sum, sweep| sum.then(sweep.cost())), Together::Sweeps(sweeps)))
         });
-        let before = apart.as_ref().map_or(Ok(Cost::default()), |apart| self.apart_cost(apart, planner)).ok()?;
-        let printing = planner.printing(&task);
+        let mut apart = Cost::default();
+        for lengths in others {
+            apart = apart.then(self.apart_cost(lengths, planner).ok()?);
+        }
+        let printing = planner.printing(task);
         // On average a count has half the digits of the last.
-        let per_board = printing.seconds / 2.0 + self.table.writing_seconds(&task);
-        let printing = Cost { seconds: per_board * lengths.size(), ..printing };
+        let per_board = printing.seconds / 2.0 + self.table.writing_seconds(task);
+        let printing = Cost { seconds: per_board * heights.size(), ..printing };
         let passes = [recurrence, sweeps].into_iter().flatten().flatten().map(|(cost, together)| Pass {
-            apart: apart.clone(),
-            together: Some((lengths.clone(), together)),
-            cost: before.then(cost + printing),
+            together: Some((stretch.clone(), together)),
+            cost: apart.then(cost + printing),
         });
         Some(passes.filter(|pass| pass.cost.seconds.is_finite()).collect())
     }
 
     pub fn run(&self, pass: &Pass, planner: &Planner, emit: Emit, context: Context) -> Result<()> {
-        for length in pass.apart.iter().flat_map(Span::iter) {
-            self.table.count_board(self.board(length), planner, emit, context)?;
-        }
-        let Some((span, together)) = &pass.together else { return Ok(()) };
-        let mut lengths = span.iter();
-        let mut hand_over = |length, mut tally: Tally, method| {
-            let board = self.board(length);
-            if matches!(self.table.template.pieces, Pieces::Each | Pieces::Max | Pieces::BelowMax(_)) {
-                // They may have been counted by another modulus, to learn how many pieces fit.
-                tally = self.table.question(board.clone())?.finish(tally);
+        let count_apart = |length, emit: Emit| self.table.count_board(self.board(length), planner, emit, context);
+        let mut waiting = self.lengths.iter().peekable();
+        if let Some((stretch, together)) = &pass.together {
+            while let Some(length) = waiting.next_if(|length| *length < stretch.lengths.first) {
+                count_apart(length, emit)?;
             }
-            context.exempt(|_| self.table.emit_board(board, &tally, Some(method), emit))
-        };
-        match together {
-            Together::Recurrence(recurrence) => {
+            let mut hand_over = |length: BigUint, tally, method| {
+                // This also takes the length itself.
+                waiting.by_ref().take_while(|next| *next < length).try_for_each(|next| count_apart(next, emit))?;
+                let board = self.board(length);
+                let answer = self.answer(&board, stretch, tally)?;
+                context.exempt(|_| self.table.emit_board(board, &answer, Some(method), emit))
+            };
+            together.run(stretch, pass.cost, &mut hand_over, context)?;
+        }
+        waiting.try_for_each(|length| count_apart(length, emit))
+    }
+
+    /// A board's answer, from its tally in a pass.
+    fn answer(&self, board: &Board, stretch: &Stretch, mut tally: Tally) -> Result<Tally> {
+        let ends_at_the_most = matches!(self.table.template.pieces, Pieces::Each | Pieces::Max | Pieces::BelowMax(_))
+            || matches!(self.table.ks, Some(PieceRange::NearMax(_)));
+        if !ends_at_the_most {
+            return Ok(tally);
+        }
+        let question = self.table.question(board.clone())?;
+        if stretch.heights != stretch.lengths {
+            tally.first = question.task.most_pieces();
+        }
+        // They may have been counted by another modulus, to learn how many pieces fit.
+        Ok(question.finish(tally))
+    }
+}
+
+impl Together {
+    /// Hands over each of the stretch's lengths in order, with its tally.
+    fn run(
+        &self,
+        stretch: &Stretch,
+        cost: Cost,
+        hand_over: &mut dyn FnMut(BigUint, Tally, Method) -> Result<()>,
+        context: Context,
+    ) -> Result<()> {
+        let (heights, mut lengths) = (&stretch.heights, stretch.lengths.iter());
+        match self {
+            Self::Recurrence(recurrence) => {
                 let finding = recurrence.shared_seconds();
-                let line = context.share((pass.cost.seconds - finding) / span.size());
+                let line = context.share((cost.seconds - finding) / heights.size());
                 let mut emit = |count| {
                     let Some(length) = lengths.next() else { return Ok(false) };
-                    let more = length < span.last;
+                    let more = length < stretch.lengths.last;
                     hand_over(length, Tally::total(count), Method::Recurrence)?;
                     line.done().map(|()| more)
                 };
-                recurrence.stream((&span.first, &span.step), &mut emit, context.share(finding))
+                recurrence.stream((&heights.first, &heights.step), &mut emit, context.share(finding))
             }
-            Together::Sweeps(sweeps) => sweeps.iter().try_for_each(|sweep| {
+            Self::Sweeps(sweeps) => sweeps.iter().try_for_each(|sweep| {
                 let tallies = sweep.tallies(context.share(sweep.cost().seconds))?;
                 (tallies.into_iter().zip(&mut lengths))
                     .try_for_each(|(tally, length)| hand_over(length, tally, Method::Sweep))

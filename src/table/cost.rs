@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
-use super::{Board, Boards, Span, Table, last_diagonal};
+use super::{Board, Boards, PieceRange, Span, Table, last_diagonal};
 use crate::arith::huge;
 use crate::error::Result;
 use crate::machine::rates;
@@ -117,8 +117,12 @@ impl Table {
     /// The time of a board's lines, apart from the digits of its counts.
     pub(super) fn writing_seconds(&self, task: &Task) -> f64 {
         // A range of pieces has a line even for those that do not fit.
-        let lines = self.ks.as_ref().map_or(task.answer_length(), Span::size);
-        let last_k = self.ks.as_ref().map(|ks| &ks.last);
+        let ks = self.ks.as_ref().and_then(|ks| match ks {
+            PieceRange::Fixed(ks) => Some(ks.clone()),
+            PieceRange::NearMax(ks) => ks.span(&task.most_pieces()),
+        });
+        let lines = ks.as_ref().map_or(task.answer_length(), Span::size);
+        let last_k = ks.as_ref().map(|ks| &ks.last);
         let labels = [&task.width.length, &task.height.length].into_iter().chain(last_k).chain(&task.modulus);
         let long_labels = labels.map(BigUint::bits).filter(|&bits| bits > u64::from(u128::BITS));
         lines * (rates::LINE + long_labels.map(|bits| huge::decimal_seconds(bits as f64, 1)).sum::<f64>())

@@ -2,8 +2,10 @@
 
 mod column;
 mod cost;
+mod ks;
 mod span;
 
+pub(crate) use ks::{End, NearMax, PieceRange};
 pub(crate) use span::Span;
 
 use num_bigint::BigUint;
@@ -32,7 +34,7 @@ pub(crate) struct Table {
     pub template: Problem,
     pub boards: Boards,
     /// In place of the template's pieces.
-    pub ks: Option<Span>,
+    pub ks: Option<PieceRange>,
 }
 
 pub(crate) struct Line<'a> {
@@ -69,7 +71,15 @@ impl Table {
         let problem = Problem { width, height, ..self.template.clone() };
         let Some(ks) = &self.ks else { return Question::new(&problem) };
         problem.validate()?;
-        let fitting = ks.split(&(Task::new(&problem.clone().pieces(Pieces::Any)).most_pieces() + 1u32)).0;
+        let bound = Task::new(&problem.clone().pieces(Pieces::Any)).most_pieces();
+        let ks = match ks {
+            PieceRange::Fixed(ks) => ks,
+            PieceRange::NearMax(ks) => {
+                return Question::new(&problem.pieces(Pieces::BelowMax(ks.depth(&bound))))
+                    .map(Question::up_to_the_most);
+            }
+        };
+        let fitting = ks.split(&(bound + 1u32)).0;
         let last = fitting.as_ref().map_or(&ks.first, |fitting| &fitting.last);
         let question = Question::new(&problem.pieces(Pieces::Exactly(last.clone())))?;
         if *last > ks.first { question.starting_from(&ks.first) } else { Ok(question) }
@@ -137,11 +147,16 @@ impl Table {
             emit(Line { width: &width, height: &height, pieces, method, count })
         };
         if let Some(ks) = &self.ks {
-            let count = |k: &BigUint| tally.counts.get((k - &tally.first).to_usize()?);
-            return ks.iter().try_for_each(|k| line(Some(k.clone()), count(&k).unwrap_or(&BigUint::ZERO)));
+            let ks = match ks {
+                PieceRange::Fixed(ks) => Some(ks.clone()),
+                PieceRange::NearMax(ks) => ks.span(&tally.last()),
+            };
+            let mut ks = ks.iter().flat_map(Span::iter);
+            return ks.try_for_each(|k| line(Some(k.clone()), tally.count_of(&k).unwrap_or(&BigUint::ZERO)));
         }
         let length = match self.template.pieces {
             Pieces::Full | Pieces::Any => return line(None, &tally.counts[0]),
+            _ if self.template.is_below_zero(tally) => return line(None, &tally.counts[0]),
             Pieces::Each => {
                 let problem = Problem { width: width.clone(), height: height.clone(), ..self.template.clone() };
                 size(&Task::new(&problem).most_pieces()) as usize + 1

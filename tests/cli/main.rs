@@ -7,6 +7,7 @@ mod drawings;
 mod examples;
 mod extremes;
 #[cfg(target_os = "linux")]
+mod most;
 mod programs;
 mod refusals;
 mod streams;

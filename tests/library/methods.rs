@@ -59,13 +59,22 @@ pub fn check(base: &Problem, known: &Known, random: &mut fastrand::Rng, tested: 
             .filter(|&k| most < 14 || k < 4 || k + 1 >= most)
             .map(|k| (Pieces::Exactly(k.into()), vec![at(k)], Some(k))),
     );
+    // The sweep has room for 15 terms, and goes another way past that.
+    for fewer in BTreeSet::from([1, random.usize(2..5), random.usize(5..18), most, most + 1]) {
+        let k = most.checked_sub(fewer);
+        questions.push((Pieces::BelowMax(fewer.into()), vec![k.map(at).unwrap_or_default()], k));
+    }
     questions.extend(known.full.iter().map(|full| (Pieces::Full, vec![full.clone()], None)));
     // A stated limit spares each of these many plans a look at the free memory.
     let solver = Solver::new().threads(random.usize(1..=2)).max_memory(1 << 30);
-    for (pieces, mut expected, k) in questions {
+    for (pieces, mut expected, mut k) in questions {
         let mut problem = base.clone().pieces(pieces);
         if let Some(modulus) = random.choice(moduli()).filter(|_| random.bool()) {
             expected.iter_mut().for_each(|count| *count %= &modulus);
+            // Modulo 1 nothing tells a number of pieces below 0 from 0 itself.
+            if modulus == 1u32.into() && problem.to_string().contains("max-") {
+                k = k.or(Some(0));
+            }
             problem = problem.modulo(modulus);
         }
         for method in METHODS {
@@ -115,6 +124,33 @@ fn every_method_agrees_with_the_profile_dp_on_larger_boards() {
         check(&problem, &Known::by_profile_dp(&problem, None).unwrap(), &mut random, &mut tested);
     }
     assert!(METHODS.iter().all(|method| tested[method] >= 3), "{tested:?}");
+}
+
+#[test]
+fn the_most_kings_agree_with_the_profile_dp_on_every_parity() {
+    let (mut random, mut tested) = (fastrand::Rng::with_seed(4), HashMap::new());
+    for (width, height) in [(2, 12), (4, 10), (6, 6), (14, 6), (8, 8), (8, 7), (9, 10), (10, 10), (7, 9)] {
+        let problem = Problem::kings(width, height);
+        check(&problem, &Known::by_profile_dp(&problem, None).unwrap(), &mut random, &mut tested);
+    }
+}
+
+#[test]
+fn nearly_the_most_kings_on_large_boards() {
+    let count = |method, problem: Problem| Solver::new().method(method).count(&problem).unwrap().to_string();
+    assert_eq!(count(Method::Auto, Problem::kings(25, 25).exactly(168)), "2197");
+    for method in [Method::Sweep, Method::Power, Method::Recurrence] {
+        // A018807.
+        assert_eq!(count(method, Problem::kings(12, 12).pieces(Pieces::Max)), "5109144543");
+    }
+    let tall = Problem::kings(6, 3000).modulo(998_244_353u32);
+    for pieces in [Pieces::Max, Pieces::BelowMax(1u32.into()), Pieces::BelowMax(3u32.into())] {
+        let problem = tall.clone().pieces(pieces);
+        assert_eq!(count(Method::Sweep, problem.clone()), count(Method::Power, problem));
+    }
+    let giant = Problem::kings(10u64.pow(18), 10u64.pow(18) + 1).pieces(Pieces::Max).modulo(1_000_000_007u32);
+    let half = BigUint::from(5 * 10u64.pow(17) + 1);
+    assert_eq!(count(Method::Auto, giant), half.modpow(&half, &1_000_000_007u32.into()).to_string());
 }
 
 #[test]

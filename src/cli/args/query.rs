@@ -21,7 +21,7 @@ pub(in crate::cli) struct QueryArgs {
     pub sides: Option<Sides>,
     #[arg(hide = true, allow_negative_numbers = true)]
     pub surplus: Option<String>,
-    /// A number or range of pieces, each, max or any [default: any for attacking pieces, full tilings for tiles]
+    /// A number or range of pieces, each, max, max-J or any [default: any for attacking pieces, full tilings for tiles]
     #[arg(short = 'k', long, value_name = "K", value_parser = notation::ks, allow_negative_numbers = true)]
     pub pieces: Option<Ks>,
     /// Give counts modulo M, prime or not

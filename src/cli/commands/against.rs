@@ -99,7 +99,7 @@ impl Comparison<'_> {
     }
 
     fn report(&self, row: &HeldRow, ours: &Line, digits: &str) -> Result<()> {
-        let (line, index, value) = (row.line, self.query.index(self.totals.ours), self.held.value(row));
+        let (line, index, value) = (row.line, self.query.index_of(ours, self.totals.ours), self.held.value(row));
         let (found, expected) = (abbreviate(&value.escape_default().to_string()), abbreviate(digits));
         let mistake = Claim::parse(value).and_then(|claim| claim.diagnose(ours.count, digits));
         if self.as_json {

@@ -69,6 +69,9 @@ impl Held {
         self.seen += 1;
         self.first.get_or_insert_with(|| (line, describe(&row.place)));
         let key = match &row.place {
+            Place::Index(index) if query.is_indexed_by_pieces() => {
+                Key::of_coordinates([index.to_biguint()].into_iter(), query)
+            }
             Place::Index(index) => query.position(index).map(Key::of_position),
             Place::Coordinates(coordinates) => Key::of_coordinates(coordinates.iter().map(|at| at.to_biguint()), query),
             Place::Next => {

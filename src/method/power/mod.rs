@@ -1,6 +1,7 @@
 //! `power`: store the transfer matrix, and raise it to the height by squaring.
 
 mod cost;
+mod single;
 
 use std::sync::Arc;
 
@@ -19,6 +20,9 @@ use crate::states::{Budget, Leg, Route, Strip, TooLarge};
 use crate::transfer::{self, Basis, Fold, LeadingTerms};
 
 pub(super) fn offer(task: &Task, resources: Resources) -> Offer {
+    if let Some(power) = task.puzzle.facts.plain_power(task) {
+        return Ok(Box::new(single::Single { task: task.clone(), power }));
+    }
     let least = |cuts| cost::least(task, cuts, resources);
     Ok(Box::new(plan_within(task, resources, least, |budget| Power::new(task, resources, budget))?))
 }

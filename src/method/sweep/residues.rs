@@ -6,7 +6,7 @@ use crate::arith::primes;
 use crate::context::Context;
 use crate::cost::{Cost, Resources};
 use crate::error::Result;
-use crate::kernel::Leading;
+use crate::kernel::{Heads, Leading};
 use crate::model::{Grade, Task};
 use crate::modular::{self, Form, Modular, Points, Residues, Supply};
 use crate::sweep::{Course, Entry, Heights, Lanes};
@@ -16,6 +16,8 @@ pub(crate) struct SweepResidues {
     form: Form,
     supply: Supply,
     entry: Entry,
+    /// The number of pieces, where the course is over blocks and its total is their count.
+    packed_pieces: Option<u64>,
     bits: f64,
     resources: Resources,
 }
@@ -31,6 +33,14 @@ pub(super) fn bits_at_any_height(task: &Task, heights: Heights) -> f64 {
 impl SweepResidues {
     /// The job for a work folder: modulo the task's own modulus if that serves, or else by the usual primes.
     pub fn splittable(task: &Task, resources: Resources) -> Option<Self> {
+        if let Some(blocks) = task.in_blocks() {
+            let packed_pieces = Some(task.most_pieces().to_u64()?);
+            return Some(Self {
+                form: Form::Leading { terms: 1 },
+                packed_pieces,
+                ..Self::splittable(&blocks, resources)?
+            });
+        }
         let jobs = task.directions().into_iter().filter_map(|task| {
             let course = super::course(&task, Heights::only(task.height.length.to_u64()?), resources).ok()?;
             Self::all(&task, &course, task.exact_bits(), resources).into_iter().next()
@@ -41,10 +51,18 @@ impl SweepResidues {
     /// One for each supply of moduli that can serve, the task's own first.
     pub(super) fn all(task: &Task, course: &Course, bits: f64, resources: Resources) -> Vec<Self> {
         let Some(form) = form(task) else { return Vec::new() };
-        let job = |(supply, entry)| Self { course: course.clone(), form, supply, entry, bits, resources };
+        let job = |(supply, entry)| Self {
+            course: course.clone(),
+            form,
+            supply,
+            entry,
+            packed_pieces: None,
+            bits,
+            resources,
+        };
         let points = if let Form::Values { points, .. } = form { points } else { 1 };
         let entries: &[Entry] = match form {
-            Form::Leading { .. } => &[Entry::LeadingTerm],
+            Form::Leading { terms } => &[leading_entry(terms)],
             Form::Total | Form::Values { .. } => &[Entry::Residue32, Entry::Residue16],
         };
         let by_primes = entries.iter().filter_map(|&entry| {
@@ -65,8 +83,12 @@ fn form(task: &Task) -> Option<Form> {
     let most_pieces = || task.most_pieces().to_u64();
     match task.grade {
         Grade::Total => Some(Form::Total),
-        Grade::Leading { terms: 2.. } => None,
-        Grade::Leading { .. } => (most_pieces()? < Leading::DEGREE_LIMIT).then_some(Form::Leading { terms: 1 }),
+        Grade::MOST => (most_pieces()? < Leading::DEGREE_LIMIT).then_some(Form::Leading { terms: 1 }),
+        Grade::Leading { terms } => {
+            let most = most_pieces().filter(|&most| most < Heads::DEGREE_LIMIT)?;
+            let terms = terms.min(most + 1);
+            (terms <= Heads::RESIDUES as u64).then_some(Form::Leading { terms })
+        }
         Grade::Coefficients { low, high } => {
             let most = most_pieces().filter(|&most| most < Form::MOST_POINTS)?;
             Some(Form::Values { points: most + 1, low, high })
@@ -74,12 +96,16 @@ fn form(task: &Task) -> Option<Form> {
     }
 }
 
+fn leading_entry(terms: u64) -> Entry {
+    if terms == 1 { Entry::LeadingTerm } else { Entry::Head { terms: terms as usize } }
+}
+
 fn own_modulus(task: &Task, form: Form) -> Option<(Supply, Entry)> {
     let modulus = task.modulus.as_ref()?.to_u64().filter(|&modulus| modulus > 1)?;
     let entry = match (form, Entry::holding(modulus)?) {
         (Form::Total, entry) => entry,
         (Form::Values { points, .. }, entry) if points <= modulus && primes::is_prime(modulus) => entry,
-        (Form::Leading { .. }, Entry::Residue32) => Entry::LeadingTerm,
+        (Form::Leading { terms }, Entry::Residue32) => leading_entry(terms),
         _ => return None,
     };
     Some((Supply::Only(modulus), entry))
@@ -102,17 +128,24 @@ impl Modular for SweepResidues {
         self.course.heights.count as usize
     }
 
+    fn primes_at_once(&self) -> usize {
+        if let Entry::Head { .. } = self.entry { self.entry.lanes() } else { 1 }
+    }
+
     fn cost(&self, primes: f64, points: f64) -> Cost {
         self.lanes(primes * points).cost
     }
 
     fn residues(&self, primes: &[u64], points: Points, context: Context) -> Result<Vec<Residues>> {
         let runs = primes.len() as f64 * (points.end - points.start) as f64;
+        if let Entry::Head { terms } = self.entry {
+            return self.lanes(runs).heads(&self.course, primes, terms, context);
+        }
         let table = self.lanes(runs).run(&self.course, primes, points, context)?;
         let at_height = |height: usize| {
             let words = table.iter().flatten().map(|by_height| by_height[height]);
             if self.entry != Entry::LeadingTerm {
-                return Residues::new(words.collect());
+                return Residues { degree: self.packed_pieces.unwrap_or(0), words: words.collect() };
             }
             // The empty board is always a placement, so the polynomial is not zero.
             let (degrees, words): (Vec<_>, _) = words.map(|word| Leading::unpack(word).unwrap_or_default()).unzip();

@@ -36,10 +36,10 @@ impl Detour {
         Some(Self { task: task.in_blocks()?, back: Back::FromBlocks { pieces: task.most_pieces() } })
     }
 
-    /// The counts from `first` pieces on, if that is nearer to the most than to none. The most that do fit
-    /// may be fewer than their bound, and the same number of terms then reaches further down.
-    pub fn by_highest_terms(task: &Task, first: &BigUint) -> Option<Self> {
-        let fewer = task.most_pieces().checked_sub(first).filter(|fewer| fewer < first)?;
+    /// The counts from `first` pieces on, if that is nearer to a bound on the most than to none. The most that
+    /// do fit may be fewer, and the same number of terms then reaches further down.
+    pub fn by_highest_terms(task: &Task, first: &BigUint, bound: &BigUint) -> Option<Self> {
+        let fewer = Some(bound.checked_sub(first).unwrap_or_default()).filter(|fewer| fewer < first)?;
         let grade = Grade::Leading { terms: fewer.to_u64()?.checked_add(1)? };
         let back = Back::FromHighest { first: first.clone(), length: task.answer_length() as usize };
         Some(Self { task: Task { grade, ..task.clone() }, back })

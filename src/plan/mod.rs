@@ -4,6 +4,7 @@ mod detour;
 mod explain;
 mod question;
 mod refusal;
+mod scout;
 pub(crate) mod units;
 
 pub(crate) use detour::Detour;
@@ -144,6 +145,16 @@ impl Planner {
         if let Some(known) = question.shortcut() {
             return Ok(Candidate { method: None, cost: known.cost(), job: Box::new(known) });
         }
+        let best = self.best_offer(question);
+        let seconds = match &best {
+            Ok(best) => best.cost.seconds,
+            Err(Unfit::Only(_)) => 0.0,
+            Err(Unfit::OutOfReach | Unfit::Beyond(_)) => f64::INFINITY,
+        };
+        if self.scout(question, seconds) { self.best_offer(question) } else { best }
+    }
+
+    fn best_offer(&self, question: &Question) -> Result<Candidate, Unfit> {
         let (simplest, detours) = (question.simplest(), question.detours());
         let printing = self.printing(&simplest);
         // A power of one number spares every other method its diagrams.

@@ -1,5 +1,7 @@
 //! From a problem to the tasks that would answer it, or straight to an answer that needs no work.
 
+use std::sync::{Arc, OnceLock};
+
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, One, ToPrimitive, Zero};
 
@@ -19,6 +21,8 @@ pub(crate) struct Question {
     pub task: Task,
     /// The answer goes on from the problem's number of pieces to the most that fit.
     reaches_the_most: bool,
+    /// The most pieces that do fit, once a plan has found them.
+    found_most: Arc<OnceLock<BigUint>>,
 }
 
 impl Question {
@@ -34,7 +38,7 @@ impl Question {
             }
             _ => {}
         }
-        Ok(Self { problem: problem.clone(), task, reaches_the_most: false })
+        Ok(Self { problem: problem.clone(), task, reaches_the_most: false, found_most: Arc::default() })
     }
 
     /// Asks for every number of pieces from `low` up to the problem's own.
@@ -61,7 +65,7 @@ impl Question {
         Self {
             problem: self.problem.clone().modulo(modulus),
             task: self.task.with_modulus(Some(modulus.into())),
-            ..*self
+            ..self.clone()
         }
     }
 
@@ -71,6 +75,25 @@ impl Question {
             Pieces::Exactly(k) if self.task.answer_length() == 1.0 => Some(k),
             _ => None,
         }
+    }
+
+    /// The least number of pieces that is asked for, if the question names it.
+    fn least_k(&self) -> Option<BigUint> {
+        let Grade::Coefficients { low, .. } = self.task.grade else { return None };
+        Some(self.single_k().cloned().unwrap_or(low.into()))
+    }
+
+    /// Whether it is still open how many pieces fit, and those asked for might be nearly as many.
+    pub fn may_be_near_the_most(&self) -> bool {
+        /// A bound is seldom too high by more than this factor.
+        const LOOSENESS: u32 = 4;
+        let is_open = self.found_most.get().is_none() && !self.task.knows_most_pieces();
+        is_open && self.least_k().is_some_and(|k| k * LOOSENESS > self.task.most_pieces())
+    }
+
+    /// Whether that is news: fewer fit than the bound allows.
+    pub fn learn_most_pieces(&self, most: BigUint) -> bool {
+        *self.found_most.get_or_init(|| most) < self.task.most_pieces()
     }
 
     /// A simpler task with the same count: a full board is a tiling, and a leading term is cheaper
@@ -108,13 +131,11 @@ impl Question {
     pub fn detours(&self) -> Vec<Detour> {
         let (task, simplified) = (&self.task, self.simplified());
         let by_blocks = Detour::by_blocks(simplified.as_ref().unwrap_or(task));
-        let from_the_top = match (&simplified, task.grade) {
-            (Some(simplified), _) => Some(Detour::none(simplified)),
-            (None, Grade::Coefficients { low, .. }) => {
-                Detour::by_highest_terms(task, self.single_k().unwrap_or(&low.into()))
-            }
-            (None, _) => None,
-        };
+        let from_the_top = simplified.as_ref().map(Detour::none).or_else(|| {
+            let first = self.least_k()?;
+            let bound = self.found_most.get().cloned().unwrap_or_else(|| task.most_pieces());
+            Detour::by_highest_terms(task, &first, &bound)
+        });
         [by_blocks, from_the_top, Some(Detour::none(task)), Detour::by_coefficients(task)]
             .into_iter()
             .flatten()
@@ -143,7 +164,7 @@ impl Question {
         };
         let first = match task.grade {
             Grade::Total => BigUint::ZERO,
-            Grade::Coefficients { low, .. } => self.single_k().cloned().unwrap_or(low.into()),
+            Grade::Coefficients { .. } => self.least_k().unwrap_or_default(),
             Grade::Leading { terms } => task.most_pieces().checked_sub(&(terms - 1).into()).unwrap_or_default(),
         };
         Some(Known { first, count, length: task.answer_length(), reason })

@@ -154,6 +154,17 @@ fn nearly_the_most_kings_on_large_boards() {
 }
 
 #[test]
+fn a_k_near_the_most_is_in_reach_where_only_a_count_tells_the_most() {
+    // Half the cells of a strip of 4 hold knights, but the bound from the rule alone is far higher.
+    let (solver, half) = (Solver::new(), 2 * 10u64.pow(18));
+    let strip = Problem::of("knights".parse().unwrap(), 4u32, 10u64.pow(18)).modulo(998_244_353u32);
+    let near = solver.count(&strip.clone().pieces(Pieces::BelowMax(1u32.into()))).unwrap();
+    assert_eq!(near.pieces(), Some((half - 1).into()));
+    assert_eq!(solver.count(&strip.clone().exactly(half - 1)).unwrap().value(), near.value());
+    assert_eq!(solver.count(&strip.exactly(half + 1)).unwrap().to_string(), "0");
+}
+
+#[test]
 fn kasteleyn_agrees_with_the_sweep_around_holes_of_any_area() {
     let (mut random, mut tileable) = (fastrand::Rng::with_seed(3), 0);
     for _ in 0..600 {

@@ -24,8 +24,13 @@ impl Buffer {
 
     /// The memory that a buffer of `lines` may come to occupy.
     pub fn footprint(lines: f64) -> f64 {
-        let (bytes, page) = (lines * LINE_BYTES as f64, Self::HUGE_PAGE as f64);
-        if bytes < page / 2.0 { bytes } else { (bytes / page).ceil() * page }
+        let bytes = lines * LINE_BYTES as f64;
+        bytes.max(Self::in_huge_pages(bytes))
+    }
+
+    /// The whole huge pages that come closest. Clearing one takes as long as mapping half of it in small ones.
+    fn in_huge_pages(bytes: f64) -> f64 {
+        (bytes / Self::HUGE_PAGE as f64).round() * Self::HUGE_PAGE as f64
     }
 
     pub fn zeroed(lines: usize) -> Result<Self> {
@@ -35,14 +40,18 @@ impl Buffer {
             let start = memory.as_ptr().addr().wrapping_neg() % LINE_BYTES;
             return Ok(Self { memory: Box::new(memory), used: start..start + bytes });
         }
-        let (mut options, is_huge) = (MmapOptions::new(), bytes >= Self::HUGE_PAGE / 2);
-        // Small pages come all at once: one that is first read and then written stops every thread.
-        let map =
-            if is_huge { options.len(bytes.next_multiple_of(Self::HUGE_PAGE)) } else { options.len(bytes).populate() };
-        let map = map.map_anon().map_err(|cause| Error::Limit(format!("the system refused {bytes} bytes: {cause}")))?;
-        // Without huge pages, strided passes miss the TLB on every row: slower, and still right.
+        let huge = Self::in_huge_pages(bytes as f64) as usize;
+        // Only a whole number of huge pages is aligned to one.
+        let mapped = if huge > 0 { bytes.next_multiple_of(Self::HUGE_PAGE) } else { bytes };
+        let map = MmapOptions::new().len(mapped).map_anon();
+        let map = map.map_err(|cause| Error::Limit(format!("the system refused {bytes} bytes: {cause}")))?;
+        // Advice that is not taken only costs time. Without huge pages, strided passes miss the TLB on every
+        // row. Small pages come all at once, since one that is first read and then written stops every thread.
         #[cfg(target_os = "linux")]
-        let _ = is_huge.then(|| map.advise(memmap2::Advice::HugePage));
+        {
+            let _ = map.advise_range(memmap2::Advice::HugePage, 0, huge);
+            let _ = (huge < bytes).then(|| map.advise_range(memmap2::Advice::PopulateWrite, huge, bytes - huge));
+        }
         Ok(Self { memory: Box::new(map), used: 0..bytes })
     }
 

@@ -78,6 +78,28 @@ pub(crate) struct Block<'a, L> {
     pub output: &'a mut [L],
     /// The result is multiplied by the weight of this many pieces.
     pub pieces: usize,
+    pub twins: Vec<Twin<'a, L>>,
+}
+
+/// A place that gets a copy of a block's result, times the weight of this many more pieces.
+pub(crate) struct Twin<'a, L> {
+    pub output: &'a mut [L],
+    pub pieces: usize,
+}
+
+/// Fills the twins of blocks that are finished.
+pub(crate) fn copy_to_twins<R: LaneRing>(isa: Isa, ring: &R, blocks: &mut [Block<Line<R>>]) {
+    isa.vectorize(
+        #[inline(always)]
+        || {
+            for block in blocks {
+                for twin in &mut block.twins {
+                    twin.output.copy_from_slice(block.output);
+                    weigh(twin.output, twin.pieces, ring);
+                }
+            }
+        },
+    );
 }
 
 /// A program's data, in equally long runs: position `i` of every run is one set of its values.
@@ -130,8 +152,10 @@ impl Program {
     }
 
     /// How many blocks [`Self::run_across`] takes at once.
-    pub fn batch<W: Word>() -> usize {
-        W::LANES * SPAN
+    pub fn batch<W: Word>(&self) -> usize {
+        // Past this, the slower cache costs more than the wider slots save.
+        const MOST_TILE_LINES: usize = 1500;
+        if self.tile_lines() > MOST_TILE_LINES { W::LANES } else { W::LANES * SPAN }
     }
 
     /// Runs the sections from the one with this number on.
@@ -244,7 +268,7 @@ impl Program {
             for (line, &slot) in block.output.iter_mut().zip(&self.outputs) {
                 *line = tile[slot as usize][part];
             }
-            weigh(block, ring);
+            weigh(block.output, block.pieces, ring);
         }
     }
 
@@ -287,10 +311,10 @@ fn add_weighted<R: LaneRing, const N: usize>(ops: &[Op], pieces: usize, ring: &R
 }
 
 #[inline(always)]
-fn weigh<R: LaneRing>(block: &mut Block<Line<R>>, ring: &R) {
-    if block.pieces > 0 {
-        for line in block.output.iter_mut() {
-            *line = ring.weigh(line, block.pieces);
+fn weigh<R: LaneRing>(lines: &mut [Line<R>], pieces: usize, ring: &R) {
+    if pieces > 0 {
+        for line in lines {
+            *line = ring.weigh(line, pieces);
         }
     }
 }
@@ -349,7 +373,7 @@ impl<R: LaneRing> Across<'_, '_, R> {
                 );
             }
             for block in group {
-                weigh(block, ring);
+                weigh(block.output, block.pieces, ring);
             }
         }
     }

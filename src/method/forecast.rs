@@ -22,6 +22,8 @@ const PATIENCE_WITH_LARGE_WORK: f64 = 20.0;
 /// So does work under a time limit of many hours: this share of it, up to these seconds.
 const SHARE_OF_LIMIT: f64 = 1.0 / 3000.0;
 const MOST_PATIENCE: f64 = 300.0;
+/// Beside a way that is already known, planning another may take this share of its time.
+const SHARE_OF_RIVAL: f64 = 0.1;
 
 /// Plans within a budget. `least` is the least that the work could cost, given the number of states.
 pub(crate) fn plan_within<T>(
@@ -38,18 +40,22 @@ pub(crate) fn plan_within<T>(
         return Err(Unfit::OutOfReach);
     }
     let least = least(bits.exp2());
-    let worthwhile = resources.seconds.min(resources.rival_seconds);
-    let is_hopeless = least.seconds > DOUBT * worthwhile || least.bytes > DOUBT * resources.bytes;
-    let is_promising = DOUBT * least.seconds < worthwhile && least.bytes < resources.bytes;
+    if least.seconds > resources.rival_seconds {
+        return Err(Unfit::Beyond(least));
+    }
+    let is_hopeless = least.seconds > DOUBT * resources.seconds || least.bytes > DOUBT * resources.bytes;
+    let is_promising = DOUBT * least.seconds < resources.seconds && least.bytes < resources.bytes;
     let for_its_size = if is_promising { (TIMES_FORECAST * least.seconds).min(PATIENCE_WITH_LARGE_WORK) } else { 0.0 };
     let patience = USUAL_PATIENCE.max(for_its_size).max(resources.seconds * SHARE_OF_LIMIT);
     let seconds =
         if is_hopeless { GLANCE } else { patience.min(MOST_PATIENCE).min(resources.seconds / 3.0).max(GLANCE) };
-    let seconds = seconds.min(resources.rival_seconds / 3.0);
+    let seconds = seconds.min(resources.rival_seconds * SHARE_OF_RIVAL);
     plan(&Budget::new(seconds, resources.bytes.max(Budget::LEAST_BYTES))).map_err(|TooLarge| match is_hopeless {
         true => Unfit::Beyond(least),
-        // With more time it would have been given longer.
-        false if seconds < USUAL_PATIENCE => Unfit::Beyond(Cost { seconds: least.seconds.max(4.0 * seconds), ..least }),
+        // With more time it would have been given longer, so all that is known is that it takes too long.
+        false if seconds < USUAL_PATIENCE => {
+            Unfit::Beyond(Cost { seconds: 2.0 * resources.seconds.min(resources.rival_seconds).max(seconds), ..least })
+        }
         false => Unfit::OutOfReach,
     })
 }

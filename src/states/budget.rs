@@ -29,7 +29,7 @@ impl Budget {
         Self::new(f64::INFINITY, f64::INFINITY)
     }
 
-    pub(super) fn spend(&self, operations: usize) -> Result<(), TooLarge> {
+    pub fn spend(&self, operations: usize) -> Result<(), TooLarge> {
         self.spent.set(self.spent.get() + operations);
         if self.spent.get() <= self.operations { Ok(()) } else { Err(TooLarge) }
     }

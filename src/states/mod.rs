@@ -12,7 +12,7 @@ mod symmetry;
 pub(crate) use budget::{Budget, TooLarge};
 pub(crate) use diagram::{Cut, Diagram, Node, Numbering};
 pub(crate) use memo::Memo;
-pub(crate) use product::Product;
+pub(crate) use product::{Edge, Product};
 pub(crate) use route::{Leg, Route};
 pub(crate) use strip::{Row, Strip};
 pub(crate) use symmetry::Orbit;

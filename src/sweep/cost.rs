@@ -5,12 +5,12 @@ use super::engine::useful_threads;
 use super::lanes::{Entry, Lanes};
 use super::layout::Layout;
 use super::planes::digit_bits;
-use super::walk::{Schedule, Walk};
+use super::terrain::{Slices, Survey};
+use super::walk::{Repeat, Schedule, Walk};
 use crate::cost::{Cost, Resources};
 use crate::kernel::{Buffer, Isa, LINE_BYTES, Word};
 use crate::machine::rates;
-use crate::model::Task;
-use crate::states::Node;
+use crate::model::{Direction, Task};
 
 /// With fewer bits to a digit, primes are always cheaper.
 const LEAST_DIGIT_BITS: f64 = 12.0;
@@ -20,6 +20,10 @@ const WORTH_OF_A_THREAD: f64 = 0.85;
 const SPILL_MARGIN: f64 = 1.3;
 /// A vector of more lines has left the caches.
 const CACHED_LINES: f64 = 1.5e5;
+/// The memory of an addition in a program, of one while it is traced, and of an edge of a product.
+const KEPT_OP_BYTES: f64 = 12.0;
+const TRACED_OP_BYTES: f64 = 30.0;
+const EDGE_BYTES: f64 = 60.0;
 
 /// No sweep over this many cuts costs less. It judges a strip before its diagrams are built.
 pub(crate) fn least(cuts: f64, width: f64, rows: f64, resources: Resources) -> Cost {
@@ -50,84 +54,100 @@ impl<'a> Bill<'a> {
         useful_threads(self.layout.lines(), available)
     }
 
-    /// The rows, with each counted by its share of the largest set.
-    fn full_rows(&self) -> f64 {
+    /// The rows that go one way, with each counted by its share of the largest set.
+    fn full_rows_going(&self, direction: Direction) -> f64 {
         let sizes = &self.course.terrain.sizes;
-        let share = |step: usize| {
-            let crossing = &self.schedule.crossings[step];
-            (sizes[crossing.from] + sizes[crossing.to]) / (2.0 * sizes[0].max(1.0))
+        let rows = |repeat: &Repeat| {
+            let crossing = &self.schedule.crossings[repeat.step];
+            let share = (sizes[crossing.from] + sizes[crossing.to]) / (2.0 * sizes[0].max(1.0));
+            if crossing.row.direction == direction { repeat.times as f64 * share } else { 0.0 }
         };
-        self.schedule.down.iter().chain(&self.schedule.up).map(|repeat| repeat.times as f64 * share(repeat.step)).sum()
+        self.schedule.down.iter().chain(&self.schedule.up).map(rows).sum()
     }
 
-    /// All rows on one vector and one thread. `effort` is the cost of the ring's addition: 1 for residues.
-    fn walking_seconds(&self, effort: f64) -> f64 {
-        let (survey, stages) = (&self.course.terrain.survey, &self.course.terrain.stages);
-        let additions = survey.additions * self.course.strip.width as f64;
-        let copies = 2.0 * (1.0 + survey.spill * (stages.count() - 1) as f64);
-        let mut per_line = additions * effort * rates::LINE_ADDITION + copies * rates::LINE_COPY;
+    fn full_rows(&self) -> f64 {
+        self.full_rows_going(Direction::Down) + self.full_rows_going(Direction::Up)
+    }
+
+    fn survey(&self, direction: Direction) -> &Survey {
+        &self.course.terrain.surveys[direction as usize]
+    }
+
+    /// The survey for each step.
+    fn surveys(&self) -> impl Iterator<Item = &Survey> {
+        self.schedule.crossings.iter().map(|crossing| self.survey(crossing.row.direction))
+    }
+
+    /// The time of one row for each line. `effort` is the cost of the ring's addition: 1 for residues.
+    fn line_seconds(&self, survey: &Survey, effort: f64) -> f64 {
+        let stages = &self.course.terrain.stages;
+        // Equal sums get more common from column to column, and equal blocks spare whole stages.
+        let (spill, shared_slices) = (survey.slices * survey.distinct, survey.slices * survey.distinct.sqrt());
+        let additions = survey.additions * survey.distinct.sqrt() * self.course.strip.width as f64;
+        let copies = 2.0 + (spill + shared_slices) * (stages.count() - 1) as f64;
+        let mut seconds = additions * effort * rates::LINE_ADDITION + copies * rates::LINE_COPY;
         if self.layout.per_line > 1 {
             let leaves = self.lines() / self.layout.largest_block_lines(stages.leaves().start).max(1) as f64;
             // Few leaves of a kind leave lanes empty, or share a larger program than they need.
-            let crowding =
-                (survey.kinds * self.layout.per_line as f64 / leaves.max(1.0)).clamp(1.0, self.layout.per_line as f64);
-            per_line = (per_line + (1.0 + survey.spill) * rates::LINE_TRANSPOSE) * (1.0 + crowding.sqrt()) / 2.0;
+            let lanes = self.layout.per_line as f64;
+            let crowding = (survey.kinds * lanes / leaves.max(1.0)).clamp(1.0, lanes);
+            seconds = (seconds + (1.0 + shared_slices) * rates::LINE_TRANSPOSE) * (1.0 + crowding.sqrt()) / 2.0;
         }
-        let from_memory =
-            if self.lines() > CACHED_LINES { (1.0 + survey.spill) * rates::LINE_FROM_MEMORY } else { 0.0 };
-        self.full_rows() * self.lines() * (per_line * self.isa.slowdown() + from_memory)
-            + self.schedule.rows() * rates::SWEEP_ROW
+        let from_memory = if self.lines() > CACHED_LINES { (1.0 + spill) * rates::LINE_FROM_MEMORY } else { 0.0 };
+        seconds * self.isa.slowdown() + from_memory
+    }
+
+    /// All rows on one vector and one thread.
+    fn walking_seconds(&self, effort: f64) -> f64 {
+        let going = |direction| self.full_rows_going(direction) * self.line_seconds(self.survey(direction), effort);
+        self.lines() * (going(Direction::Down) + going(Direction::Up)) + self.schedule.rows() * rates::SWEEP_ROW
     }
 
     /// Finding the sets, and compiling the steps.
     fn compiling(&self, threads: usize) -> Cost {
-        let (terrain, steps) = (&self.course.terrain, self.schedule.crossings.len() as f64);
-        let (survey, stages) = (&terrain.survey, &terrain.stages);
-        let nodes = self.layout.diagram.most_nodes() as f64;
-        // Each stage has a program for each kind of block that is kept, with about a block's share of the cuts.
-        let block = (terrain.sizes[0] / nodes).max(1.0).powf(1.0 / stages.count() as f64);
-        let kinds = (nodes * survey.kinds).sqrt().max(1.0);
-        let ops =
-            block * kinds * (survey.additions * self.course.strip.width as f64 + survey.spill * stages.count() as f64);
-        let seconds = ops * rates::COMPILED_OP + survey.edges * rates::PRODUCT_EDGE + rates::SWEEP_SETUP;
-        let starts = if self.course.cyclic { terrain.sizes[0] } else { 0.0 };
-        let working = threads as f64 * (ops * 60.0 + survey.edges * 60.0);
+        let terrain = &self.course.terrain;
+        let (stages, nodes) = (terrain.stages.count() as f64, self.layout.diagram.most_nodes() as f64);
+        let (mut seconds, mut kept_bytes, mut working_bytes) = (0.0, 0.0, 0.0);
+        for (crossing, survey) in self.schedule.crossings.iter().zip(self.surveys()) {
+            // Each stage has a few programs for each node, and each of those takes a small block.
+            let cuts = terrain.sizes[crossing.from].min(terrain.sizes[crossing.to]);
+            let block = (cuts / nodes).max(1.0).powf(1.0 / stages);
+            let ops = block * nodes * (survey.additions * self.course.strip.width as f64 + survey.slices * stages);
+            seconds += ops * rates::COMPILED_OP + survey.edges * rates::PRODUCT_EDGE + rates::SWEEP_SETUP;
+            kept_bytes += ops * KEPT_OP_BYTES + 2000.0;
+            working_bytes = (ops * TRACED_OP_BYTES + survey.edges * EDGE_BYTES).max(working_bytes);
+        }
+        let at_once = self.schedule.crossings.len().clamp(1, threads) as f64;
+        let listed = if self.course.cyclic { terrain.sizes[0] } else { 0.0 };
+        let starts = self.course.start_estimate() * (80.0 + self.course.strip.width as f64);
         Cost {
-            seconds: terrain.seconds
-                + steps * seconds / steps.min(threads as f64).max(1.0)
-                + starts * rates::LISTED_CUT,
-            bytes: steps * (ops * 40.0 + 2000.0)
-                + working
-                + self.course.start_estimate() * (80.0 + self.course.strip.width as f64),
+            seconds: terrain.seconds + seconds / at_once + listed * rates::LISTED_CUT,
+            bytes: kept_bytes + (at_once + 1.0) * working_bytes + starts,
         }
     }
 
     /// The memory of an engine.
     fn scratch_bytes(&self, threads: usize) -> f64 {
-        /// No usual tile is larger.
-        const TILE_LINES: f64 = 6000.0;
-        let (terrain, layout) = (&self.course.terrain, &self.layout);
-        let (survey, stages) = (&terrain.survey, &terrain.stages);
-        let slice_lines =
-            |(node, slices): (usize, &f64)| slices * layout.block_lines(stages.columns(0).end, node as Node) as f64;
-        let first = match survey.first_slices.is_empty() {
-            true => survey.spill * self.lines(),
-            false => survey.first_slices.iter().enumerate().map(slice_lines).sum(),
-        };
-        let margin =
-            if self.schedule.crossings.len() > 1 && self.schedule.walk != Walk::Halved { SPILL_MARGIN } else { 1.0 };
+        /// No usual tile is larger, for each slice of a block.
+        const TILE_LINES: f64 = 4000.0;
+        let (stages, per_line) = (&self.course.terrain.stages, self.layout.per_line as f64);
+        // A leaf is padded by less than a line, and one of 16 lines or more perhaps by two.
+        let slice_lines = |slices: &Slices| slices.count * (slices.entries / per_line * 1.125 + slices.leaves);
+        let first = self.surveys().map(|survey| survey.first_spill.iter().map(slice_lines).sum()).fold(0.0, f64::max);
+        let is_surveyed = self.schedule.crossings.len() == 1 || self.schedule.walk == Walk::Halved;
+        let slices = self.surveys().map(|survey| survey.slices).fold(1.0, f64::max);
         let deeper = |stage: usize| {
-            let block = layout.largest_block_lines(stages.columns(stage).start) as f64;
-            Buffer::footprint(2.0 * survey.spill * block * stages.batch(stage) as f64)
+            let block = self.layout.largest_block_lines(stages.columns(stage).start) as f64;
+            Buffer::footprint(slices * block * stages.batch(stage) as f64)
         };
-        let worker = (1..stages.count() - 1).map(deeper).sum::<f64>() + Buffer::footprint(TILE_LINES * survey.spill);
-        Buffer::footprint(margin * first) + threads as f64 * worker
+        let worker = (1..stages.count() - 1).map(deeper).sum::<f64>() + Buffer::footprint(TILE_LINES * slices);
+        Buffer::footprint(first * if is_surveyed { 1.0 } else { SPILL_MARGIN }) + threads as f64 * worker
     }
 
     /// The bits of a digit, if planes are worth a thought.
     fn digit_bits(&self) -> Option<f64> {
-        let is_surveyed = self.schedule.crossings.len() == 1;
-        let bits = digit_bits(self.course.terrain.survey.most_terms) - if is_surveyed { 0.0 } else { 2.0 };
+        let most_terms = self.surveys().map(|survey| survey.most_terms).fold(1.0, f64::max);
+        let bits = digit_bits(most_terms) - if self.schedule.crossings.len() == 1 { 0.0 } else { 2.0 };
         (bits >= LEAST_DIGIT_BITS).then_some(bits)
     }
 

@@ -3,10 +3,10 @@
 //! The first stage spills all that the rest needs of the old vector, so the new one takes its place.
 
 use super::layout::Stages;
-use super::step::{Pass, Split, Step};
+use super::step::{Origin, Pass, Split, Step};
 use crate::context::Context;
 use crate::error::Result;
-use crate::kernel::{Block, Buffer, Isa, LaneRing, Line, Program, Runs, Source};
+use crate::kernel::{Block, Buffer, Isa, LaneRing, Line, Program, Runs, Source, Twin, copy_to_twins};
 
 /// The scratch memory for the steps of one course.
 pub(super) struct Engine {
@@ -29,7 +29,7 @@ struct Worker {
 /// Vectors with fewer lines stay on one thread: waking another takes as long as their row.
 const PARALLEL_LINES: usize = 2048;
 /// Several pieces of work for each thread even out their speeds.
-const PIECES_PER_THREAD: usize = 4;
+const PIECES_PER_THREAD: usize = 2;
 
 pub(crate) fn useful_threads(lines: usize, available: usize) -> usize {
     if lines < PARALLEL_LINES { 1 } else { available }
@@ -114,6 +114,18 @@ type ByKind<'a, R> = Vec<Vec<Block<'a, Line<R>>>>;
 
 impl<'a, R: LaneRing> Application<'a, R> {
     fn run(&self, stage: usize, kind: usize, batch: &mut [Block<Line<R>>], spills: &mut [Buffer], tile: &mut Buffer) {
+        self.compute(stage, kind, batch, spills, tile);
+        copy_to_twins(self.isa, self.ring, batch);
+    }
+
+    fn compute(
+        &self,
+        stage: usize,
+        kind: usize,
+        batch: &mut [Block<Line<R>>],
+        spills: &mut [Buffer],
+        tile: &mut Buffer,
+    ) {
         let Some((own_spill, deeper_spills)) = spills.split_first_mut() else {
             let leaf = &self.step.leaves[kind];
             return match self.transposes {
@@ -150,12 +162,22 @@ impl<'a, R: LaneRing> Application<'a, R> {
     ) where
         'a: 'b,
     {
-        for child in &split.children {
-            lists[child.kind].push(Block {
-                source: Source { lines: spill, slices: &child.slices, zeros: self.zeros },
-                output: output.split_off_mut(..child.lines).expect("a block holds its children"),
-                pieces: pieces + child.pieces,
-            });
+        // For each child that is computed, its kind and its index in that list.
+        let (mut places, mut twins) = (vec![(0, 0); split.children.len()], Vec::new());
+        for (child, place) in split.children.iter().zip(&mut places) {
+            let output = output.split_off_mut(..child.lines).expect("a block holds its children");
+            match &child.origin {
+                Origin::Computed { kind, slices } => {
+                    *place = (*kind, lists[*kind].len());
+                    let source = Source { lines: spill, slices, zeros: self.zeros };
+                    lists[*kind].push(Block { source, output, pieces: pieces + child.pieces, twins: Vec::new() });
+                }
+                Origin::Twin(original) => twins.push((*original, Twin { output, pieces: child.pieces })),
+            }
+        }
+        for (original, twin) in twins {
+            let (kind, index) = places[original];
+            lists[kind][index].twins.push(twin);
         }
     }
 
@@ -164,11 +186,11 @@ impl<'a, R: LaneRing> Application<'a, R> {
         stage: usize,
         lists: &'b mut [Vec<B>],
     ) -> impl Iterator<Item = (usize, &'b mut [B])> + Send {
-        let is_last = stage + 1 == self.stages.count();
-        let size = if is_last { Program::batch::<R::Word>() } else { self.stages.batch(stage) };
-        lists
-            .iter_mut()
-            .enumerate()
-            .flat_map(move |(kind, blocks)| blocks.chunks_mut(size).map(move |batch| (kind, batch)))
+        lists.iter_mut().enumerate().flat_map(move |(kind, blocks)| {
+            let is_last = stage + 1 == self.stages.count();
+            let size =
+                if is_last { self.step.leaves[kind].program.batch::<R::Word>() } else { self.stages.batch(stage) };
+            blocks.chunks_mut(size).map(move |batch| (kind, batch))
+        })
     }
 }

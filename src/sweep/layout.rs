@@ -35,7 +35,9 @@ impl Stages {
         // A stage has one program for each node at its end, so many nodes make them smaller.
         let inputs = cuts / nodes;
         let count = (inputs.ln() / Self::MOST_INPUTS.ln()).ceil().max(2.0) as usize;
-        let leaf = if count == 2 { inputs.sqrt() } else { Self::USUAL_INPUTS.min(inputs.powf(0.42)) };
+        // Many nodes also leave the first stage more to trace, and shorter runs, so it gets a little less.
+        let leaf =
+            if count == 2 { inputs.sqrt() * nodes.powf(0.15) } else { Self::USUAL_INPUTS.min(inputs.powf(0.42)) };
         let miss = |column: usize, block: f64| (cuts / prefixes[column] / block).ln().abs();
         let column_with_blocks_of =
             |block: f64| (0..width).min_by(|&a, &b| miss(a, block).total_cmp(&miss(b, block))).unwrap_or(0);

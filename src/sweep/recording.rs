@@ -4,7 +4,7 @@ use crate::kernel::{Op, Program};
 
 /// A recorded value times the weight of `pieces`. Weights stay pending for as long as possible, since two
 /// values with the same pending weight are added without a product.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Value {
     pub id: u32,
     pub pieces: u16,
@@ -21,6 +21,8 @@ pub(super) struct Recording {
     /// For each value.
     passes: Vec<u32>,
     sums: Vec<Sum>,
+    /// For each value, the latest sum whose newer operand it is. The earlier ones hang on that.
+    latest_uses: Vec<u32>,
 }
 
 /// left + weight(pieces) · right
@@ -29,6 +31,8 @@ struct Sum {
     left: u32,
     right: u32,
     pieces: u16,
+    /// The sum before it that has the same newer operand.
+    earlier: u32,
 }
 
 /// One pass's program, and which groups of inputs it reads.
@@ -38,14 +42,18 @@ pub(super) struct Compiled {
 }
 
 impl Recording {
+    /// A sum that is not found among this many is made again, which only costs time.
+    const SUMS_SEARCHED: usize = 32;
+
     pub fn new() -> Self {
-        Self { inputs: 0, passes: vec![0], sums: Vec::new() }
+        Self { inputs: 0, passes: vec![0], sums: Vec::new(), latest_uses: vec![UNUSED] }
     }
 
     /// One more input. All come before the first sum.
     pub fn input(&mut self, pass: u32) -> Value {
         self.inputs += 1;
         self.passes.push(pass);
+        self.latest_uses.push(UNUSED);
         Value { id: self.inputs as u32, pieces: 0 }
     }
 
@@ -53,15 +61,30 @@ impl Recording {
         self.passes.len()
     }
 
-    fn record(&mut self, sum: Sum) -> u32 {
-        self.sums.push(sum);
-        self.passes.push(self.passes[sum.right as usize]);
-        self.passes.len() as u32 - 1
+    /// Many new cuts have the same old ones above them, so a sum is often there already.
+    fn sum(&mut self, left: u32, right: u32, pieces: u16) -> u32 {
+        let newer = left.max(right) as usize;
+        let mut candidate = self.latest_uses[newer];
+        for _ in 0..Self::SUMS_SEARCHED {
+            let Some(sum) = (candidate as usize).checked_sub(self.inputs + 1).map(|index| &self.sums[index]) else {
+                break;
+            };
+            if (sum.left, sum.right, sum.pieces) == (left, right, pieces) {
+                return candidate;
+            }
+            candidate = sum.earlier;
+        }
+        let id = self.values() as u32;
+        self.sums.push(Sum { left, right, pieces, earlier: self.latest_uses[newer] });
+        self.latest_uses[newer] = id;
+        self.latest_uses.push(UNUSED);
+        self.passes.push(self.passes[right as usize]);
+        id
     }
 
     pub fn add(&mut self, a: Value, b: Value) -> Value {
-        let (light, heavy) = if a.pieces <= b.pieces { (a, b) } else { (b, a) };
-        let id = self.record(Sum { left: light.id, right: heavy.id, pieces: heavy.pieces - light.pieces });
+        let (light, heavy) = if (a.pieces, a.id) <= (b.pieces, b.id) { (a, b) } else { (b, a) };
+        let id = self.sum(light.id, heavy.id, heavy.pieces - light.pieces);
         Value { id, ..light }
     }
 
@@ -69,7 +92,7 @@ impl Recording {
     pub fn settle(&mut self, value: Value, kept: u16) -> u32 {
         match value.pieces - kept {
             0 => value.id,
-            pieces => self.record(Sum { left: 0, right: value.id, pieces }),
+            pieces => self.sum(Value::ZERO.id, value.id, pieces),
         }
     }
 
@@ -126,7 +149,7 @@ impl Recording {
     }
 }
 
-/// In place of a last use.
+/// In place of a use.
 const UNUSED: u32 = 0;
 const KEPT: u32 = u32::MAX;
 

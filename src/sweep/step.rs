@@ -5,6 +5,8 @@
 //! one smaller block for each way that the new cut can go through them, and *spills* the slices of those.
 //! The blocks are independent, and the last stage writes the new vector.
 
+use rustc_hash::FxHashMap;
+
 use super::kinds::{self, Kind};
 use super::layout::{Layout, Stages};
 use super::recording::{Compiled, Recording, Value};
@@ -44,12 +46,20 @@ pub(super) struct Pass {
 }
 
 pub(super) struct Child {
-    pub kind: usize,
     pub lines: usize,
-    /// For each junction of its kind, the line of the spill at which its slice starts.
-    pub slices: Vec<usize>,
-    /// Pieces whose weight all its slices still lack.
+    pub origin: Origin,
+    /// Pieces whose weight its origin lacks.
     pub pieces: usize,
+}
+
+pub(super) enum Origin {
+    Computed {
+        kind: usize,
+        /// For each junction of its kind, the line of the spill at which its slice starts.
+        slices: Vec<usize>,
+    },
+    /// The child of this number has the same slices, and so the same result.
+    Twin(usize),
 }
 
 pub(super) struct Leaf {
@@ -72,7 +82,7 @@ impl Step {
     ) -> Self {
         let compiler = Compiler { product, old: layouts[0], new: layouts[1] };
         let roots = product.layers[0].junctions.len();
-        let mut kinds = vec![Kind { node: 0, junctions: (0..roots as u32).collect(), blocks: 1.0 }];
+        let mut kinds = vec![whole_vector(product)];
         let (mut splits, mut zero_lines) = (Vec::new(), 0);
         for index in 0..stages.count() - 1 {
             let stage = Stage::new(product, layouts, weighing, stages.columns(index));
@@ -93,15 +103,28 @@ impl Step {
             kinds = merged;
         }
         let stage = Stage::new(product, layouts, weighing, stages.leaves());
+        let leaves = context.map(kinds.len(), |kind| compiler.leaf(&stage, &kinds[kind]));
         Self {
             splits,
-            leaves: context.map(kinds.len(), |kind| compiler.leaf(&stage, &kinds[kind])),
+            leaves,
             first_slices: vec![0; roots],
             zero_lines,
             lines: compiler.new.lines(),
             most_terms: product.most_ways_in(),
         }
     }
+}
+
+/// How many slices the first stage of an unweighted step spills, by the old node that they start from.
+pub(super) fn first_slices(product: &Product, layouts: [&Layout; 2], stages: &Stages) -> Vec<f64> {
+    let compiler = Compiler { product, old: layouts[0], new: layouts[1] };
+    let stage = Stage::new(product, layouts, Weighing::None, stages.columns(0));
+    let traced = compiler.trace(&stage, &whole_vector(product), true);
+    compiler.spilled(&traced, stage.columns.end).by_node.iter().map(|slices| slices.len() as f64).collect()
+}
+
+fn whole_vector(product: &Product) -> Kind {
+    Kind { node: 0, junctions: (0..product.layers[0].junctions.len() as u32).collect(), blocks: 1.0 }
 }
 
 struct Compiler<'a> {
@@ -116,9 +139,43 @@ struct Traced {
     /// One for each input of the recording.
     inputs: Vec<Input>,
     arrivals: Vec<Arrival>,
+    /// For each arrival, the pieces whose weight all its values still lack.
+    pending: Vec<u16>,
+    /// For each arrival, the one with the same values that is computed. That may be itself.
+    originals: Vec<usize>,
 }
 
-/// The distinct kinds among all children, and for each parent the kinds of its own.
+impl Traced {
+    fn computed(&self) -> impl Iterator<Item = &Arrival> {
+        self.arrivals
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| self.originals[index] == index)
+            .map(|(_, arrival)| arrival)
+    }
+}
+
+/// The values that a stage spills.
+struct Spilled {
+    /// By the old node that their slices start from, which is also their pass.
+    by_node: Vec<Vec<u32>>,
+    /// For each value of the recording, its index in that list.
+    place_in_pass: Vec<Option<u32>>,
+}
+
+/// Of those with the same values, the one with the fewest pending pieces gives the others by a product.
+fn originals(arrivals: &[Arrival], pending: &[u16]) -> Vec<usize> {
+    let mut lightest = FxHashMap::default();
+    for (index, arrival) in arrivals.iter().enumerate() {
+        let original = lightest.entry(arrival).or_insert(index);
+        if pending[index] < pending[*original] {
+            *original = index;
+        }
+    }
+    arrivals.iter().map(|arrival| lightest[arrival]).collect()
+}
+
+/// The distinct kinds among all children, and for each parent the kinds of those that it computes.
 fn exact_kinds(parents: &[Kind], traced: &[Traced]) -> (Vec<Kind>, Vec<Vec<u32>>) {
     let (mut numbers, mut kinds, mut key) = (Numbering::default(), Vec::new(), Vec::new());
     let mut by_parent = Vec::new();
@@ -134,7 +191,7 @@ fn exact_kinds(parents: &[Kind], traced: &[Traced]) -> (Vec<Kind>, Vec<Vec<u32>>
             kinds[number as usize].blocks += parent.blocks;
             number
         };
-        by_parent.push(traced.arrivals.iter().map(number).collect());
+        by_parent.push(traced.computed().map(number).collect());
     }
     (kinds, by_parent)
 }
@@ -169,47 +226,63 @@ impl Compiler<'_> {
                 inputs.push(Input { slice, start: infix.entry / self.old.per_line, lines });
             }
         }
-        let arrivals = stage.trace(&mut recording, kind.node, front, values);
-        Traced { recording, inputs, arrivals }
-    }
-
-    /// The stage ends before this column.
-    fn split(&self, traced: Traced, column: usize, child_kinds: &[usize], kinds: &[Kind]) -> Split {
-        let Traced { mut recording, inputs, mut arrivals } = traced;
+        let mut arrivals = stage.trace(&mut recording, kind.node, front, values);
         let mut pending = Vec::with_capacity(arrivals.len());
         for arrival in &mut arrivals {
             let least = arrival.values.iter().map(|(_, value)| value.pieces).min().unwrap_or(0);
-            arrival.values.iter_mut().for_each(|(_, value)| value.id = recording.settle(*value, least));
-            pending.push(usize::from(least));
+            arrival
+                .values
+                .iter_mut()
+                .for_each(|(_, value)| *value = Value { id: recording.settle(*value, least), pieces: 0 });
+            pending.push(least);
         }
+        Traced { originals: originals(&arrivals, &pending), recording, inputs, arrivals, pending }
+    }
 
-        // A value that several children need is spilled once.
-        let mut spilled = vec![Vec::new(); self.old.diagram.nodes(column)];
-        let mut place_in_pass = vec![None; recording.values()];
-        for &(junction, value) in arrivals.iter().flat_map(|arrival| &arrival.values) {
-            let list = &mut spilled[self.old_node(column, junction) as usize];
+    /// A value that several children need is spilled once. The stage ends before this column.
+    fn spilled(&self, traced: &Traced, column: usize) -> Spilled {
+        let mut by_node = vec![Vec::new(); self.old.diagram.nodes(column)];
+        let mut place_in_pass = vec![None; traced.recording.values()];
+        for &(junction, value) in traced.computed().flat_map(|arrival| &arrival.values) {
+            let list = &mut by_node[self.old_node(column, junction) as usize];
             place_in_pass[value.id as usize].get_or_insert_with(|| {
                 list.push(value.id);
                 list.len() as u32 - 1
             });
         }
+        Spilled { by_node, place_in_pass }
+    }
+
+    fn split(&self, traced: Traced, column: usize, child_kinds: &[usize], kinds: &[Kind]) -> Split {
+        let Spilled { by_node: spilled, place_in_pass } = self.spilled(&traced, column);
+        let Traced { recording, inputs, arrivals, pending, originals } = traced;
         let run_lines = |node: usize| self.old.block_lines(column, node as Node);
         let mut pass_starts = vec![0];
         for (node, list) in spilled.iter().enumerate() {
             pass_starts.push(pass_starts[node] + list.len() * run_lines(node));
         }
 
-        let child = |((arrival, &kind), pieces): ((&Arrival, &usize), usize)| {
+        let mut child_kinds = child_kinds.iter();
+        let child = |(index, arrival): (usize, &Arrival)| {
+            let (lines, original) = (self.new.block_lines(column, arrival.node), originals[index]);
+            if original != index {
+                return Child {
+                    lines,
+                    origin: Origin::Twin(original),
+                    pieces: (pending[index] - pending[original]).into(),
+                };
+            }
             let mut values = arrival.values.iter().peekable();
             let mut slice = |junction: u32| {
                 let (_, value) = values.next_if(|(present, _)| *present == junction)?;
                 let node = self.old_node(column, junction) as usize;
                 Some(pass_starts[node] + place_in_pass[value.id as usize]? as usize * run_lines(node))
             };
+            let kind = *child_kinds.next().expect("each child that is computed has a kind");
             let slices = kinds[kind].junctions.iter().map(|&junction| slice(junction).unwrap_or(ABSENT)).collect();
-            Child { kind, lines: self.new.block_lines(column, arrival.node), slices, pieces }
+            Child { lines, origin: Origin::Computed { kind, slices }, pieces: pending[index].into() }
         };
-        let children = arrivals.iter().zip(child_kinds).zip(pending).map(child).collect();
+        let children = arrivals.iter().enumerate().map(child).collect();
         let pass = |(node, Compiled { program, groups }): (usize, Compiled)| Pass {
             program,
             inputs: groups.into_iter().map(|input| inputs[input]).collect(),

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::layout::Stages;
+use super::layout::{Layout, Stages};
+use super::step;
 use crate::model::Direction;
 use crate::states::{Budget, Diagram, Leg, Memo, Numbering, Product, Route, Row, Strip, TooLarge};
 
@@ -15,25 +16,36 @@ pub(super) struct Terrain {
     /// The set before each leg, and after the last.
     pub stations: Vec<usize>,
     pub stages: Stages,
-    pub survey: Survey,
+    /// By direction.
+    pub surveys: [Survey; 2],
     /// About how long it took to find.
     pub seconds: f64,
 }
 
 /// The row that leaves the largest set, up to its middle.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Survey {
     /// For each cut of the set and each column.
     pub additions: f64,
-    /// The entries that a stage spills, for each cut of the set.
-    pub spill: f64,
-    /// How many slices the first stage spills at most, by their old node.
-    pub first_slices: Vec<f64>,
+    /// The entries of all slices between two stages, for each cut of the set.
+    pub slices: f64,
+    /// The share of those, and of the additions, that is left after the first stage once equal ones are merged.
+    pub distinct: f64,
+    /// What the first stage spills: how many slices there are of each length.
+    pub first_spill: Vec<Slices>,
     /// The kinds of block in the middle of the row, before any are merged.
     pub kinds: f64,
     /// Of the product, in all columns.
     pub edges: f64,
     pub most_terms: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Slices {
+    pub count: f64,
+    /// Each is a block of about this many entries, and is padded in this many leaves.
+    pub entries: f64,
+    pub leaves: f64,
 }
 
 impl Terrain {
@@ -89,24 +101,40 @@ impl Terrain {
         });
         let leg = leg.expect("a board has a row");
         let holes = if let Leg::Row(holes) = &legs[leg] { holes.clone() } else { Default::default() };
-        let (old, new) = (&sets[stations[leg]], &sets[stations[leg + 1]]);
-        let product = Product::new(strip, &Row { holes, direction: Direction::Down }, old, new, budget)?;
-        let mut survey = Survey::new(&product, old, &stages, sizes[0]);
-        if stations[leg] != 0 {
-            survey.first_slices.clear();
-        }
-        Ok(Self { sets, sizes, stations, stages, survey, seconds: route.seconds })
+        let (above, below) = (&sets[stations[leg]], &sets[stations[leg + 1]]);
+        let survey = |direction, old: &Arc<Diagram>, new: &Arc<Diagram>| {
+            let product = Product::new(strip, &Row { holes: holes.clone(), direction }, old, new, budget)?;
+            Survey::new(&product, [old, new], &stages, sizes[0], budget)
+        };
+        let down = survey(Direction::Down, above, below)?;
+        let may_go_up = legs != [Leg::Stretch] || !strip.automaton.is_symmetric;
+        let up =
+            if may_go_up && sizes[0] > Survey::FEW_CUTS { survey(Direction::Up, below, above)? } else { down.clone() };
+        Ok(Self { sets, sizes, stations, stages, surveys: [down, up], seconds: route.seconds })
     }
 }
 
 impl Survey {
+    /// A sweep over fewer cuts is too quick for a closer look to pay.
+    const FEW_CUTS: f64 = 2e4;
+    /// From this many on, tracing the first stage costs little beside the sweep, and its memory matters.
+    const MANY_CUTS: f64 = 3e6;
+
     /// Follows the sets of junctions that the new cut's beginnings lead to, as the compiler will.
-    fn new(product: &Product, old: &Diagram, stages: &Stages, cuts: f64) -> Self {
+    fn new(
+        product: &Product,
+        sets: [&Arc<Diagram>; 2],
+        stages: &Stages,
+        cuts: f64,
+        budget: &Budget,
+    ) -> Result<Self, TooLarge> {
+        let old = sets[0];
+        let mut first_slices = vec![1.0];
         let first_boundary = stages.columns(0).end;
         let mut survey = Self {
             edges: product.layers.iter().map(|layer| layer.edge_count() as f64).sum(),
             most_terms: product.most_ways_in(),
-            spill: 1.0,
+            slices: 1.0,
             ..Self::default()
         };
         // Each kind of block, and how many blocks are of it.
@@ -124,6 +152,7 @@ impl Survey {
                 moves.clear();
                 let edges = junctions.iter().flat_map(|&junction| layer.edges(junction));
                 moves.extend(edges.map(|edge| (edge.written, edge.target)));
+                budget.spend(moves.len())?;
                 moves.sort_unstable();
                 for same_symbol in moves.chunk_by(|a, b| a.0 == b.0) {
                     targets.clear();
@@ -141,13 +170,32 @@ impl Survey {
             let suffixes = old.suffixes(column + 1);
             let per_cut =
                 |by_node: &[f64]| by_node.iter().zip(&suffixes).map(|(a, b)| a * b).sum::<f64>() / cuts.max(1.0);
-            survey.spill = survey.spill.max(per_cut(&slices));
+            survey.slices = survey.slices.max(per_cut(&slices));
             survey.additions = survey.additions.max(per_cut(&terms) - per_cut(&slices));
             survey.kinds = kinds.len() as f64;
             if column + 1 == first_boundary {
-                survey.first_slices = slices;
+                first_slices = slices;
             }
         }
-        survey
+
+        let entries = old.suffixes(first_boundary);
+        // The more slices a cut has, the more of them are equal.
+        survey.distinct = survey.slices.powf(-0.6);
+        if cuts > Self::MANY_CUTS {
+            let volume = |slices: &[f64]| {
+                slices.iter().zip(&entries).map(|(count, entries)| count * entries).sum::<f64>().max(1.0)
+            };
+            let layouts = sets.map(|set| Layout::new(set.clone(), stages, 1));
+            let distinct = step::first_slices(product, layouts.each_ref(), stages);
+            survey.distinct = volume(&distinct) / volume(&first_slices);
+            first_slices = distinct;
+        }
+        let at_leaves = vec![1.0; old.nodes(stages.leaves().start)];
+        let leaves = (first_boundary..stages.leaves().start)
+            .rev()
+            .fold(at_leaves, |after, column| old.sum_over_edges(column, &after));
+        let slices = |(node, count): (usize, f64)| Slices { count, entries: entries[node], leaves: leaves[node] };
+        survey.first_spill = first_slices.into_iter().enumerate().map(slices).collect();
+        Ok(survey)
     }
 }

@@ -8,17 +8,16 @@ use std::ops::Range;
 use super::layout::Layout;
 use super::recording::{Recording, Value};
 use crate::model::{Symbol, Weighing};
-use crate::states::{Node, Product};
+use crate::states::{Edge, Node, Product};
 
 /// One stage of one step.
 pub(super) struct Stage<'a> {
-    product: &'a Product,
     old: &'a Layout,
     new: &'a Layout,
-    weighing: Weighing,
     pub columns: Range<usize>,
-    /// For each column from the first and each old node, the ways to go on to the end of the stage.
-    infixes: Vec<Vec<usize>>,
+    /// For each of those.
+    transfers: Vec<Transfers>,
+    most_junctions: usize,
 }
 
 /// A way through the stage for the old cut.
@@ -30,6 +29,7 @@ pub(super) struct Infix {
 }
 
 /// What arrives at one way through the stage for the new cut.
+#[derive(PartialEq, Eq, Hash)]
 pub(super) struct Arrival {
     pub node: Node,
     /// By increasing junction.
@@ -43,28 +43,51 @@ pub(super) struct Held {
     pub start: usize,
 }
 
-/// An edge out of the front.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// An edge of the product, as the descent needs it.
+#[derive(Clone, Copy)]
 struct Transfer {
     written: Symbol,
-    target: u32,
-    /// Where the values that it reads start.
-    source: u32,
     pieces: u8,
+    target: u32,
+    /// Which of its junction's values it reads.
+    start: u32,
+    length: u32,
+}
+
+/// The transfers of one column. Those of a junction lie together, by the symbol that they write.
+struct Transfers {
+    all: Vec<Transfer>,
+    /// For each junction, and for one more.
+    starts: Vec<usize>,
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(product: &'a Product, [old, new]: [&'a Layout; 2], weighing: Weighing, columns: Range<usize>) -> Self {
-        let mut infixes = vec![vec![1; old.diagram.nodes(columns.end)]];
+    pub fn new(product: &Product, [old, new]: [&'a Layout; 2], weighing: Weighing, columns: Range<usize>) -> Self {
+        // For each old node after the column, the ways to go on to the end of the stage.
+        let mut infixes = vec![1; old.diagram.nodes(columns.end)];
+        let mut transfers = Vec::with_capacity(columns.len());
         for column in columns.clone().rev() {
-            infixes.push(old.diagram.sum_over_edges(column, &infixes[infixes.len() - 1]));
+            let layer = &product.layers[column];
+            let (mut all, mut starts) = (Vec::with_capacity(layer.edge_count()), vec![0]);
+            for (number, junction) in (0..).zip(&layer.junctions) {
+                // Both lists of edges go by the symbol that is read.
+                let (mut edges, mut start) = (layer.edges(number).iter().peekable(), 0);
+                for (read, next) in old.diagram.edges(column, junction.old) {
+                    let length = infixes[next as usize];
+                    while let Some(&Edge { written, pieces, target, .. }) = edges.next_if(|edge| edge.read == read) {
+                        all.push(Transfer { written, pieces: weighing.pieces(pieces, written), target, start, length });
+                    }
+                    start += length;
+                }
+                all[starts[number as usize]..].sort_by_key(|transfer| transfer.written);
+                starts.push(all.len());
+            }
+            transfers.push(Transfers { all, starts });
+            infixes = old.diagram.sum_over_edges(column, &infixes);
         }
-        infixes.reverse();
-        Self { product, old, new, weighing, columns, infixes }
-    }
-
-    fn infix_count(&self, column: usize, node: Node) -> usize {
-        self.infixes[column - self.columns.start][node as usize]
+        transfers.reverse();
+        let most_junctions = product.layers.iter().map(|layer| layer.junctions.len()).fold(0, usize::max);
+        Self { old, new, columns, transfers, most_junctions }
     }
 
     /// In increasing order.
@@ -85,8 +108,9 @@ impl<'a> Stage<'a> {
 
     /// The arrivals below a node of the new diagram, in increasing order of their symbols.
     pub fn trace(&self, recording: &mut Recording, node: Node, front: Vec<Held>, values: Vec<Value>) -> Vec<Arrival> {
+        let gathering = vec![None; self.most_junctions];
         let mut descent =
-            Descent { stage: self, recording, front, values, transfers: Vec::new(), arrivals: Vec::new() };
+            Descent { stage: self, recording, front, values, cursors: Vec::new(), gathering, arrivals: Vec::new() };
         descent.descend(self.columns.start, node, 0);
         descent.arrivals
     }
@@ -98,7 +122,10 @@ struct Descent<'a> {
     recording: &'a mut Recording,
     front: Vec<Held>,
     values: Vec<Value>,
-    transfers: Vec<Transfer>,
+    /// For each of `front`, its transfers that are still to come.
+    cursors: Vec<Range<usize>>,
+    /// For each junction of the front that is being made, where its values start.
+    gathering: Vec<Option<usize>>,
     arrivals: Vec<Arrival>,
 }
 
@@ -106,68 +133,46 @@ impl Descent<'_> {
     /// Depth first, so that a value is used soon after it is made. The front starts at `first`.
     fn descend(&mut self, column: usize, node: Node, first: usize) {
         let stage = self.stage;
-        if column == stage.columns.end {
+        let Some(transfers) = stage.transfers.get(column - stage.columns.start) else {
             let values = self.front[first..].iter().map(|held| (held.junction, self.values[held.start])).collect();
             return self.arrivals.push(Arrival { node, values });
-        }
+        };
         let (front_end, values_end) = (self.front.len(), self.values.len());
-        let transfers = self.list_transfers(column, first);
-        let mut next = transfers.start;
+        let own = |held: &Held| transfers.starts[held.junction as usize]..transfers.starts[held.junction as usize + 1];
+        self.cursors.truncate(first);
+        self.cursors.extend(self.front[first..].iter().map(own));
         for (symbol, child) in stage.new.diagram.edges(column, node) {
-            while next < transfers.end && self.transfers[next].written == symbol {
-                self.apply(self.transfers[next], column + 1, front_end);
-                next += 1;
+            for index in first..front_end {
+                let cursor = self.cursors[index].clone();
+                for transfer in transfers.all[cursor].iter().take_while(|transfer| transfer.written == symbol) {
+                    self.apply(transfer, self.front[index].start);
+                    self.cursors[index].start += 1;
+                }
             }
+            // In a fixed order, equal sums are made in the same way, and so are found again.
+            self.front[front_end..].sort_unstable_by_key(|held| held.junction);
+            self.front[front_end..].iter().for_each(|held| self.gathering[held.junction as usize] = None);
             self.descend(column + 1, child, front_end);
             self.front.truncate(front_end);
             self.values.truncate(values_end);
         }
-        self.transfers.truncate(transfers.start);
     }
 
-    /// Pushes the edges out of the front, sorted by what they write and then by their target.
-    fn list_transfers(&mut self, column: usize, first: usize) -> Range<usize> {
-        let (stage, start) = (self.stage, self.transfers.len());
-        let layer = &stage.product.layers[column];
-        for held in &self.front[first..] {
-            // Both lists of edges go by the symbol that is read.
-            let mut edges = layer.edges(held.junction).iter().peekable();
-            let mut source = held.start;
-            for (read, next) in stage.old.diagram.edges(column, layer.junctions[held.junction as usize].old) {
-                while let Some(edge) = edges.next_if(|edge| edge.read == read) {
-                    let pieces = stage.weighing.pieces(edge.pieces, edge.written);
-                    self.transfers.push(Transfer {
-                        written: edge.written,
-                        target: edge.target,
-                        source: source as u32,
-                        pieces,
-                    });
-                }
-                source += stage.infix_count(column + 1, next);
-            }
-        }
-        self.transfers[start..].sort_unstable();
-        start..self.transfers.len()
-    }
-
-    /// Adds an edge's values to the front before this column, which starts at `first`.
-    fn apply(&mut self, transfer: Transfer, column: usize, first: usize) {
-        let old_node = self.stage.product.layers[column].junctions[transfer.target as usize].old;
-        let (source, length) = (transfer.source as usize, self.stage.infix_count(column, old_node));
+    /// Adds a transfer's values to the front that is being made. Those of its junction start at `source`.
+    fn apply(&mut self, transfer: &Transfer, source: usize) {
+        let source = source + transfer.start as usize;
         let weighed = |value: Value| Value { pieces: value.pieces + u16::from(transfer.pieces), ..value };
-        match self.front[first..].last().filter(|held| held.junction == transfer.target) {
-            Some(&Held { start, .. }) => {
-                for index in 0..length {
-                    let term = weighed(self.values[source + index]);
-                    self.values[start + index] = self.recording.add(self.values[start + index], term);
-                }
+        let Some(start) = self.gathering[transfer.target as usize] else {
+            self.gathering[transfer.target as usize] = Some(self.values.len());
+            self.front.push(Held { junction: transfer.target, start: self.values.len() });
+            for index in source..source + transfer.length as usize {
+                self.values.push(weighed(self.values[index]));
             }
-            None => {
-                let start = self.values.len();
-                self.front.push(Held { junction: transfer.target, start });
-                self.values.extend_from_within(source..source + length);
-                self.values[start..].iter_mut().for_each(|value| *value = weighed(*value));
-            }
+            return;
+        };
+        for index in 0..transfer.length as usize {
+            let term = weighed(self.values[source + index]);
+            self.values[start + index] = self.recording.add(self.values[start + index], term);
         }
     }
 }

@@ -156,7 +156,7 @@ impl<'a> Itinerary<'a> {
     pub fn compile(course: &'a Course, walk: Walk, per_line: usize, context: Context) -> Result<Self> {
         let schedule = course.schedule(walk);
         let layouts: Vec<_> = (0..course.terrain.sets.len()).map(|set| course.layout(set, per_line)).collect();
-        let context = context.share(0.0).parallel_if(course.terrain.survey.edges > Self::EDGES_WORTH_THREADS);
+        let context = context.share(0.0).parallel_if(course.terrain.surveys[0].edges > Self::EDGES_WORTH_THREADS);
         let compile = |index: usize| {
             let Crossing { row, from, to, weighing } = &schedule.crossings[index];
             let (old, new) = (&layouts[*from], &layouts[*to]);

@@ -17,7 +17,7 @@ use crate::store::format_1::{self, Scheme};
 const NOMINAL: Resources = Resources { seconds: 1e5, ..Resources::new(1, 16e9, Isa::PORTABLE) };
 
 /// Parts can be kept and shared out, which is worth up to this many times the work.
-const WORTH_OF_PARTS: f64 = 10.0;
+const WORTH_OF_PARTS: f64 = 3.0;
 
 pub(super) enum Division {
     /// The answer needs no work, and is the only part.

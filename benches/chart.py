@@ -24,13 +24,20 @@ PANELS = [
         "log",
         {"profile DP in C++": "profile-dp dominoes", "FLINT": "flint-dominoes", "PARI/GP": "pari-dominoes"},
     ),
+    (
+        "knights",
+        "Knights on an n×n board, any number",
+        range(4, 20),
+        "linear",
+        {"profile DP in C++": "pieces-dp knights", "Graphillion": "graphillion-knights"},
+    ),
 ]
 COLOURS = {"transmat": "#d55e00", "profile DP in C++": "#0072b2", "Ganak": "#cc79a7", "FLINT": "#009e73"}
 
 
 def draw() -> Iterator[str]:
-    figure = Figure(figsize=(10, 4.3), layout="constrained")
-    for axes, (model, title, sides, scale, jobs) in zip(figure.subplots(1, 2, sharey=True), PANELS):
+    figure = Figure(figsize=(14, 4.3), layout="constrained")
+    for axes, (model, title, sides, scale, jobs) in zip(figure.subplots(1, len(PANELS), sharey=True), PANELS):
         lines: dict[str, dict[int, Run]] = {name: {} for name in ["transmat", *jobs]}
         for name, runs in lines.items():
             for n in sides:
@@ -52,5 +59,6 @@ def draw() -> Iterator[str]:
     figure.axes[0].set_ylabel("seconds, whole process")
     figure.axes[0].yaxis.set_major_formatter("{x:g}")
     figure.axes[1].xaxis.set_major_formatter("{x:g}")
-    figure.savefig(ROOT / "docs/chart.png", dpi=130)
+    figure.axes[2].xaxis.set_major_formatter("{x:g}")
+    figure.savefig(ROOT / "docs/chart.png", dpi=110)
     yield "![Time against the side of the board, for transmat and each peer](chart.png)"

@@ -26,6 +26,20 @@ TIMES = [
     ("count kings 20 --boundary torus", 10),
     ("count dominoes 24 -k any", 10),
     ("count kings 8x1e18 --hole 5,3 --mod 1e9+7", 0.1),
+    ("count dominoes 16x1e18 --hole 1,1 --hole 1,1e18 --mod 1e9+7", 0.02),
+    ("count dominoes 200x1e18 --hole 1,1 --hole 1,1e18 --mod 1e9+7", 2),
+    ("count dominoes 401 --hole 201,201", 10),
+    ("count dominoes 64 --boundary torus --hole 1,1 --hole 4,1", 5),
+    (f"count kings 20x1e18 --hole 3,4 --hole 9,1e9 --hole 15,5e17 --mod {PRIME}", 5),
+    (f"count kings 16x1e18 -k max --mod {PRIME}", 1),
+    ("count kings 40 -k max", 10),
+    ("count kings 26 -k 168", 1),
+    (f"count kings 6x1e18 -k max-1 --mod {PRIME}", 0.1),
+    ("count trominoes 9x12", 0.05),
+    ("count knights 6x1e18 --mod 1e9+7", 1),
+    ("count tetrominoes 4x1e18 --mod 1e6", 1),
+    (f"count pentominoes 5x1e18 --mod {PRIME}", 5),
+    ("formula knights -k 6", 1),
     ("recurrence kings 14", 10),
     ("recurrence dominoes 20", 10),
     ("formula kings -k 20", 1),
@@ -79,8 +93,8 @@ def scaling() -> Iterator[str]:
     yield at_most("`kings 28 -k max` to `kings 28`", count("kings 28 -k max").seconds / count("kings 28").seconds, 10)
     holed = count("kings 26 --hole 3,4").seconds
     yield at_most("`kings 26 --hole 3,4` to `kings 26`", holed / count("kings 26").seconds, 4)
-    yield at_least("`kings 32`, 1 thread to 2", count("kings 32 --threads 1").seconds / count("kings 32").seconds, 1.6)
-    for query, aim in ("kings 30", 250), ("kings 35 --max-memory 400M", 400):
+    yield at_least("`kings 32`, 1 thread to 2", count("kings 32 --threads 1").seconds / count("kings 32").seconds, 1.7)
+    for query, aim in ("kings 30", 250), ("kings 35 --max-memory 400M", 400), ("knights 18", 500):
         peak = count(query).json("peak_bytes") / 1e6
         yield row(f"`{query}`: peak memory", f"{peak:.0f} MB", f"{aim} MB", peak < aim)
 

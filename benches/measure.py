@@ -14,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 BINARY = str(ROOT / "target/release/transmat")
 PRIME = 998244353
+COMPILED_PEERS = ("profile-dp", "pieces-dp")
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def ours(words: str, text: str = "", timeout: float | None = None, budget: float
 def peer(words: str, timeout: float | None = None, budget: float = 3.0) -> Run:
     job, *arguments = words.split()
     script = [sys.executable, str(ROOT / "benches/peers/peers.py"), job]
-    program = [str(ROOT / "target/peers/profile_dp")] if job == "profile-dp" else script
+    program = [str(ROOT / "target/peers" / job.replace("-", "_"))] if job in COMPILED_PEERS else script
     return timed([*program, *arguments], timeout=timeout, budget=budget)
 
 

@@ -8,6 +8,10 @@ use transmat::{Boundary, Method, Pieces, Problem, Solver};
 const PRIME: u32 = 998_244_353;
 const TALL: u64 = 10u64.pow(18);
 
+fn described(words: &str, width: u64, height: u64) -> Problem {
+    Problem::of(words.parse().expect("the words are a description"), width, height)
+}
+
 fn methods(criterion: &mut Criterion) {
     let cases = [
         (Method::Sweep, Problem::kings(26, 26)),
@@ -17,6 +21,9 @@ fn methods(criterion: &mut Criterion) {
         (Method::Sweep, Problem::kings(18, 18).pieces(Pieces::Each)),
         (Method::Sweep, Problem::kings(16, 16).boundary(Boundary::Torus)),
         (Method::Sweep, Problem::dominoes(20, 20)),
+        (Method::Sweep, described("hard-hexagons", 26, 26)),
+        (Method::Sweep, described("knights", 15, 15)),
+        (Method::Sweep, described("tetrominoes", 10, 12)),
         (Method::Power, Problem::kings(8, TALL).modulo(PRIME)),
         (Method::Power, Problem::kings(8, 8).pieces(Pieces::Each)),
         (Method::Recurrence, Problem::kings(16, TALL).modulo(PRIME)),

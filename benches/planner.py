@@ -43,6 +43,21 @@ GRID = [
     "dominoes 22 -k any",
     "dominoes 10x1e18 -k any --mod 1e6",
     "dominoes 1e18 -k 16",
+    "wazirs 29",
+    "hard-hexagons 28",
+    "ferses 22 --hole 3,4",
+    "knights 17",
+    "knights 12 -k each",
+    "knights 13 --boundary cylinder",
+    "knights 10 --boundary torus",
+    "knights 8x1e18 --mod P",
+    "1x1+2x2+3x3 23",
+    "L3 21",
+    "trominoes 15",
+    "trominoes 6x1e18 --mod 1e6",
+    "tetrominoes 12",
+    "pentominoes 9x10",
+    "pentominoes 5x1e18 --mod P",
 ]
 
 

@@ -8,9 +8,9 @@ TALL = 10**18
 
 # The query, the peer's job, and the least ratio that we aim for.
 CASES = [
-    ("kings 26", "profile-dp kings 26 26", 400),
+    ("kings 26", "profile-dp kings 26 26", 450),
     ("kings 20 -k each", "profile-dp kings-by-k 20 20", 300),
-    ("dominoes 20 --method sweep", "profile-dp dominoes 20 20", 100),
+    ("dominoes 20 --method sweep", "profile-dp dominoes 20 20", 150),
     ("dominoes 1000", "flint-dominoes 1000 1000", 30),
     ("dominoes 16x1e6", "flint-dominoes-tall 16 1000000", 3),
     ("dominoes 2x1e8", "flint-dominoes-tall 2 100000000", 1.2),
@@ -19,6 +19,15 @@ CASES = [
     (f"kings 18x1e18 --mod {PRIME}", f"flint-kings-recurrence 18 {TALL} {PRIME}", 20),
     ("kings 12x1e18 --mod 1e6", f"flint-kings-power 12 {TALL} 1000000", 20),
     ("kings 12 -k 20", "graphillion-kings 12 12 20", 200),
+    ("wazirs 26", "pieces-dp wazirs 26 26", 300),
+    ("hard-hexagons 26", "pieces-dp hexagons 26 26", 200),
+    ("1x1+2x2+3x3 20", "pieces-dp I1,O4,O9 20 20", 200),
+    ("L3 18x30", "pieces-dp L3 18 30", 150),
+    ("knights 15", "pieces-dp knights 15 15", 100),
+    ("tetrominoes 10x12", "pieces-dp tetrominoes 10 12", 40),
+    ("pentominoes 9x10", "pieces-dp pentominoes 9 10", 30),
+    ("knights 9", "graphillion-knights 9 9", 1),
+    ("trominoes 6", "ganak-trominoes 6 6", 1),
 ]
 
 

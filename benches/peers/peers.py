@@ -6,6 +6,7 @@ usage: peers.py JOB ARG...      (peers.py with no job lists them)
 import subprocess
 import sys
 from collections.abc import Callable
+from itertools import combinations
 from typing import Any
 
 sys.set_int_max_str_digits(0)
@@ -23,8 +24,17 @@ def king_matrix(w: int, p: int) -> Any:
     return nmod_mat([[int(not t & (s | s << 1 | s >> 1)) for t in rows] for s in rows], p)
 
 
-def king_edges(w: int, h: int) -> list[tuple[int, int]]:
-    steps = ((0, 1), (1, -1), (1, 0), (1, 1))
+# (rows down, columns right)
+KING = ((0, 1), (1, -1), (1, 0), (1, 1))
+KNIGHT = ((1, -2), (1, 2), (2, -1), (2, 1))
+TROMINOES = (
+    ((0, 0), (0, 1), (0, 2)),
+    ((0, 0), (1, 0), (2, 0)),
+    *combinations(((0, 0), (0, 1), (1, 0), (1, 1)), 3),
+)
+
+
+def attack_edges(w: int, h: int, steps: tuple[tuple[int, int], ...]) -> list[tuple[int, int]]:
     return [
         (r * w + c + 1, (r + dr) * w + c + dc + 1)
         for r in range(h)
@@ -139,9 +149,34 @@ def graphillion_kings(w: int, h: int, k: int) -> object:
     """Exactly k kings, as the independent sets of the king graph in a ZDD."""
     from graphillion import Universe, VertexSetSet
 
-    edges = king_edges(w, h)
+    edges = attack_edges(w, h, KING)
     Universe.set_universe(edges, traversal="as-is")
     return VertexSetSet.independent_sets(edges).graph_size(k).len()
+
+
+def graphillion_knights(w: int, h: int) -> object:
+    """Any number of knights, in the same way. The board must have no cell that attacks nothing."""
+    from graphillion import Universe, VertexSetSet
+
+    edges = attack_edges(w, h, KNIGHT)
+    Universe.set_universe(edges, traversal="as-is")
+    return VertexSetSet.independent_sets(edges).len()
+
+
+def ganak_trominoes(w: int, h: int) -> object:
+    """Tilings as exact covers: a variable for each place of a tile, and each cell under exactly one."""
+    from pyganak import Counter
+
+    places = [[(r + dr, c + dc) for dr, dc in tile] for r in range(h) for c in range(w) for tile in TROMINOES]
+    places = [cells for cells in places if all(r < h and c < w for r, c in cells)]
+    covering: dict[tuple[int, int], list[int]] = {}
+    for variable, cells in enumerate(places, 1):
+        for cell in cells:
+            covering.setdefault(cell, []).append(variable)
+    clashes = {pair for variables in covering.values() for pair in combinations(variables, 2)}
+    counter = Counter()
+    counter.add_clauses([*covering.values(), *([-a, -b] for a, b in sorted(clashes))])
+    return counter.count()
 
 
 def ganak_kings(w: int, h: int) -> object:
@@ -149,7 +184,7 @@ def ganak_kings(w: int, h: int) -> object:
     from pyganak import Counter
 
     counter = Counter()
-    counter.add_clauses([[-a, -b] for a, b in king_edges(w, h)])
+    counter.add_clauses([[-a, -b] for a, b in attack_edges(w, h, KING)])
     return counter.count()
 
 
@@ -162,7 +197,9 @@ JOBS: tuple[Callable[..., object], ...] = (
     flint_kings_recurrence,
     flint_kings_tall,
     graphillion_kings,
+    graphillion_knights,
     ganak_kings,
+    ganak_trominoes,
 )
 
 if __name__ == "__main__":

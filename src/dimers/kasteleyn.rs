@@ -30,9 +30,11 @@ pub(crate) struct Kasteleyn {
 type Neighbours = Vec<(usize, bool)>;
 
 impl Kasteleyn {
+    /// The job, if the board is open and within reach.
     pub fn new(task: &Task, resources: Resources) -> Option<Self> {
         let (width, height) = (task.width.length.to_usize()?, task.height.length.to_usize()?);
-        (task.exact_bits() < 1e9).then(|| Self { task: task.clone(), width, height, resources })
+        let is_open = !task.width.wrapped && !task.height.wrapped;
+        (is_open && task.exact_bits() < super::MOST_BITS).then(|| Self { task: task.clone(), width, height, resources })
     }
 
     /// The matrix, unless the colours are too uneven for any tiling.

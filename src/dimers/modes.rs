@@ -91,20 +91,8 @@ impl Modes {
     }
 
     /// The product of z + z' over these modes z' of a side of `length`, given t = z + 2.
-    ///
-    /// It comes from u(n) and u(n+1), n = ⌊length/2⌋, of u(n+1) = t·u(n) − u(n−1) with u(0) = 0 and
-    /// u(1) = 1, by doubling n. There is no division, so any ring will do.
     pub fn product<R: Ring>(self, ring: &R, t: &R::Elem, length: &BigUint, context: Context) -> Result<R::Elem> {
-        let (mut low, mut high) = (ring.number(0), ring.number(1));
-        let doublings = length.bits().saturating_sub(1);
-        for bit in (1..=doublings).rev() {
-            let odd = length.bit(bit);
-            (low, high) = match bit == doublings {
-                true => (high, t.clone()),
-                false => double(ring, t, &low, &high, odd, context),
-            };
-            context.share(ring.doubling_share(bit - 1, doublings)).done()?;
-        }
+        let (low, high) = ladder(ring, t, length, context)?;
         Ok(self.finish(ring, t, &low, &high, length.bit(0)))
     }
 
@@ -119,6 +107,22 @@ impl Modes {
             (Self::Periodic, false) => ring.sub(&lucas(), &ring.number(2)),
         }
     }
+}
+
+/// u(n) and u(n+1), n = ⌊length/2⌋, of u(n+1) = t·u(n) − u(n−1) with u(0) = 0 and u(1) = 1, by
+/// doubling n. There is no division, so any ring will do.
+pub(super) fn ladder<R: Ring>(ring: &R, t: &R::Elem, length: &BigUint, context: Context) -> Result<(R::Elem, R::Elem)> {
+    let (mut low, mut high) = (ring.number(0), ring.number(1));
+    let doublings = length.bits().saturating_sub(1);
+    for bit in (1..=doublings).rev() {
+        let odd = length.bit(bit);
+        (low, high) = match bit == doublings {
+            true => (high, t.clone()),
+            false => double(ring, t, &low, &high, odd, context),
+        };
+        context.share(ring.doubling_share(bit - 1, doublings)).done()?;
+    }
+    Ok((low, high))
 }
 
 /// From u(n), u(n+1) to the pair at 2n, or at 2n + 1 if `odd`.

@@ -6,6 +6,7 @@
 mod buffer;
 mod field;
 mod heads;
+mod narrow;
 mod program;
 mod rings;
 mod transpose;
@@ -15,6 +16,7 @@ pub(crate) use buffer::Buffer;
 pub(crate) use field::{Field, half_word_dot};
 pub(crate) use heads::Heads;
 pub(crate) use program::{ABSENT, Block, Input, Op, Program, Runs, Source, Twin, copy_to_twins};
+pub(crate) use narrow::NarrowSums;
 pub(crate) use rings::{DotRing, Lane, LaneRing, Leading, Line, Modular, ReducedRing, Wrapping};
 pub(crate) use word::{LINE_BYTES, Word};
 

@@ -105,6 +105,18 @@ pub(crate) const INTERVAL_BIT: f64 = 1e-9;
 pub(crate) const MODE_PAIR: f64 = 2e-12;
 /// Each unit of width² · bits, in the same product.
 pub(crate) const MODE_PAIR_BIT: f64 = 1e-13;
+/// One addition of residues below 2^31 in a particle's vector, on the best vector instructions.
+pub(crate) const NARROW_ADDITION: f64 = 0.6e-10;
+/// One product of them, in a sum of many slices.
+pub(crate) const NARROW_SUM_TERM: f64 = 0.8e-10;
+/// Each slice in such a sum, apart from its entries.
+pub(crate) const SUM_SLICE: f64 = 3e-9;
+/// What every operation on a particle's vector costs, however short that is.
+pub(crate) const SLICE_CALL: f64 = 1.5e-8;
+/// Inverting a pivot that fits a word.
+pub(crate) const WORD_INVERSE: f64 = 2e-7;
+/// What the particles' way from one row with holes to the next costs, however few they are.
+pub(crate) const PARTICLE_STAGE: f64 = 5e-7;
 
 // Planning and printing.
 

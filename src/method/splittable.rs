@@ -4,24 +4,25 @@ use std::fmt;
 
 use super::Resources;
 use super::sweep::SweepResidues;
-use crate::dimers::{self, ByPrimes, Kasteleyn};
+use crate::dimers::{self, ByPrimes, Kasteleyn, Particles};
 use crate::model::Task;
-use crate::modular::Modular;
+use crate::modular::{self, Modular};
 use crate::problem::Method;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Splittable {
     Modes,
     Kasteleyn,
+    Particles,
     Sweep,
 }
 
 impl Splittable {
-    pub const ALL: [Self; 3] = [Self::Modes, Self::Kasteleyn, Self::Sweep];
+    pub const ALL: [Self; 4] = [Self::Modes, Self::Kasteleyn, Self::Particles, Self::Sweep];
 
     pub fn method(self) -> Method {
         match self {
-            Self::Modes | Self::Kasteleyn => Method::Determinant,
+            Self::Modes | Self::Kasteleyn | Self::Particles => Method::Determinant,
             Self::Sweep => Method::Sweep,
         }
     }
@@ -34,6 +35,10 @@ impl Splittable {
         Some(match self {
             Self::Modes if dimers::applies(task) && !has_holes => Box::new(ByPrimes::new(task, resources)?),
             Self::Kasteleyn if dimers::applies(task) && has_holes => Box::new(Kasteleyn::new(task, resources)?),
+            Self::Particles if dimers::applies(task) && has_holes => {
+                let directions = [task, &task.transposed()].map(|task| Particles::exact(task, resources));
+                Box::new(resources.best(directions.into_iter().flatten(), |job| modular::cost(job, resources.threads))?)
+            }
             Self::Sweep => Box::new(SweepResidues::splittable(task, resources)?),
             _ => return None,
         })
@@ -45,6 +50,7 @@ impl fmt::Display for Splittable {
         f.pad(match self {
             Self::Modes => "modes",
             Self::Kasteleyn => "kasteleyn",
+            Self::Particles => "particles",
             Self::Sweep => "sweep",
         })
     }

@@ -1,6 +1,7 @@
 //! The library through its public interface.
 
 mod brute_force;
+mod dimers;
 mod methods;
 mod pieces;
 mod structure;

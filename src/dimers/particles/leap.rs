@@ -1,0 +1,201 @@
+//! The matrix of many rows without holes, which a few polynomials hold.
+//!
+//! Let T join neighbouring columns. The halves of a vector follow x(n+1) = T·x(n) + x(n−1), so
+//! Fibonacci's polynomials in T give them after 2k rows. With the u(k) of [`modes::ladder`] at
+//! t = T² + 2, the matrix is u(k+1) − u(k) among the first row's sources, u(k) − u(k−1) among the
+//! other columns, and T·u(k) between the two. It is symmetric.
+//!
+//! On a ring T is z + 1/z, for the shift z by one column. An open row is a ring of 2(width + 1)
+//! columns, on which each column has a negative mirror image. Either way the matrix can be read
+//! off a polynomial in y = z², and t = y + 4 + 1/y.
+
+use num_bigint::BigUint;
+
+use super::entries::{Entries, Prices, Vector};
+use super::row::{Parity, Row, Seam};
+use crate::arith::{Ring, Semiring, poly};
+use crate::context::Context;
+use crate::dimers::modes;
+use crate::error::Result;
+use crate::machine::rates;
+
+/// The polynomials that are the same in 1/y as in y, where y^`period` is 1 or −1. Each has `period` terms.
+struct Cyclic<'a, R> {
+    scalars: &'a R,
+    period: usize,
+    is_negacyclic: bool,
+}
+
+impl<R: Entries> Cyclic<'_, R> {
+    /// A coefficient, as it reads one period further on.
+    fn wrapped(&self, coefficient: &R::Elem) -> R::Elem {
+        if self.is_negacyclic { self.scalars.neg(coefficient) } else { coefficient.clone() }
+    }
+
+    /// The coefficients of y^−period up to y^period.
+    fn unrolled(&self, polynomial: &[R::Elem]) -> Vector<R> {
+        let before = polynomial.iter().map(|coefficient| self.wrapped(coefficient));
+        before.chain(polynomial.iter().cloned()).chain([self.wrapped(&polynomial[0])]).collect()
+    }
+
+    /// y + 4 + 1/y.
+    fn t(&self) -> Vector<R> {
+        let one = self.unrolled(&self.number(1));
+        let neighbours = one[self.period - 1..].windows(3).map(|terms| self.scalars.add(&terms[0], &terms[2]));
+        self.add(&self.number(4), &neighbours.collect())
+    }
+}
+
+impl<R: Entries> Semiring for Cyclic<'_, R> {
+    type Elem = Vector<R>;
+
+    fn number(&self, value: u64) -> Vector<R> {
+        let mut constant = vec![self.scalars.number(0); self.period];
+        constant[0] = self.scalars.number(value);
+        constant
+    }
+
+    fn add(&self, a: &Vector<R>, b: &Vector<R>) -> Vector<R> {
+        poly::zip_with(self.scalars, a, b, R::add)
+    }
+
+    /// By symmetry, half of the product gives the rest.
+    fn mul(&self, a: &Vector<R>, b: &Vector<R>) -> Vector<R> {
+        let (period, b) = (self.period, self.unrolled(b));
+        let terms: Vec<_> = a.iter().enumerate().map(|(degree, factor)| (factor, &b[period - degree..])).collect();
+        let mut product = Vec::with_capacity(period);
+        product.resize(period / 2 + 1, self.scalars.number(0));
+        self.scalars.add_combination(&mut product, &terms);
+        for degree in product.len()..period {
+            product.push(self.wrapped(&product[period - degree]));
+        }
+        product
+    }
+
+    fn grows(&self) -> bool {
+        false
+    }
+}
+
+impl<R: Entries> Ring for Cyclic<'_, R> {
+    fn sub(&self, a: &Vector<R>, b: &Vector<R>) -> Vector<R> {
+        poly::zip_with(self.scalars, a, b, R::sub)
+    }
+}
+
+/// The matrix of an even number of rows.
+pub(super) struct Leap<'a, R: Entries> {
+    ring: &'a R,
+    row: Row,
+    sources: Parity,
+    /// Each holds the coefficient of z^e at `period` + ⌊e/2⌋, for every e of one parity.
+    among_sources: Vector<R>,
+    among_others: Vector<R>,
+    between: Vector<R>,
+}
+
+impl<'a, R: Entries> Leap<'a, R> {
+    /// It takes `rows` rounded down to an even number, of which the first has these `sources`.
+    pub fn new(ring: &'a R, row: Row, sources: Parity, rows: &BigUint, context: Context) -> Result<Self> {
+        let cyclic = Cyclic { scalars: ring, period: period(row), is_negacyclic: row.seam == Seam::Minus };
+        let t = cyclic.t();
+        let (middle, next) = modes::ladder(&cyclic, &t, rows, context)?;
+        let previous = cyclic.sub(&cyclic.mul(&t, &middle), &next);
+        Ok(Self {
+            ring,
+            row,
+            sources,
+            among_sources: cyclic.unrolled(&cyclic.sub(&next, &middle)),
+            among_others: cyclic.unrolled(&cyclic.sub(&middle, &previous)),
+            between: cyclic.unrolled(&middle).windows(2).map(|pair| ring.add(&pair[0], &pair[1])).collect(),
+        })
+    }
+
+    /// Takes a vector through the rows. If only columns of one parity are `wanted`, it leaves the others as they were.
+    pub fn apply(&self, vector: &mut [R::Elem], wanted: Option<Parity>) {
+        let (ring, row, zero) = (self.ring, self.row, self.ring.number(0));
+        let before = vector[..row.width].to_vec();
+        let mirrored: Vec<_> = match row.seam {
+            Seam::Open => before.iter().map(|entry| ring.neg(entry)).collect(),
+            Seam::Plus | Seam::Minus => Vec::new(),
+        };
+        let mut terms = Vec::with_capacity(before.len() + mirrored.len());
+        for to in Parity::BOTH.into_iter().filter(|&parity| wanted != Some(parity.other())) {
+            terms.clear();
+            for from in Parity::BOTH {
+                let coefficients = self.coefficients(from, to);
+                let origin = 2 * period(row) + to as usize;
+                let columns = (from as usize..).step_by(2).zip(row.half(from));
+                for (column, position) in columns.filter(|&(_, position)| before[position] != zero) {
+                    terms.push((&before[position], &coefficients[(origin - column) / 2..]));
+                    if let Some(image) = mirrored.get(position) {
+                        // The mirror image of column c is column −c − 2.
+                        terms.push((image, &coefficients[(origin + column + 2) / 2..]));
+                    }
+                }
+            }
+            let after = &mut vector[row.half(to)];
+            after.fill(zero.clone());
+            ring.add_combination(after, &terms);
+        }
+    }
+
+    fn coefficients(&self, from: Parity, to: Parity) -> &[R::Elem] {
+        if from != to {
+            &self.between
+        } else if from == self.sources {
+            &self.among_sources
+        } else {
+            &self.among_others
+        }
+    }
+}
+
+/// The power of y that is 1 or −1.
+fn period(row: Row) -> usize {
+    if row.seam == Seam::Open { row.width + 1 } else { row.width / 2 }
+}
+
+impl Prices {
+    /// The time of [`Leap::new`].
+    pub fn making_leap(self, row: Row, rows: &BigUint) -> f64 {
+        let period = period(row) as f64;
+        let sums = 4.0 * period * self.addition + rates::POLYNOMIAL_CALL;
+        let products = 2.5 * rows.bits() as f64 + 1.0;
+        products * (self.combination(period, period / 2.0 + 1.0) + sums)
+    }
+
+    /// The time of [`Leap::apply`], from this many `occupied` columns to this many `wanted` ones.
+    pub fn leaping(self, row: Row, occupied: f64, wanted: f64) -> f64 {
+        let (width, terms) = (row.width as f64, if row.seam == Seam::Open { 2.0 * occupied } else { occupied });
+        let one_parity = self.combination(terms, width / 2.0) + width * rates::WORD_MULTIPLY_ADD;
+        2.0 * wanted / width * one_parity + self.step(width) + rates::ALLOCATION
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arith::Words;
+
+    #[test]
+    fn a_leap_is_its_rows_one_by_one() {
+        let (mut random, ring) = (fastrand::Rng::with_seed(1), &Words::new(1_000_003));
+        for (width, seam) in (1..=12).flat_map(|width| [Seam::Open, Seam::Plus, Seam::Minus].map(|seam| (width, seam)))
+        {
+            let row = Row { width, seam: if width % 2 == 0 { seam } else { Seam::Open } };
+            for (rows, sources) in [0u32, 2, 4, 6, 26, 100].into_iter().flat_map(|rows| Parity::BOTH.map(|p| (rows, p)))
+            {
+                let mut stepped: Vec<_> = (0..width).map(|_| random.u64(..1000) * random.u64(..2)).collect();
+                let mut leapt = stepped.clone();
+                for _ in 0..rows / 2 {
+                    row.step(ring, &mut stepped, sources);
+                    row.step(ring, &mut stepped, sources.other());
+                }
+                let leap = Leap::new(ring, row, sources, &rows.into(), Context::for_tests()).unwrap();
+                leap.apply(&mut leapt, None);
+                assert_eq!(leapt, stepped, "{rows} of {row:?}");
+            }
+        }
+    }
+}

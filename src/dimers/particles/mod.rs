@@ -1,0 +1,141 @@
+//! Tilings of a board with holes, by powers of a matrix with one line for each column.
+//!
+//! Count columns c and rows r from 0. A mask has a *particle* in column c if its bit differs from
+//! the parity of c + r. An upright domino then leaves the particles as they are, and a flat one makes
+//! a particle hop from a column with c + r odd to a free neighbour. No particle passes another, so
+//! the counts for all masks are the maximal minors of a matrix with one vector for each particle:
+//!
+//! - A [`row`] adds each column with c + r odd to its neighbours, and a [`leap`] takes many rows.
+//! - A hole with c + r even adds a particle, and any other takes one away.
+//! - An open board ends with one minor. If the height is a ring, the trace is a determinant too, or
+//!   half a sum of four on a torus, and for an odd height it is a Pfaffian.
+//!
+//! Nothing divides by what may be no unit, so any modulus will do.
+
+mod elimination;
+mod entries;
+mod leap;
+mod route;
+mod row;
+mod walk;
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use crate::arith::with_scalars;
+use crate::context::Context;
+use crate::cost::{Cost, Resources};
+use crate::error::Result;
+use crate::model::{Side, Task};
+use crate::modular::{Modular, Points, Residues};
+use elimination::Algebra;
+use entries::{Entries, Narrow, Prices};
+use route::{Pace, Route};
+use walk::Walk;
+
+/// As a [`Modular`] job it gives the count's own residues, whichever way it crosses the board.
+pub(crate) struct Particles {
+    route: Route,
+    bits: f64,
+    resources: Resources,
+}
+
+impl Particles {
+    /// Around a ring of odd length, the columns have no parity for the particles to go by.
+    pub fn can_cross(side: &Side) -> bool {
+        !(side.wrapped && side.is_odd())
+    }
+
+    /// The job that goes row by row along the task's height, if there is one.
+    pub fn new(task: &Task, resources: Resources) -> Option<Self> {
+        let route = Self::can_cross(&task.width).then(|| Route::new(task))??;
+        Some(Self { route, bits: task.exact_bits(), resources })
+    }
+
+    /// The same, if there are also enough primes for the exact count.
+    pub fn exact(task: &Task, resources: Resources) -> Option<Self> {
+        (task.exact_bits() < super::MOST_BITS).then(|| Self::new(task, resources))?
+    }
+
+    pub fn width(&self) -> usize {
+        self.route.width
+    }
+
+    /// The cost of [`Self::count_modulo`].
+    pub fn cost_modulo(&self, modulus: &BigUint) -> Cost {
+        let prices = Prices::modulo(&self.working_modulus(modulus), self.resources.isa);
+        let Cost { seconds, bytes } = self.route.cost(prices);
+        let width = self.route.width as f64;
+        let is_shared = prices.extracting(width, width) > Context::WORTH_THREADS / 4.0;
+        let threads = if is_shared { (self.resources.threads as f64).min(width / 2.0).max(1.0) } else { 1.0 };
+        Cost {
+            seconds: seconds / threads,
+            bytes: bytes + self.route.bytes() + threads * width * (2.0 * prices.bytes + 96.0),
+        }
+    }
+
+    /// A number that leaves the count's remainder.
+    pub fn count_modulo(&self, modulus: &BigUint, context: Context) -> Result<BigUint> {
+        let prices = Prices::modulo(&self.working_modulus(modulus), self.resources.isa);
+        self.count_at(modulus, prices, &self.paces(prices), context)
+    }
+
+    /// A sum that is to be halved needs one more bit, unless 2 has an inverse.
+    fn working_modulus(&self, modulus: &BigUint) -> BigUint {
+        modulus << u32::from(self.route.counts_twice() && modulus.is_even())
+    }
+
+    fn paces(&self, prices: Prices) -> Vec<Pace> {
+        (0..self.route.stages.len()).map(|index| self.route.pace(index, prices)).collect()
+    }
+
+    fn count_at(&self, modulus: &BigUint, prices: Prices, paces: &[Pace], context: Context) -> Result<BigUint> {
+        if !self.route.is_passable() {
+            return Ok(BigUint::ZERO);
+        }
+        let modulus = self.working_modulus(modulus);
+        let total = match Narrow::holding(&modulus, self.resources.isa) {
+            Some(ring) => self.total(&ring, prices, paces, context)?,
+            None => with_scalars!(Some(&modulus), |ring| self.total(ring, prices, paces, context)?),
+        };
+        Ok(match self.route.counts_twice() {
+            // Only a residue modulo an odd number can be odd here.
+            true if total.is_odd() => (total + modulus) >> 1,
+            true => total >> 1,
+            false => total,
+        })
+    }
+
+    fn total<R: Entries>(&self, ring: &R, prices: Prices, paces: &[Pace], context: Context) -> Result<BigUint> {
+        let walk = Walk { algebra: Algebra { ring, prices }, route: &self.route, paces };
+        Ok(ring.count(&walk.total(context)?))
+    }
+}
+
+impl Modular for Particles {
+    fn bits(&self) -> f64 {
+        self.bits
+    }
+
+    fn primes_at_once(&self) -> usize {
+        16
+    }
+
+    fn cost(&self, primes: f64, _points: f64) -> Cost {
+        let one = self.route.cost(Prices::narrow(self.resources.isa));
+        let threads = primes.clamp(1.0, self.resources.threads as f64);
+        Cost { seconds: primes * one.seconds / threads, bytes: threads * one.bytes + self.route.bytes() }
+    }
+
+    fn residues(&self, primes: &[u64], _: Points, context: Context) -> Result<Vec<Residues>> {
+        let prices = Prices::narrow(self.resources.isa);
+        let (paces, each) = (self.paces(prices), context.with_threads(1).one_of(primes.len()));
+        let residue = |index: usize| {
+            each.share(0.0).done()?;
+            let residue = self.count_at(&primes[index].into(), prices, &paces, each)?;
+            Ok(residue.to_u64().expect("a residue is below its prime"))
+        };
+        Ok(vec![Residues::new(context.map(primes.len(), residue).into_iter().collect::<Result<_>>()?)])
+    }
+}

@@ -23,7 +23,7 @@ enum Shape {
 const PARALLEL_PRIMES: usize = 256;
 
 impl Crt {
-    /// The moduli must be distinct primes below 2^63, or a single number below 2^63.
+    /// The moduli must be below 2^63, and no two may share a factor.
     pub fn new(primes: &[u64], context: Context) -> Self {
         let (mut tree, cofactor_sum) = Self::multiply(primes, context);
         tree.weigh(cofactor_sum, context);

@@ -24,8 +24,26 @@ pub(crate) fn step_seconds(isa: Isa, prime: u64) -> f64 {
 /// The monic polynomial of least degree whose coefficients, constant first, give 0 against every
 /// run of the terms: Berlekamp and Massey's algorithm.
 pub(crate) fn shortest_recurrence(isa: Isa, prime: u64, terms: &[u64], context: Context) -> Result<Vec<u64>> {
-    in_lanes!(isa, prime, shortest_recurrence(terms, context))
+    let mut term = |index: usize| {
+        if index.is_multiple_of(256) {
+            context.share(512.0 * index as f64 / (terms.len() as f64).powi(2)).done()?;
+        }
+        Ok(terms[index])
+    };
+    in_lanes!(isa, prime, fit(terms.len(), terms.len(), &mut term))
 }
+
+/// The same for terms that are asked for one by one, until the polynomial has long gone on to fit them. That
+/// makes it a guess, which the caller must prove.
+pub(crate) fn guess_recurrence(isa: Isa, prime: u64, most_terms: usize, term: Terms) -> Result<Vec<u64>> {
+    /// A wrong polynomial fits so many random bits by chance too rarely to matter for the time.
+    const CONVINCING_BITS: u32 = 40;
+    let spare_terms = CONVINCING_BITS.div_ceil(prime.ilog2()) as usize;
+    in_lanes!(isa, prime, fit(most_terms, spare_terms, term))
+}
+
+/// It is called with 0, 1, 2, … in turn.
+type Terms<'a> = &'a mut dyn FnMut(usize) -> Result<u64>;
 
 /// The first `length` coefficients of the polynomial with these values at 0, 1, 2, …. There must
 /// be no more values than the prime.
@@ -38,26 +56,24 @@ struct Lanes<W> {
     ring: Words,
 }
 
-fn narrow<'a, W: Word>(values: impl Iterator<Item = &'a u64>) -> Vec<W> {
-    values.map(|&value| W::truncate(value)).collect()
-}
-
 impl<W: Word> Lanes<W> {
     fn new(isa: Isa, prime: u64) -> Self {
         Self { field: Field::new(isa, prime), ring: Words::new(prime) }
     }
 
-    fn shortest_recurrence(&self, terms: &[u64], context: Context) -> Result<Vec<u64>> {
-        let backwards = narrow::<W>(terms.iter().rev());
+    /// Stops early once `spare_terms` more have fitted than the polynomial needs to be determined.
+    fn fit(&self, count: usize, spare_terms: usize, term: Terms) -> Result<Vec<u64>> {
+        let mut backwards = vec![W::zero(); count];
         // `current` fits the terms so far. `earlier` last failed `gap` terms ago, by 1 / `scale`.
         let (mut current, mut earlier, mut spare) = (vec![W::one()], vec![W::one()], Vec::new());
         let (mut gap, mut scale) = (0, 1);
-        for index in 0..terms.len() {
-            if index % 256 == 0 {
-                context.share(512.0 * index as f64 / (terms.len() as f64).powi(2)).done()?;
+        for index in 0..count {
+            if index >= 2 * (current.len() - 1) + spare_terms {
+                break;
             }
+            backwards[count - 1 - index] = W::truncate(term(index)?);
             gap += 1;
-            let miss = self.field.dot(&current, &backwards[terms.len() - 1 - index..]);
+            let miss = self.field.dot(&current, &backwards[count - 1 - index..]);
             if miss == 0 {
                 continue;
             }

@@ -194,6 +194,10 @@ pub(crate) const LEADING_TERM: f64 = 1.8e-8;
 pub(crate) const RECURRENCE_SETUP: f64 = 1e-5;
 /// One term of one mode's sequence, modulo a prime.
 pub(crate) const MODE_TERM: f64 = 8e-9;
+/// Setting up the vectors and polynomials of one leap over a stretch of rows.
+pub(crate) const LEAP_SETUP: f64 = 1e-5;
+/// One pass over a short vector beside its row, apart from its entries.
+pub(crate) const SLICE_CALL: f64 = 5e-8;
 
 // The profile DP.
 

@@ -7,12 +7,21 @@ use num_bigint::{BigInt, BigUint};
 
 use crate::dimers::modes::Modes;
 use crate::error::Result;
-use crate::model::{Puzzle, Side, Task};
+use crate::model::Task;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Key {
-    Recurrence { puzzle: Puzzle, width: Side, cyclic: bool, prime: Option<u64> },
-    ModePolynomial { modes: Modes, length: u64, modulus: Option<BigUint> },
+    /// In the length of one stretch. The board is the exact task without that stretch's rows.
+    Recurrence {
+        board: Task,
+        stretch: usize,
+        prime: Option<u64>,
+    },
+    ModePolynomial {
+        modes: Modes,
+        length: u64,
+        modulus: Option<BigUint>,
+    },
     SeriesBase(Task),
 }
 
@@ -66,21 +75,24 @@ impl Cache {
 }
 
 impl Key {
-    fn modulus(&self) -> Option<&BigUint> {
+    /// A key is small but for its modulus and its holes.
+    fn bytes(&self) -> u64 {
+        let of_modulus = |modulus: &Option<BigUint>| modulus.as_ref().map_or(0, BigUint::bits) / 8;
         match self {
-            Self::Recurrence { .. } => None,
-            Self::ModePolynomial { modulus, .. } => modulus.as_ref(),
-            Self::SeriesBase(task) => task.modulus.as_ref(),
+            Self::Recurrence { board, .. } => 2 * PER_NUMBER * board.holes.len() as u64,
+            Self::ModePolynomial { modulus, .. } => of_modulus(modulus),
+            Self::SeriesBase(task) => of_modulus(&task.modulus),
         }
     }
 }
 
-/// The memory of an entry. A key is small but for its modulus.
+const PER_ENTRY: u64 = 2048;
+const PER_NUMBER: u64 = 64;
+
+/// The memory of an entry.
 fn bytes(key: &Key, value: &[BigInt]) -> u64 {
-    const PER_ENTRY: u64 = 2048;
-    const PER_NUMBER: u64 = 64;
     let numbers: u64 = value.iter().map(|number| PER_NUMBER + number.bits() / 8).sum();
-    PER_ENTRY + key.modulus().map_or(0, BigUint::bits) / 8 + numbers
+    PER_ENTRY + key.bytes() + numbers
 }
 
 impl Entries {

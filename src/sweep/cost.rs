@@ -261,6 +261,7 @@ impl Lanes {
         let has_one_vector = bill.schedule.walk == Walk::Halved && !course.halved_walk_copies();
         let bottom =
             course.terrain.sizes[course.terrain.stations[course.terrain.stations.len() - 1]] / course.states().max(1.0);
+        let bottom = if course.climbed_rows > 0 { 1.0 } else { bottom };
         let second = if has_one_vector { 0.0 } else { Buffer::footprint(lines * bottom) };
         let team = Buffer::footprint(lines) + second + bill.scratch_bytes(threads);
         let word_bytes = if let Entry::Head { terms } = self.entry { 24.0 * terms as f64 } else { 8.0 };

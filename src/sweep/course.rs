@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use num_traits::ToPrimitive;
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
 
 use super::layout::Layout;
 use super::terrain::Terrain;
@@ -42,12 +43,14 @@ pub(crate) struct Course {
     pub cyclic: bool,
     /// Pieces have a weight other than 1.
     pub weighted: bool,
-    /// One height only, if there are holes.
+    /// With holes, they differ only in the length of one stretch.
     pub heights: Heights,
     pub(super) has_holes: bool,
     pub(super) terrain: Arc<Terrain>,
     /// From the top down.
     pub(super) passages: Vec<Passage>,
+    /// The last rows, which every walk takes from the bottom up. All heights share them.
+    pub(super) climbed_rows: u64,
 }
 
 /// Consecutive rows that are alike, and the numbers of the sets above and below each.
@@ -74,6 +77,40 @@ impl Course {
         } else {
             Self::legs(task, heights.last())?
         };
+        Self::along(task, strip, legs, weighted, heights, budget)
+    }
+
+    /// A course for totals, on which each *stretch* of rows without holes has one set of cuts, and so may be
+    /// given any length. It comes with their lengths on the task's board. There is at least one.
+    pub fn stretched(task: &Task, budget: &Budget) -> Result<(Self, Vec<BigUint>), TooLarge> {
+        let strip = Strip::of(task)?;
+        let (mut legs, mut lengths, mut taken) = (Vec::new(), Vec::new(), BigUint::ZERO);
+        for (row, holes) in task.holes_by_row() {
+            let length = &row - taken - 1u32;
+            if !length.is_zero() {
+                legs.push((Leg::Stretch, 1));
+                lengths.push(length);
+            }
+            legs.push((Leg::Row(holes), 1));
+            taken = row;
+        }
+        if taken < task.height.length || lengths.is_empty() {
+            legs.push((Leg::Stretch, 1));
+            lengths.push(&task.height.length - taken);
+        }
+        let heights = Heights::only(legs.len() as u64);
+        Ok((Self::along(task, strip, legs, false, heights, budget)?, lengths))
+    }
+
+    fn along(
+        task: &Task,
+        strip: Strip,
+        legs: Vec<(Leg, u64)>,
+        weighted: bool,
+        heights: Heights,
+        budget: &Budget,
+    ) -> Result<Self, TooLarge> {
+        let (cyclic, has_holes) = (task.height.wrapped, !task.holes.is_empty());
         let kinds: Vec<_> = legs.iter().map(|(leg, _)| leg.clone()).collect();
         let terrain = Terrain::new(&strip, &kinds, cyclic, budget)?;
 
@@ -88,7 +125,7 @@ impl Course {
                 _ => passages.push(next),
             }
         }
-        Ok(Self { strip, cyclic, weighted, heights, has_holes, terrain, passages })
+        Ok(Self { strip, cyclic, weighted, heights, has_holes, terrain, passages, climbed_rows: 0 })
     }
 
     /// Each leg with its number of rows.
@@ -111,10 +148,42 @@ impl Course {
         Ok(legs)
     }
 
-    /// The same course for other heights. It must have been made for several.
-    pub fn with_heights(&self, heights: Heights) -> Self {
-        let passages = vec![Passage { rows: heights.last(), ..self.passages[0].clone() }];
+    /// The places among the passages of a [`Self::stretched`] course's stretches.
+    pub(super) fn stretches(&self) -> Vec<usize> {
+        (0..self.passages.len()).filter(|&place| self.passages[place].holes.is_empty()).collect()
+    }
+
+    /// The set of cuts along each of them.
+    pub fn stretch_cuts(&self) -> Vec<Arc<Diagram>> {
+        self.stretches().into_iter().map(|place| self.terrain.sets[self.passages[place].above].clone()).collect()
+    }
+
+    /// For each, whether it reaches the top of the board or its bottom.
+    pub fn stretches_at_an_end(&self) -> Vec<bool> {
+        self.stretches().into_iter().map(|place| place == 0 || place + 1 == self.passages.len()).collect()
+    }
+
+    pub fn rows_above(&self, stretch: usize) -> u64 {
+        self.passages[..self.stretches()[stretch]].iter().map(|passage| passage.rows).sum()
+    }
+
+    /// The same course with this many rows in each stretch.
+    pub fn with_lengths(&self, lengths: &[u64]) -> Self {
+        let mut passages = self.passages.clone();
+        for (place, &rows) in self.stretches().into_iter().zip(lengths) {
+            passages[place].rows = rows;
+        }
+        let heights = Heights::only(passages.iter().map(|passage| passage.rows).sum());
         Self { heights, passages, ..self.clone() }
+    }
+
+    /// The same course for `count` boards, at least 2, on which one stretch has 0, 1, 2, … rows.
+    pub fn varying(&self, stretch: usize, count: u64) -> Self {
+        let (mut passages, place) = (self.passages.clone(), self.stretches()[stretch]);
+        let below: u64 = passages[place + 1..].iter().map(|passage| passage.rows).sum();
+        passages[place].rows = count - 1;
+        let heights = Heights { first: self.rows_above(stretch) + below, step: 1, count };
+        Self { heights, passages, climbed_rows: below, ..self.clone() }
     }
 
     /// The largest set of cuts between two rows.

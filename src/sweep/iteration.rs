@@ -62,9 +62,12 @@ impl<'a> PowerIteration<'a> {
         let entries = self.row.lines * u64::LANES;
         let mut bracket = [ratio(0), ratio(0)];
         let mut brackets = vec![bracket.clone(); planes.context.threads()];
-        planes.context.deal(&mut brackets, (0..entries).step_by(CHUNK), |bracket, start| {
+        let watch = planes.context.share(0.0);
+        let chunks = (0..entries).step_by(CHUNK).take_while(|_| watch.done().is_ok());
+        planes.context.deal(&mut brackets, chunks, |bracket, start| {
             (start..entries.min(start + CHUNK)).for_each(|index| widen(bracket, ratio(index)));
         });
+        watch.done()?;
         brackets.into_iter().flatten().for_each(|ratio| widen(&mut bracket, ratio));
         Ok(bracket)
     }

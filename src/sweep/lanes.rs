@@ -177,6 +177,7 @@ impl Team {
     fn new(itinerary: &Itinerary, isa: Isa, threads: usize) -> Result<Self> {
         let second = match itinerary.schedule.walk {
             Walk::Halved if !itinerary.course.halved_walk_copies() => 0,
+            _ if itinerary.course.climbed_rows > 0 => itinerary.most_lines(),
             _ => itinerary.bottom().lines(),
         };
         let vectors = [Buffer::zeroed(itinerary.most_lines())?, Buffer::zeroed(second)?];

@@ -104,7 +104,8 @@ impl Course {
             down.push(repeat(plain.clone(), 0, 0, weighing(Weighing::All), length / 2));
             up.push(repeat(plain, 0, 0, weighing(Weighing::Hidden), symmetric_rows));
         } else {
-            let mut left = if walk == Walk::Meeting { self.heights.last() / 2 } else { self.heights.last() };
+            let height = self.heights.last();
+            let mut left = if walk == Walk::Meeting { height / 2 } else { height - self.climbed_rows };
             for passage in &self.passages {
                 let row = |direction| Row { holes: passage.holes.clone(), direction };
                 let downward = passage.rows.min(left);

@@ -5,6 +5,7 @@ mod dimers;
 mod methods;
 mod pieces;
 mod structure;
+mod tall_boards;
 mod thresholds;
 
 use transmat::{BigUint, Error, Method, Problem, Solver};

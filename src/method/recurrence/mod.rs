@@ -1,8 +1,13 @@
 //! `recurrence`: find the linear recurrence in the height, and jump to the term.
+//!
+//! Holes part a board into stretches of plain rows. The counts obey a recurrence in the length of the longest,
+//! while the others are swept. Where several are long, `leaping` crosses each by a polynomial of the sweep.
 
+mod leaping;
 mod proof;
 mod sequence;
 mod source;
+mod stretches;
 
 pub(crate) use proof::prove;
 pub(crate) use sequence::Sequence;
@@ -19,9 +24,17 @@ use crate::machine::rates;
 use crate::model::{Grade, Tally, Task};
 use crate::sweep::Entry;
 use source::Source;
+use stretches::Stretches;
 
 pub(super) fn offer(task: &Task, resources: Resources, cache: &Cache) -> Offer {
-    Ok(Box::new(Recurrence::new(task, resources, cache)?))
+    if task.grade != Grade::Total || task.holes.is_empty() {
+        return Ok(Box::new(Recurrence::new(task, resources, cache)?));
+    }
+    let stretches = Stretches::plan(task, resources)?;
+    let mut offers = leaping::offers(task, &stretches, resources);
+    let source = Source::swept(task, stretches, resources);
+    offers.push(source.map(|source| Box::new(Recurrence::from(source, task, resources, cache)) as Box<dyn Job>));
+    super::best_offer(offers.into_iter(), resources)
 }
 
 pub(crate) struct Recurrence {
@@ -36,22 +49,25 @@ pub(crate) struct Recurrence {
 
 impl Recurrence {
     pub fn new(task: &Task, resources: Resources, cache: &Cache) -> Result<Self, Unfit> {
-        if task.grade != Grade::Total || !task.holes.is_empty() {
-            return Err(Unfit::Only("totals on a board without holes"));
+        if task.grade != Grade::Total {
+            return Err(Unfit::Only("totals"));
         }
-        let source = Source::new(task, resources)?;
+        Ok(Self::from(Source::new(task, resources)?, task, resources, cache))
+    }
+
+    fn from(source: Source, task: &Task, resources: Resources, cache: &Cache) -> Self {
         let word = task.modulus.as_ref().and_then(ToPrimitive::to_u64);
         let prime =
             word.filter(|&word| source.takes_any_prime() && Entry::holding(word).is_some() && primes::is_prime(word));
         let finding = if cache.contains(&source.key(prime)) { Cost::default() } else { source.cost(prime) };
-        Ok(Self { task: task.clone(), source, prime, finding, threads: resources.threads, cache: cache.clone() })
+        Self { task: task.clone(), source, prime, finding, threads: resources.threads, cache: cache.clone() }
     }
 
     pub fn finding_cost(&self) -> Cost {
         self.finding
     }
 
-    /// The counts for every height, as a recurrence with its first terms.
+    /// The counts for every length of the longest stretch, which without holes is the height, as a recurrence with its first terms.
     pub fn sequence(&self, context: Context) -> Result<Sequence> {
         let key: Key = self.source.key(self.prime);
         let numbers = self.cache.get_or(key, || Ok(self.source.find(self.prime, context)?.into_numbers()))?;
@@ -66,7 +82,7 @@ impl Recurrence {
 
     fn jumping(&self) -> Cost {
         let (order, bits) = (self.source.order(), self.task.answer_bits());
-        let doublings = (self.task.height.length.bits() as f64 - order.log2()).max(0.0);
+        let doublings = (self.source.length().bits() as f64 - order.log2()).max(0.0);
         if self.task.modulus.is_some() {
             let bytes = order * (400.0 + 12.0 * bits);
             return Cost {
@@ -100,7 +116,8 @@ impl Recurrence {
     /// Up to this step, multiplying by x again and again beats a full product.
     const SHORT_STEP: u32 = 8;
 
-    /// Hands over the counts at `first`, `first + step`, …, until `emit` says to stop.
+    /// Hands over the counts at `first`, `first + step`, …, until `emit` says to stop. The board must have
+    /// no holes.
     pub fn stream(
         &self,
         (first, step): (&BigUint, &BigUint),
@@ -151,9 +168,9 @@ impl Job for Recurrence {
     fn run(&self, context: Context) -> Result<Tally> {
         let finding = self.finding.seconds / self.cost().seconds;
         let sequence = self.sequence(context.share(finding))?;
-        let (height, context) = (&self.task.height.length, context.share(1.0 - finding));
+        let (length, context) = (self.source.length(), context.share(1.0 - finding));
         with_scalars!(self.task.modulus.as_ref(), |ring| Ok(Tally::total(
-            ring.count(&sequence.term(ring, height, context)?)
+            ring.count(&sequence.term(ring, length, context)?)
         )))
     }
 }

@@ -1,11 +1,11 @@
 //! Where a strip's first terms come from, and how many of them prove its recurrence.
 
-use std::sync::Arc;
-
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
 
 use super::Sequence;
 use super::proof::{self, PRIMES_AT_ONCE};
+use super::stretches::{MOST_ORDER, Space, Stretches};
 use crate::arith::crt::Crt;
 use crate::arith::{fitting, primes};
 use crate::context::Context;
@@ -13,18 +13,17 @@ use crate::dimers;
 use crate::error::Result;
 use crate::machine::rates;
 use crate::method::cache::Key;
-use crate::method::forecast::plan_within;
 use crate::method::{Cost, Resources, Unfit};
-use crate::model::{Side, Task};
-use crate::states::{Budget, Diagram, Strip, TooLarge};
-use crate::sweep::{Course, Entry, Heights, Lanes, cost};
+use crate::model::{Coverage, Side, Task};
+use crate::sweep::{Course, Entry, Lanes};
 
-/// No recurrence of a higher order could be found.
-const MOST_ORDER: f64 = 1e9;
-
+/// Term n is the count of the board whose longest stretch has n rows.
 pub(super) struct Source {
-    /// Exact, at any height.
-    task: Task,
+    /// That of term 0, and exact. Its height wraps if the others' do.
+    board: Task,
+    /// The number of the stretch, and its length on the board that was asked for.
+    stretch: usize,
+    length: BigUint,
     terms: Terms,
     /// About the proven bound on the order.
     order: f64,
@@ -39,63 +38,43 @@ enum Terms {
 
 struct Swept {
     course: Course,
-    /// The smallest matrix that gives the same counts: its strip, and its states. Hand-picked states may be
-    /// faster to sweep, and still be more than the derived ones.
-    smallest: (Strip, Arc<Diagram>),
-}
-
-impl Swept {
-    fn new(task: &Task, budget: &Budget) -> Result<Self, TooLarge> {
-        let course = Course::new(task, false, Self::heights(2), budget)?;
-        let mut smallest = (course.strip.clone(), course.strip.states(course.cyclic, budget)?);
-        if task.puzzle.facts.hand_picked().is_some() {
-            let strip = Strip::of(&Task { puzzle: task.puzzle.derived(), ..task.clone() })?;
-            let states = strip.states(course.cyclic, budget)?;
-            if states.size() < smallest.1.size() {
-                smallest = (strip, states);
-            }
-        }
-        Ok(Self { course, smallest })
-    }
-
-    fn heights(count: usize) -> Heights {
-        Heights { first: 0, step: 1, count: count as u64 }
-    }
-
-    /// A matrix's minimal polynomial has at most its size as degree. Walks from the empty cut only need the
-    /// matrix folded by the symmetries. The trace for no rows depends on the states, and may take one more.
-    fn order_bound(&self) -> usize {
-        let (strip, states) = &self.smallest;
-        if self.course.cyclic { states.size() as usize + 1 } else { strip.count_orbits(states) }
-    }
-
-    fn order_estimate(&self) -> f64 {
-        let (strip, states) = &self.smallest;
-        if self.course.cyclic { states.size() + 1.0 } else { strip.orbit_estimate(states.size()) }
-    }
-
-    fn sweep(&self, count: usize, entry: Entry, primes: usize, resources: Resources) -> (Course, Lanes) {
-        let course = self.course.with_heights(Self::heights(count));
-        let lanes = Lanes::choose(&course, entry, primes as f64, resources);
-        (course, lanes)
-    }
+    space: Space,
 }
 
 impl Source {
     pub fn new(task: &Task, resources: Resources) -> Result<Self, Unfit> {
-        let (terms, order) = match dimers::Terms::new(task) {
-            Some(known) => (Terms::Known(known.clone()), known.order_bound() as f64),
-            None => {
-                let width = task.width.size();
-                let least = |cuts: f64| cost::least(cuts, width, cuts / (2.0 * width), resources);
-                let swept = plan_within(task, resources, least, |budget| Swept::new(task, budget))?;
-                let order = swept.order_estimate();
-                (Terms::Swept(Box::new(swept)), order)
-            }
+        let Some(known) = dimers::Terms::new(task).filter(|_| task.holes.is_empty()) else {
+            return Self::swept(task, Stretches::plan(task, resources)?, resources);
         };
-        (order < MOST_ORDER)
-            .then(|| Self { task: task.with_modulus(None), terms, order, resources })
-            .ok_or(Unfit::OutOfReach)
+        let (order, length) = (known.order_bound() as f64, task.height.length.clone());
+        let board = without_rows(task, &BigUint::ZERO, &length);
+        Self { board, stretch: 0, length, terms: Terms::Known(known), order, resources }.if_in_reach()
+    }
+
+    pub fn swept(task: &Task, mut stretches: Stretches, resources: Resources) -> Result<Self, Unfit> {
+        let stretch = stretches.longest();
+        let length = std::mem::take(&mut stretches.lengths[stretch]);
+        let others: BigUint = stretches.lengths.iter().sum();
+        if others > Course::MAX_HEIGHT.into() {
+            return Err(Unfit::OutOfReach);
+        }
+        let lengths: Vec<_> = stretches.lengths.iter().filter_map(ToPrimitive::to_u64).collect();
+        let course = stretches.course.with_lengths(&lengths);
+        let task = Task { holes: stretches.holes, ..task.clone() };
+        let board = without_rows(&task, &course.rows_above(stretch).into(), &length);
+        let space = stretches.spaces.swap_remove(stretch);
+        let order = space.order_estimate();
+        Self { board, stretch, length, terms: Terms::Swept(Box::new(Swept { course, space })), order, resources }
+            .if_in_reach()
+    }
+
+    fn if_in_reach(self) -> Result<Self, Unfit> {
+        if self.order < MOST_ORDER { Ok(self) } else { Err(Unfit::OutOfReach) }
+    }
+
+    /// The index of the term that was asked for.
+    pub fn length(&self) -> &BigUint {
+        &self.length
     }
 
     pub fn takes_any_prime(&self) -> bool {
@@ -103,8 +82,13 @@ impl Source {
     }
 
     pub fn key(&self, prime: Option<u64>) -> Key {
-        let Task { puzzle, width, height, .. } = &self.task;
-        Key::Recurrence { puzzle: puzzle.clone(), width: width.clone(), cyclic: height.wrapped, prime }
+        Key::Recurrence { board: self.board.clone(), stretch: self.stretch, prime }
+    }
+
+    fn sweep(&self, swept: &Swept, count: usize, entry: Entry, primes: usize) -> (Course, Lanes) {
+        let course = swept.course.varying(self.stretch, count as u64);
+        let lanes = Lanes::choose(&course, entry, primes as f64, self.resources);
+        (course, lanes)
     }
 
     /// About the order.
@@ -114,24 +98,26 @@ impl Source {
 
     pub fn states(&self) -> f64 {
         match &self.terms {
-            Terms::Known(_) => self.task.width.size().exp2(),
+            Terms::Known(_) => self.board.width.size().exp2(),
             Terms::Swept(swept) => swept.course.states(),
         }
     }
 
     /// About the size of the largest coefficient over the integers.
     pub fn coefficient_bits(&self) -> f64 {
-        self.order * (0.5 + self.task.width.size() / 25.0)
+        self.order * (0.5 + self.board.width.size() / 25.0)
     }
 
     /// No term up to this index reaches 2^this. Bounds grow with every second row. The margin covers the
     /// traces of no row and of one, which are not counts: the first is the number of states, and the second is
     /// at most the trace of two.
     fn term_bits(&self, index: usize) -> f64 {
-        let at = |height: usize| {
-            Task { height: Side::new(height.into(), self.task.height.wrapped), ..self.task.clone() }.exact_bits()
-        };
-        let margin = (self.task.puzzle.rule.reach().rows + 2) as f64 * self.task.width.size();
+        // Holes only remove placements. They may allow more tilings, but not more than the rule's bound.
+        let is_by_rule = !self.board.holes.is_empty() && self.board.puzzle.coverage == Coverage::Full;
+        let puzzle = if is_by_rule { self.board.puzzle.derived() } else { self.board.puzzle.clone() };
+        let plain = Task { puzzle, holes: [].into(), ..self.board.clone() };
+        let at = |rows: usize| plain.with_height(&plain.height.length + rows).exact_bits();
+        let margin = (self.board.puzzle.rule.reach().rows + 2) as f64 * self.board.width.size();
         at(index + 2).max(at(index + 3)) + margin
     }
 
@@ -142,10 +128,10 @@ impl Source {
             order * (2.0 * order * fitting::step_seconds(resources.isa, prime.unwrap_or(2)) + 2.0 * rates::FITTED_TERM);
         let listing = match &self.terms {
             Terms::Known(_) => 0.0,
-            Terms::Swept(swept) => swept.smallest.1.size() * rates::LISTED_CUT,
+            Terms::Swept(swept) => swept.space.listing_seconds(),
         };
         if let (Some(entry), Terms::Swept(swept)) = (prime.and_then(Entry::holding), &self.terms) {
-            return swept.sweep(count, entry, 1, resources).1.cost
+            return self.sweep(swept, count, entry, 1).1.cost
                 + Cost { seconds: listing + fitting, bytes: order * 400.0 };
         }
         let bits = self.term_bits(count) + self.coefficient_bits();
@@ -153,10 +139,10 @@ impl Source {
         let at_once = primes.min(PRIMES_AT_ONCE as f64 * threads);
         let round = match &self.terms {
             Terms::Known(_) => Cost {
-                seconds: at_once * order * self.task.width.size() * rates::MODE_TERM / threads,
+                seconds: at_once * order * self.board.width.size() * rates::MODE_TERM / threads,
                 bytes: at_once * order * 32.0,
             },
-            Terms::Swept(swept) => swept.sweep(count, Entry::Residue32, at_once as usize, resources).1.cost,
+            Terms::Swept(swept) => self.sweep(swept, count, Entry::Residue32, at_once as usize).1.cost,
         };
         let lifting = primes * (fitting + rates::RECURRENCE_SETUP) + order * Crt::seconds(bits, 1);
         Cost {
@@ -168,7 +154,7 @@ impl Source {
     pub fn find(&self, prime: Option<u64>, context: Context) -> Result<Sequence> {
         let (bound, root_order) = match &self.terms {
             Terms::Known(known) => (known.order_bound() as usize, known.root_order()),
-            Terms::Swept(swept) => (swept.order_bound(), 1),
+            Terms::Swept(swept) => (swept.space.order_bound(), 1),
         };
         let isa = self.resources.isa;
         let terms = |primes: &[u64], context: Context| self.terms(primes, 2 * bound, context);
@@ -193,9 +179,21 @@ impl Source {
             Terms::Known(known) => context.steps(primes.len(), |index| known.modulo(primes[index], count)),
             Terms::Swept(swept) => {
                 let entry = Entry::holding(primes[0]).unwrap_or(Entry::Residue64);
-                let (course, lanes) = swept.sweep(count, entry, primes.len(), self.resources);
+                let (course, lanes) = self.sweep(swept, count, entry, primes.len());
                 Ok(lanes.run(&course, primes, 1..2, context)?.into_iter().flatten().collect())
             }
         }
+    }
+}
+
+/// The exact task without the `rows` that come after those `above`. They must have no holes.
+fn without_rows(task: &Task, above: &BigUint, rows: &BigUint) -> Task {
+    let moved =
+        |(column, row): &(BigUint, BigUint)| (column.clone(), if row > above { row - rows } else { row.clone() });
+    Task {
+        height: Side { length: &task.height.length - rows, wrapped: task.height.wrapped },
+        holes: task.holes.iter().map(moved).collect(),
+        modulus: None,
+        ..task.clone()
     }
 }

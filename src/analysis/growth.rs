@@ -5,7 +5,9 @@ use std::f64::consts::LOG2_10;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
-use super::{recurrence, strip_task};
+use super::packings::Packings;
+use super::system::Radius;
+use super::{heights, strip_task};
 use crate::arith::huge;
 use crate::arith::interval::Interval;
 use crate::context::Context;
@@ -13,10 +15,11 @@ use crate::dimers;
 use crate::error::{Error, Result};
 use crate::machine::rates;
 use crate::method::forecast::plan_within;
+use crate::method::recurrence::Sequence;
 use crate::method::{Cost, Unfit};
 use crate::model::Task;
 use crate::plan::Planner;
-use crate::problem::Problem;
+use crate::problem::{Pieces, Problem};
 use crate::solver::Solver;
 use crate::sweep::{Course, Heights, PowerIteration, Ratio, cost};
 
@@ -34,6 +37,15 @@ enum Source {
     Modes,
     /// The power method, on this many rows at a time.
     Rows { course: Box<Course>, period: u32 },
+    /// The linear system of the most pieces, or nearly the most. Its growth is the upper limit over all heights.
+    Packings(Box<Packings>),
+}
+
+/// A source at work.
+enum Brackets<'a> {
+    Modes,
+    Rows { iteration: Box<PowerIteration<'a>>, period: u32 },
+    Packings(Radius),
 }
 
 const HELP: &str = "a smaller width; fewer digits";
@@ -48,14 +60,22 @@ impl Growth {
     }
 
     fn plan(planner: &Planner, problem: &Problem, digits: usize) -> Result<(Source, Cost)> {
-        let task = strip_task(problem, "the growth")?;
+        let fewer = problem.pieces.below_max();
+        let totals = if fewer.is_some() { &problem.clone().pieces(Pieces::Any) } else { problem };
+        let task = strip_task(totals, "the growth")?;
         if digits == 0 || problem.width.is_zero() {
             return Err(Error::invalid("the growth needs a width and a number of digits of at least 1"));
         }
         let (bits, width) = (first_precision(digits, &task) as f64, task.width.size());
         let product = 2.0 * huge::product_seconds(bits) + rates::INTERVAL_STEP + bits * rates::INTERVAL_BIT;
         let logarithms = Cost { seconds: 1.5 * bits * product, bytes: 40.0 * bits };
-        let unplanned = |unfit| planner.unplanned(&format!("the growth for width {}", problem.width), unfit, HELP);
+        let what = format!("the growth for width {}", problem.width);
+        let unplanned = |unfit| planner.unplanned(&what, unfit, HELP);
+        if let Some(fewer) = fewer {
+            let packings = Packings::plan(planner, &task, &fewer, &what)?;
+            let cost = packings.cost + logarithms;
+            return Ok((Source::Packings(Box::new(packings)), cost));
+        }
         if dimers::is_tiling(&task) {
             let cost = dimers::growth::cost(width, bits, product).ok_or_else(|| unplanned(Unfit::OutOfReach))?;
             return Ok((Source::Modes, cost + logarithms));
@@ -94,21 +114,24 @@ impl Growth {
         let task = Task::new(problem);
         let (width, first_bits) = (problem.width.to_u64().unwrap_or(1), first_precision(digits, &task));
         solver.within(cost, |context| {
-            let mut iteration = match &source {
-                Source::Modes => None,
+            let mut brackets = match &source {
+                Source::Modes => Brackets::Modes,
                 Source::Rows { course, period } => {
-                    Some((PowerIteration::new(course, *period, planner.isa, context)?, *period))
+                    let iteration = Box::new(PowerIteration::new(course, *period, planner.isa, context)?);
+                    Brackets::Rows { iteration, period: *period }
                 }
+                Source::Packings(packings) => Brackets::Packings(radius(solver, problem, packings, first_bits)?),
             };
             // A digit can sit near a boundary, but an irrational number never sits on one.
             for bits in (first_bits..).step_by(24) {
-                let mut bracket = match &mut iteration {
-                    Some((iteration, period)) => by_iteration(iteration, width, bits, context)?.root(*period),
-                    None => dimers::growth::bracket(&task.width, width, bits, context)?,
+                let mut bracket = match &mut brackets {
+                    Brackets::Modes => dimers::growth::bracket(&task.width, width, bits, context)?,
+                    Brackets::Rows { iteration, period } => by_iteration(iteration, width, bits, context)?.root(*period),
+                    Brackets::Packings(radius) => radius.bracket(bits, context)?,
                 };
                 let integer = &bracket.high >> bits;
                 let hugs_integer = &integer << bits > bracket.low && (&bracket.high - &bracket.low).bits() + 48 < bits;
-                if hugs_integer && iteration.is_some() && is_eigenvalue(solver, &task, &integer)? {
+                if hugs_integer && brackets.is_eigenvalue(solver, &task, &integer)? {
                     bracket.low = integer << bits;
                 }
                 if let (Some(per_row), Some(entropy_per_site)) =
@@ -128,10 +151,32 @@ fn first_precision(digits: usize, task: &Task) -> u64 {
     ((digits as f64 * LOG2_10) as u64).saturating_add(rounding + 12)
 }
 
-/// A rational eigenvalue is an integer, and a bracket around one never settles a digit.
-fn is_eigenvalue(solver: &Solver, task: &Task, integer: &BigUint) -> Result<bool> {
-    let (monic, integer) = (recurrence::of_totals(solver, task)?.monic, BigInt::from(integer.clone()));
-    Ok(monic.iter().rev().fold(BigInt::ZERO, |sum, coefficient| sum * &integer + coefficient).is_zero())
+/// The power method on the packings' system, unless that is past a limit.
+fn radius(solver: &Solver, problem: &Problem, packings: &Packings, bits: u64) -> Result<Radius> {
+    /// Adding the identity to the matrix slows the power method down about this much.
+    const SLOWDOWN: f64 = 4.0;
+    let system = packings.system(solver, &1u32.into(), "the growth")?;
+    Growth::admit(&solver.planner, system.walking_cost(SLOWDOWN * ROWS_PER_BIT * bits as f64, bits as f64, 1))?;
+    Radius::new(&system).ok_or_else(|| {
+        Error::Invalid(format!("the counts for -k {} are 0 at width {}, so there is no growth", problem.pieces, problem.width))
+    })
+}
+
+impl Brackets<'_> {
+    /// A rational eigenvalue is an integer, and a bracket around one never settles a digit.
+    fn is_eigenvalue(&self, solver: &Solver, task: &Task, integer: &BigUint) -> Result<bool> {
+        let integer = BigInt::from(integer.clone());
+        let is_root = |sequence: Sequence| {
+            sequence.monic.iter().rev().fold(BigInt::ZERO, |sum, coefficient| sum * &integer + coefficient).is_zero()
+        };
+        match self {
+            Self::Modes => Ok(false),
+            Self::Rows { .. } => heights::of_totals(solver, task).map(is_root),
+            Self::Packings(radius) => radius.contenders().try_fold(false, |is_found, component| {
+                Ok(is_found || is_root(heights::of_system(solver, component, &1u32.into(), &[])?))
+            }),
+        }
+    }
 }
 
 /// Takes rows until the empty cut's growth has settled to about this many bits, and brackets.

@@ -4,8 +4,11 @@ mod conjecture;
 mod expression;
 mod formula;
 mod growth;
+mod heights;
 mod matrix;
+mod packings;
 mod recurrence;
+mod system;
 
 pub(crate) use conjecture::Verdict;
 pub(crate) use expression::Syntax;

@@ -116,7 +116,7 @@ impl Query {
     fn check_recurrence(&self, py: Python, step: Natural, conjecture: Integers) -> PyResult<(bool, usize)> {
         let conjecture: Vec<_> = conjecture.into_iter().map(|coefficient| coefficient.0).collect();
         self.interruptibly(py, move |solver, problem| {
-            match Recurrence::find(solver, problem, &step.0)?.check(solver, &conjecture)? {
+            match Recurrence::judge(solver, problem, &step.0, &conjecture)?.1 {
                 Verdict::Holds { from } => Ok((true, from)),
                 Verdict::Fails { at, .. } => Ok((false, at)),
             }

@@ -34,6 +34,8 @@ fn published_recurrences() {
         ("kings 2", &[1, 2], "A001045"),
         ("kings 3", &[2, 3, -2], "A054854"),
         ("kings 4", &[2, 7, -2, -3], "A054855"),
+        ("kings 4 -k max --step 2", &[9, -28, 33, -9], "A061593"),
+        ("dominoes 3 --boundary torus --step 2", &[6, -6, 1], "A231087"),
     ] {
         let found = numbers(&object(&format!("recurrence {strip}"))["coefficients"]);
         assert_eq!(found, signature.iter().map(|&c: &i32| c.into()).collect::<Vec<_>>(), "{entry}");
@@ -83,6 +85,63 @@ fn a_recurrence_holds_from_exactly_where_it_says() {
         assert!((from..terms.len()).all(|index| obeys(&terms, &coefficients, index)));
         assert!(from == coefficients.len() || !obeys(&terms, &coefficients, from - 1), "{model} {width} {options}");
     }
+}
+
+#[test]
+fn recurrences_of_the_most_pieces_on_a_torus_and_with_holes_give_the_counts() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for round in 0..90 {
+        let model = ["kings", "dominoes", "wazirs", "L3", "knights", "hard-hexagons", "1x1+2x2"][round % 7];
+        let k = ["-k max", "-k max-1", "-k max-2", "-k any", "", "-k 2"][round % 6];
+        let boundary = random.choice(["open", "cylinder", "torus"]).unwrap();
+        let width = random.u32(1..=if boundary == "torus" || model == "knights" { 3 } else { 4 });
+        let step = random.usize(1..=3);
+        let holes: Vec<_> = (0..random.u32(0..3)).map(|_| (random.u32(1..=width), random.usize(1..=4))).collect();
+        let options = |height: usize| {
+            let reached = holes.iter().filter(|hole| hole.1 <= height).map(|(x, y)| format!(" --hole {x},{y}"));
+            format!("{k} --boundary {boundary}{}", reached.collect::<String>())
+        };
+        let strip = format!("{model} {width} --step {step} {}", options(usize::MAX));
+        let found = object(&format!("recurrence {strip}"));
+        let (coefficients, from) = (numbers(&found["coefficients"]), found["valid_from"].as_u64().unwrap() as usize);
+
+        let last = step * (from + 12);
+        let count = |heights: String, last| counts(&format!("{model} {width}x{heights} {}", options(last)));
+        let mut terms: Vec<_> = (0..4).flat_map(|term| count((step * term).to_string(), step * term)).collect();
+        terms.extend(count(format!("{}..{last}:{step}", 4 * step), last));
+        assert_eq!(numbers(&found["initial"]), terms[..from], "{strip}");
+        assert!((from..terms.len()).all(|index| obeys(&terms, &coefficients, index)), "{strip}");
+        assert!(from == coefficients.len() || !obeys(&terms, &coefficients, from - 1), "{strip}");
+    }
+}
+
+#[test]
+fn nearly_the_most_pieces_may_need_a_higher_order_than_there_are_states() {
+    assert_eq!(object("recurrence kings 1 -k max-2 --step 2")["order"], 6);
+}
+
+#[test]
+fn a_recurrence_takes_only_holes_in_the_strips_first_rows() {
+    run("recurrence kings 4 --hole 5,1").fails(2, "outside the strip of width 4");
+    run("recurrence kings 4 --hole 1,1e9").fails(3, "first rows");
+    run("recurrence kings 4 -k max-200").fails(3, "J below 128");
+    run("recurrence kings 40 -k max").fails(3, "a smaller width");
+}
+
+#[test]
+fn the_growth_of_the_most_pieces() {
+    // An even width 2m has (m + 1)^n·poly(n) ways in 2n rows. The most dominoes of width 2 are its tilings.
+    assert_eq!(answer("growth kings 1..6 -k max --digits 6"), "1 1.00000 / 2 1.41421 / 3 1.00000 / 4 1.73205 / 5 1.00000 / 6 2.00000");
+    assert_eq!(answer("growth dominoes 2 -k max"), answer("growth dominoes 2"));
+    assert_eq!(answer("growth dominoes 6 -k max-1 --boundary cylinder"), answer("growth dominoes 6 --boundary cylinder"));
+    run("growth 2x2 1 -k max-1").fails(2, "no growth");
+}
+
+#[test]
+fn a_conjecture_is_priced_before_the_recurrence_is_found() {
+    // The recurrence alone is within this limit, and would take minutes.
+    let conjecture = format!("1e3000{}", ",0".repeat(60_000));
+    run(&format!("recurrence kings 19 --threads 1 --check {conjecture}")).fails(3, "checking this conjecture");
 }
 
 #[test]
@@ -163,7 +222,7 @@ fn a_matrix_is_refused_by_its_true_size_and_cost() {
 
 #[test]
 fn no_other_sequence_is_suggested_for_a_torus() {
-    let outcome = run("recurrence dominoes 4 --boundary torus");
+    let outcome = run("growth dominoes 4 --boundary torus");
     assert!(outcome.status == Some(2) && !outcome.err.contains("cylinder"), "{outcome:?}");
 }
 

@@ -16,10 +16,10 @@ pub(in crate::cli) struct Subject {
     /// dominoes, kings, or any other that `transmat pieces` lists
     #[arg(value_parser = choices::models(), hide_possible_values = true)]
     model: Description,
-    /// The pieces: a number for a recurrence or formula, or any
+    /// The pieces: a number for a recurrence or formula, max or max-J for a recurrence or growth, or any
     #[arg(short = 'k', long, value_name = "K", value_parser = notation::ks, allow_negative_numbers = true)]
     pieces: Option<Ks>,
-    /// open, cylinder or, for a formula, torus
+    /// open, cylinder or, for a recurrence or formula, torus
     #[arg(long, default_value = "open", value_parser = choices::boundaries(), hide_possible_values = true)]
     boundary: Boundary,
     #[command(flatten)]
@@ -32,6 +32,7 @@ pub(in crate::cli) struct Subject {
 Examples:
   transmat recurrence dominoes 4                     1, 5, 1, -1
   transmat recurrence dominoes 5 --step 2            15, -32, 15, -1
+  transmat recurrence kings 4 -k max --step 2        9, -28, 33, -9
   transmat recurrence kings 3 -k 3 --check 4,-6,4,-1")]
 pub(in crate::cli) struct RecurrenceArgs {
     #[command(flatten)]
@@ -41,6 +42,9 @@ pub(in crate::cli) struct RecurrenceArgs {
     /// Take the heights 0, S, 2S, …
     #[arg(long, value_name = "S", default_value = "1", value_parser = notation::positive, allow_negative_numbers = true)]
     pub step: BigUint,
+    /// Keep this cell empty on the boards that reach it: column, then row, from 1; may be repeated
+    #[arg(long = "hole", value_name = "X,Y", value_parser = notation::hole, allow_hyphen_values = true)]
+    pub holes: Vec<(BigUint, BigUint)>,
     /// Prove or refute that a(h) = c1·a(h−1) + c2·a(h−2) + … from some height on
     #[arg(long, value_name = "C1,C2,…", value_parser = notation::coefficients, allow_hyphen_values = true)]
     pub check: Option<Coefficients>,

@@ -9,13 +9,14 @@ use crate::error::Result;
 use crate::solver::Solver;
 
 pub(super) fn run(args: &RecurrenceArgs, solver: &Solver, console: &Console) -> Result<Status> {
-    if args.check.is_some() {
-        args.format.require("recurrence --check", &[])?;
-    }
-    let recurrence = Recurrence::find(solver, &args.subject.problem(&args.width)?, &args.step)?;
+    let plain = args.subject.problem(&args.width)?;
+    let problem = args.holes.iter().fold(plain, |problem, (column, row)| problem.hole(column.clone(), row.clone()));
     if let Some(conjecture) = &args.check {
-        return check(&recurrence, &conjecture.0, args.format, solver, console);
+        args.format.require("recurrence --check", &[])?;
+        let (recurrence, verdict) = Recurrence::judge(solver, &problem, &args.step, &conjecture.0)?;
+        return report(&recurrence, &conjecture.0, verdict, args.format, console);
     }
+    let recurrence = Recurrence::find(solver, &problem, &args.step)?;
     let strings = |numbers: &[BigInt]| numbers.iter().map(BigInt::to_string).collect::<Vec<_>>();
     match args.format {
         Format::Text => console.line(&recurrence),
@@ -33,11 +34,11 @@ pub(super) fn run(args: &RecurrenceArgs, solver: &Solver, console: &Console) -> 
     .map(|()| Status::Done)
 }
 
-fn check(
+fn report(
     recurrence: &Recurrence,
     conjecture: &[BigInt],
+    verdict: Verdict,
     format: Format,
-    solver: &Solver,
     console: &Console,
 ) -> Result<Status> {
     let (order, is_shortest) = (recurrence.order(), conjecture.len() == recurrence.order());
@@ -45,7 +46,7 @@ fn check(
         let height = &recurrence.step * index;
         if recurrence.index() == "h" { format!("height {height}") } else { format!("height {height} (n = {index})") }
     };
-    let (holds, text, object) = match recurrence.check(solver, conjecture)? {
+    let (holds, text, object) = match verdict {
         Verdict::Holds { from } => {
             let length = if is_shortest {
                 "it is the shortest".into()

@@ -63,6 +63,11 @@ impl Recurrence {
         Self { task: task.clone(), source, prime, finding, threads: resources.threads, cache: cache.clone() }
     }
 
+    /// About the proven bound on the order.
+    pub fn order(&self) -> f64 {
+        self.source.order()
+    }
+
     pub fn finding_cost(&self) -> Cost {
         self.finding
     }
@@ -116,8 +121,8 @@ impl Recurrence {
     /// Up to this step, multiplying by x again and again beats a full product.
     const SHORT_STEP: u32 = 8;
 
-    /// Hands over the counts at `first`, `first + step`, …, until `emit` says to stop. The board must have
-    /// no holes.
+    /// Hands over the counts at `first`, `first + step`, …, until `emit` says to stop. If the board has
+    /// holes, its longest stretch must be the last, and each height must reach them all.
     pub fn stream(
         &self,
         (first, step): (&BigUint, &BigUint),
@@ -125,6 +130,7 @@ impl Recurrence {
         context: Context,
     ) -> Result<()> {
         let sequence = self.sequence(context)?;
+        let first = &(first + self.source.length() - &self.task.height.length);
         with_scalars!(self.task.modulus.as_ref(), |ring| {
             let (quotient, initial) = sequence.embed(ring);
             let short = step.to_u32().filter(|&step| step <= Self::SHORT_STEP);

@@ -99,11 +99,18 @@ def _arguments(
     return problem, (method, threads, max_memory, max_time)
 
 
-def _strip(model: str, width: SupportsIndex, k: SupportsIndex | str | None, boundary: str, limits: _Limits) -> Query:
+def _strip(
+    model: str,
+    width: SupportsIndex,
+    k: SupportsIndex | str | None,
+    boundary: str,
+    limits: _Limits,
+    holes: Iterable[Iterable[SupportsIndex]] = (),
+) -> Query:
     unknown = limits.keys() - {"threads", "max_memory", "max_time"}
     if unknown:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    return Query(*_arguments(model, width, 0, k, boundary=boundary, **limits))
+    return Query(*_arguments(model, width, 0, k, boundary=boundary, holes=holes, **limits))
 
 
 def _shaped(counts: list[int], k: SupportsIndex | str | None) -> int | list[int]:
@@ -215,14 +222,21 @@ def recurrence(
     k: SupportsIndex | str | None = None,
     step: SupportsIndex = 1,
     boundary: str = "open",
+    holes: Iterable[Iterable[SupportsIndex]] = (),
     **limits: Unpack[_Limits],
 ) -> Recurrence:
     """The shortest linear recurrence of the counts at heights 0, step, 2*step, ..., proven.
 
+    k may also be "max" or "max-J". A board that is too short to reach some of the holes goes without those.
+
     >>> recurrence("dominoes", 5, step=2).coefficients
     [15, -32, 15, -1]
+    >>> recurrence("kings", 4, k="max", step=2).coefficients
+    [9, -28, 33, -9]
+    >>> recurrence("kings", 1, holes=[(1, 2)]).initial
+    [1, 2, 2]
     """
-    return Recurrence(*_strip(model, width, k, boundary, limits).recurrence(step))
+    return Recurrence(*_strip(model, width, k, boundary, limits, holes).recurrence(step))
 
 
 def check_recurrence(
@@ -233,6 +247,7 @@ def check_recurrence(
     k: SupportsIndex | str | None = None,
     step: SupportsIndex = 1,
     boundary: str = "open",
+    holes: Iterable[Iterable[SupportsIndex]] = (),
     **limits: Unpack[_Limits],
 ) -> Verdict:
     """Proves that a(h) = c1*a(h-1) + c2*a(h-2) + ... holds from some index on, or refutes that.
@@ -240,7 +255,7 @@ def check_recurrence(
     >>> check_recurrence("kings", 3, [4, -6, 4, -1], k=3)
     Verdict(holds=True, index=6)
     """
-    return Verdict(*_strip(model, width, k, boundary, limits).check_recurrence(step, list(coefficients)))
+    return Verdict(*_strip(model, width, k, boundary, limits, holes).check_recurrence(step, list(coefficients)))
 
 
 def formula(
@@ -270,6 +285,8 @@ def growth(
     **limits: Unpack[_Limits],
 ) -> Growth:
     """The growth per row and the entropy per site, cut off after `digits` significant digits.
+
+    For k="max" or "max-J" it is that of the heights whose counts grow fastest.
 
     >>> growth("kings", 6).growth
     Decimal('6.69299936587')

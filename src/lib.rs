@@ -1,4 +1,4 @@
-//! Exact counts of domino tilings and of non-attacking kings, by transfer matrix.
+//! Exact counts of domino tilings, non-attacking kings and other pieces, by transfer matrix.
 //!
 //! ```
 //! use transmat::{Problem, Solver};
@@ -20,6 +20,20 @@
 //! let tall = Problem::kings(8, 10u64.pow(18)).modulo(1_000_000u32);
 //! assert_eq!(*solver.count(&tall)?.value(), BigUint::from(220_519u32));
 //! assert!(solver.verify(&Problem::kings(6, 7).exactly(5))?.agrees());
+//! # Ok::<(), transmat::Error>(())
+//! ```
+//!
+//! # Other pieces
+//!
+//! A [`Description`] is any piece that attacks nearby cells, or any set of tiles. It is parsed from
+//! words such as `knights`, `leapers:0,1+0,2`, `dominoes+L3` or `tile:111/010`. Pieces that attack
+//! behave as kings do, and tiles as dominoes do.
+//!
+//! ```
+//! use transmat::{Problem, Solver};
+//!
+//! let knights = Problem::of("knights".parse()?, 8u32, 8u32);
+//! assert_eq!(Solver::new().count(&knights)?.to_string(), "101693175442");
 //! # Ok::<(), transmat::Error>(())
 //! ```
 //!

@@ -2,10 +2,23 @@
 
 use fastrand::Rng;
 
-/// Each model's words on a command line.
-const MODELS: &[&str] = &["dominoes", "kings"];
+/// Half of the queries are for these, which have methods and bounds of their own.
+const CLASSICS: &[&str] = &["dominoes", "kings"];
+const NAMED: &[&str] = &["wazirs", "ferses", "knights", "L3", "T4", "trominoes", "pentominoes", "1x1+2x2+3x3", "I1"];
+/// Without a mirror, or other than themselves when turned.
+const LOPSIDED: &[&str] =
+    &["hard-hexagons", "attacks:1,0", "attacks:0,7", "attacks:3,1+0,2", "fixed:11+I1", "fixed:10/11"];
+/// With gaps, or with few tilings or none.
+const GAPPY: &[&str] = &["tile:101", "tile:10/01+I1", "tile:111/101/111", "fixed:10000001", "X5", "8x8"];
+/// Their automata or their diagrams are too large at all but the least widths.
+const EXPLODING: &[&str] = &[
+    "leapers:7,6",
+    "leapers:1,2+3,4+5,6",
+    "pentominoes+tetrominoes+trominoes+I2+I1",
+    "tile:10000001/00100100/00000000/01000010/00000000/00010000/10000000/00000011+tile:1000001/0101010+I1",
+];
 
-const JUDGES: &[&str] = &["poj2411", "p1896", "sgu223", "cses2181", "poj3420", "timus1594"];
+const JUDGES: &[&str] = &["poj2411", "p1896", "sgu223", "cses2181", "poj3420", "timus1594", "poj3254"];
 const METHODS: &[&str] = &["power", "sweep", "recurrence", "determinant", "series", "profile-dp"];
 
 /// Where a mask, a table or a method changes.
@@ -68,7 +81,7 @@ pub fn generate(seed: u64) -> Query {
                 1 => " --rectangle".into(),
                 _ => format!(" --width {}", random.number()),
             };
-            format!("formula {} -k {}{shape}{}", random.pick(MODELS), random.side(), random.boundary())
+            format!("formula {} -k {}{shape}{}", random.model(), random.side(), random.boundary())
         }
         17..=18 => {
             let digits = random.sometimes(2, |random| format!(" --digits {}", random.number()));
@@ -86,6 +99,12 @@ type Draw = fn(&mut Generator) -> String;
 impl Generator {
     fn pick(&mut self, choices: &[impl ToString]) -> String {
         choices[self.0.usize(..choices.len())].to_string()
+    }
+
+    fn model(&mut self) -> String {
+        let kinds = [NAMED, LOPSIDED, GAPPY, EXPLODING];
+        let kind = if self.0.bool() { CLASSICS } else { kinds[self.0.usize(..kinds.len())] };
+        self.pick(kind)
     }
 
     /// The words, one time in `times`.
@@ -130,7 +149,7 @@ impl Generator {
 
     fn strip(&mut self, width: Draw) -> String {
         let pieces = self.sometimes(2, |random| random.pieces(Self::side));
-        format!("{} {}{pieces}{}", self.pick(MODELS), width(self), self.boundary())
+        format!("{} {}{pieces}{}", self.model(), width(self), self.boundary())
     }
 
     /// A few holes or many, in the first columns.
@@ -149,7 +168,7 @@ impl Generator {
         let modulus = if self.0.bool() { format!(" --mod {}", self.pick(MODULI)) } else { String::new() };
         let method = self.sometimes(6, |random| format!(" --method {}", random.pick(METHODS)));
         let holes = self.sometimes(5, Self::holes);
-        format!("{} {board}{}{}{modulus}{method}{holes}", self.pick(MODELS), self.pieces(extent), self.boundary())
+        format!("{} {board}{}{}{modulus}{method}{holes}", self.model(), self.pieces(extent), self.boundary())
     }
 
     fn table(&mut self) -> String {

@@ -8,10 +8,10 @@ use crate::error::{Error, Result};
 use crate::machine::rates;
 use crate::method::Cost;
 use crate::method::forecast::plan_within;
-use crate::model::{Ending, Holes, Symbol};
+use crate::model::{Direction, Ending, Holes, Symbol};
 use crate::plan::Planner;
 use crate::problem::Problem;
-use crate::states::Strip;
+use crate::states::{Diagram, Row, Strip};
 use crate::transfer::{Basis, Fold};
 
 /// Its rows and columns are numbered by increasing mask.
@@ -19,6 +19,7 @@ pub(crate) struct Matrix {
     strip: Strip,
     /// The rows of cells that a cut spans.
     depth: usize,
+    states: Diagram,
     basis: Basis,
     masks: Vec<BigUint>,
     /// For each row, its cut's index in the basis, and the other way round.
@@ -50,6 +51,8 @@ impl Matrix {
     const MOST_MASKS: f64 = 16384.0;
     /// What a row holds for each column, at most, while it is found and written.
     const COLUMN_BYTES: f64 = 400.0;
+    /// And for each way to fill it, in a list that grows by doubling.
+    const WAY_BYTES: f64 = 32.0;
 
     /// The problem's height is ignored. The states serve open boards and tori alike.
     pub fn new(planner: &Planner, problem: &Problem) -> Result<Self> {
@@ -71,19 +74,22 @@ impl Matrix {
             Ok((strip.states(false, budget)?.union(&*strip.states(true, budget)?), strip))
         });
         let (width, most) = (&problem.width, Self::MOST_MASKS);
-        match planned {
-            Ok((states, strip)) if states.size() <= most => {
-                Ok(Self::over(Basis::new(&strip, &states, Fold::None), strip))
-            }
+        let matrix = match planned {
+            Ok((states, strip)) if states.size() <= most => Ok(Self::over(states, strip)),
             Ok(_) => Err(format!("has over {most} rows, the limit")),
             Err(_) => Err("is out of reach".into()),
         }
         .map_err(|cause: String| {
             Error::Limit(format!("the matrix for width {width} {cause}. What would help: a smaller width"))
-        })
+        })?;
+        // Callers look at the first row before they know the cost of the whole.
+        let first_row = matrix.cost_of_listing(matrix.way_count(0));
+        planner.admit(&format!("one row of the matrix for width {width}"), first_row, "a smaller width")?;
+        Ok(matrix)
     }
 
-    fn over(basis: Basis, strip: Strip) -> Self {
+    fn over(states: Diagram, strip: Strip) -> Self {
+        let basis = Basis::new(&strip, &states, Fold::None);
         let depth = strip.automaton.definition.symbols.ilog2().max(1) as usize;
         let mask = |cut: &[Symbol]| {
             let mut mask = BigUint::ZERO;
@@ -97,7 +103,7 @@ impl Matrix {
         let (masks, cut_of_row): (Vec<_>, Vec<usize>) = by_mask.into_iter().unzip();
         let mut row_of_cut = vec![0; masks.len()];
         cut_of_row.iter().enumerate().for_each(|(row, &cut)| row_of_cut[cut] = row);
-        Self { strip, depth, basis, masks, cut_of_row, row_of_cut }
+        Self { strip, depth, states, basis, masks, cut_of_row, row_of_cut }
     }
 
     /// The number of rows, and of columns.
@@ -105,20 +111,33 @@ impl Matrix {
         self.masks.len()
     }
 
-    /// About how many entries are not zero, from a sample of the rows.
-    pub fn entry_estimate(&self) -> f64 {
+    /// The ways to fill a row of cells after a mask: the sum of its row of the matrix.
+    fn way_count(&self, row: usize) -> f64 {
+        self.strip.way_count(&self.basis.cuts()[self.cut_of_row[row]], &Row::plain(Direction::Down), &self.states)
+    }
+
+    /// About the sum of a quantity over the rows, from a sample of them.
+    fn sum_over_rows(&self, quantity: impl Fn(usize) -> f64) -> f64 {
         const SAMPLES: usize = 128;
         // An odd stride meets every pattern of the low bits.
         let stride = (self.order() / SAMPLES) | 1;
-        let sampled = (stride / 2..self.order()).step_by(stride);
-        (stride * sampled.map(|row| self.entries(row).len()).sum::<usize>()) as f64
+        stride as f64 * (stride / 2..self.order()).step_by(stride).map(quantity).sum::<f64>()
     }
 
-    /// Of finding this many entries, a row at a time.
-    pub fn cost(&self, entries: f64) -> Cost {
-        let rows = self.order() as f64;
-        let steps = entries + rows * self.strip.width as f64;
-        Cost { seconds: steps * rates::MATRIX_ENTRY, bytes: rows * Self::COLUMN_BYTES }
+    /// About how many entries are not zero, or more where one entry has many ways.
+    pub fn entry_estimate(&self) -> f64 {
+        self.sum_over_rows(|row| self.way_count(row).min(self.order() as f64))
+    }
+
+    /// Of finding all entries, a row at a time.
+    pub fn cost(&self) -> Cost {
+        self.cost_of_listing(self.sum_over_rows(|row| self.way_count(row) + self.strip.width as f64))
+    }
+
+    /// The empty mask has the most ways on, so its row takes the most memory.
+    fn cost_of_listing(&self, ways: f64) -> Cost {
+        let bytes = self.order() as f64 * Self::COLUMN_BYTES + self.way_count(0) * Self::WAY_BYTES;
+        Cost { seconds: ways * rates::MATRIX_ENTRY, bytes }
     }
 
     /// In increasing order, with column 1 as bit 0.

@@ -69,14 +69,15 @@ impl Console {
         )
     }
 
-    /// A JSON object's values as a CSV row. They are numbers and the program's own
-    /// words, so none needs quoting, and none is a spreadsheet formula.
+    /// A JSON object's values as a CSV row. They are numbers, our own words and models that have
+    /// been parsed. So none holds a quote or is a spreadsheet formula, but a model may hold a comma.
     pub fn csv(&self, object: &Value, with_header: bool) -> Result<()> {
         if with_header {
             self.csv_header(object)?;
         }
         let cell = |(_, value): (_, &Value)| match value {
             Value::Null => String::new(),
+            Value::String(text) if text.contains(',') => format!("\"{text}\""),
             Value::String(text) => text.clone(),
             other => other.to_string(),
         };

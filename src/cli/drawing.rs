@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::input::Lines;
 use crate::drawing::{self, Drawing};
-use crate::error::Result;
+use crate::error::{Result, Wording};
 
 pub(super) fn read(path: &Path, free: Option<&str>) -> Result<Drawing> {
     let mut lines = Lines::open(path)?;
@@ -15,7 +15,7 @@ pub(super) fn read(path: &Path, free: Option<&str>) -> Result<Drawing> {
         text += &line;
         text.push('\n');
     }
-    Drawing::read(&text, free).map_err(|flaw| match flaw.line {
+    Drawing::read(&text, free, Wording::Command).map_err(|flaw| match flaw.line {
         Some(line) => lines.flaw_at(line, flaw.cause),
         None => lines.flaw_of_whole(&flaw.cause),
     })

@@ -165,7 +165,7 @@ fn unknown(word: &str) -> Error {
     let distance = |known: &&Name| strsim::damerau_levenshtein(word, &known.name.to_lowercase());
     let nearest = NAMES.iter().min_by_key(distance).filter(|nearest| 2 * distance(nearest) <= word.len());
     let advice = match nearest {
-        Some(nearest) => format!("the nearest is {}", nearest.name),
+        Some(nearest) => format!("the nearest is {}, and `transmat pieces` lists all", nearest.name),
         None => "choose dominoes, kings, or another that `transmat pieces` lists".into(),
     };
     Error::Invalid(format!("unknown model {word:?}; {advice}"))

@@ -6,6 +6,7 @@ mod size;
 use std::fmt::{self, Display};
 
 use crate::description::Description;
+use crate::error::Wording;
 use crate::problem::Problem;
 use cells::Grid;
 
@@ -69,6 +70,7 @@ struct Line<'a> {
 struct Legend<'a> {
     /// If the user named them. Everything else is then a hole.
     named_free: Option<&'a str>,
+    wording: Wording,
 }
 
 impl Legend<'_> {
@@ -84,18 +86,29 @@ impl Legend<'_> {
     fn allows_any_hole(self) -> bool {
         self.named_free.is_some()
     }
+
+    /// How the reader names the free characters.
+    fn option(self) -> &'static str {
+        self.wording.pick("free=", "--free")
+    }
+
+    /// How the reader says that all but a dot is a hole.
+    fn dots_alone(self) -> &'static str {
+        self.wording.pick("free=\".\"", "--free .")
+    }
 }
 
 impl Drawing {
     /// Without `free`, a dot is a cell, and nothing but the usual marks is a hole.
-    pub fn read(text: &str, free: Option<&str>) -> Result<Self, Flaw> {
+    pub fn read(text: &str, free: Option<&str>, wording: Wording) -> Result<Self, Flaw> {
+        let legend = Legend { named_free: free, wording };
+        let option = legend.option();
         if free == Some("") {
-            return Err(Flaw::of_whole("--free needs at least one character"));
+            return Err(Flaw::of_whole(format!("{option} needs at least one character")));
         }
         if text.len() > MOST_BYTES {
             return Err(Flaw::of_whole(format!("the drawing is too large; the limit is {MOST_BYTES} bytes")));
         }
-        let legend = Legend { named_free: free };
         // A byte-order mark and an emoji's variation selector take no room.
         let text = text.replace(['\u{feff}', '\u{fe0f}'], "").replace("\r\n", "\n");
         let lines = filled_lines(&text, legend)?;
@@ -106,7 +119,7 @@ impl Drawing {
             _ => Self::of_rows(&lines, legend)?,
         };
         if drawing.holes.len() == drawing.width * drawing.height {
-            drawing.notes.push("no cell of the drawing is free; --free names the characters that are cells".into());
+            drawing.notes.push(format!("no cell of the drawing is free; {option} names the characters that are cells"));
         }
         Ok(drawing)
     }
@@ -144,7 +157,7 @@ impl Drawing {
                 return Err(Flaw::too_large(line.number));
             }
             if !legend.allows_any_hole() {
-                require_usual_row(*line, cells, rows[0].len())?;
+                require_usual_row(*line, cells, rows[0].len(), legend)?;
             }
         }
         if let Some(pair) = lines.windows(2).find(|pair| pair[1].number > pair[0].number + 1) {
@@ -185,16 +198,17 @@ fn filled_lines<'a>(text: &'a str, legend: Legend) -> Result<Vec<Line<'a>>, Flaw
 }
 
 /// Unless the user names the free characters, nothing is guessed to be a hole.
-fn require_usual_row(line: Line, cells: &[Option<char>], width: usize) -> Result<(), Flaw> {
+fn require_usual_row(line: Line, cells: &[Option<char>], width: usize, legend: Legend) -> Result<(), Flaw> {
+    let (option, dots_alone) = (legend.option(), legend.dots_alone());
     for (column, cell) in (1..).zip(cells) {
         let cause = match cell {
             Some(letter) if *letter == USUAL_FREE || USUAL_HOLES.contains(letter) => continue,
             Some(letter) => format!(
                 "unknown character {letter:?} in column {column}; . is free, and #, X, x or * is a hole. \
-                 To read other characters, name the free ones with --free"
+                 To read other characters, name the free ones with {option}"
             ),
             None => format!(
-                "uneven gaps: column {column} is blank. If blanks are holes, give --free . \
+                "uneven gaps: column {column} is blank. If blanks are holes, give {dots_alone} \
                  Otherwise part all cells alike"
             ),
         };
@@ -202,7 +216,7 @@ fn require_usual_row(line: Line, cells: &[Option<char>], width: usize) -> Result
     }
     if cells.len() != width {
         let cause = format!(
-            "this row has {} cells, but the first has {width}. If the missing ends are holes, give --free .",
+            "this row has {} cells, but the first has {width}. If the missing ends are holes, give {dots_alone}",
             cells.len()
         );
         return Err(Flaw::at(line.number, cause));

@@ -67,9 +67,15 @@ impl Planner {
             Err(Unfit::OutOfReach | Unfit::Beyond(_)) => Some((other, None)),
             Err(Unfit::Only(_)) => None,
         });
+        let others: Vec<_> = priced.collect();
+        let has_faster = others
+            .iter()
+            .flat_map(|(_, other)| other)
+            .any(|other| other.seconds < planner.seconds_here(cost) && other.bytes <= planner.resources().bytes);
         let reason = match method {
             None => "no work is needed",
             Some(_) if self.method != Method::Auto => "it was asked for",
+            Some(_) if planner.fits(cost) && has_faster => "it is so quick that planning the others would not pay",
             Some(_) if planner.fits(cost) => "it is the fastest of the methods that apply and fit in memory",
             Some(_) => "no method is within the limits, and it comes closest",
         };
@@ -82,7 +88,7 @@ impl Planner {
             states: job.states(),
             digits: (bits * LOG10_2).ceil(),
             cost: here(cost),
-            others: priced.collect(),
+            others,
         })
     }
 }

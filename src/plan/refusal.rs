@@ -10,6 +10,7 @@ use crate::machine::memory;
 use crate::method::{Cost, Unfit};
 use crate::model::{Coverage, Task};
 use crate::problem::{Method, Pieces, Problem};
+use crate::states::Strip;
 use crate::states::census::{self, Counted};
 
 /// In bytes of memory.
@@ -98,7 +99,7 @@ impl Planner {
             .then(|| format!("{}: with {memory} it takes about {time}", self.more_memory(cost)))
     }
 
-    /// Changes to the question. Those that name an option have been planned, and fit.
+    /// Changes to the question. Those that name an option's value have been planned, and fit.
     fn easier_questions(&self, question: &Question) -> Vec<String> {
         let fits = |planner: &Self, question: &Question| planner.best(question).is_ok_and(|best| self.fits(best.cost));
         let mut help = Vec::new();
@@ -126,10 +127,10 @@ impl Planner {
         match question.problem.pieces {
             Pieces::Exactly(_) => help.push("a smaller k"),
             _ if question.task.puzzle.coverage == Coverage::Partial && question.task.holes.is_empty() => {
-                help.push(self.wording.pick(
-                    "a small fixed number of pieces, such as 10",
-                    "a small fixed number of pieces, such as -k 10",
-                ));
+                // How small depends on the piece: 10 kings are within reach, and 10 pentominoes are not.
+                help.push(
+                    self.wording.pick("a small fixed number of pieces", "a small fixed number of pieces, with -k"),
+                );
             }
             _ => {}
         }
@@ -144,6 +145,7 @@ fn obstacle(task: &Task) -> String {
     const FITTING_DIGITS: f64 = 12.0;
     match census::bits(&task.puzzle, task.width.size(), Counted::States).map(|bits| (bits * LOG10_2).round()) {
         Ok(digits) if digits >= FITTING_DIGITS => format!("a row has about 10^{} patterns", units::amount(digits)),
+        Ok(_) if task.width.size() > Strip::MAX_WIDTH as f64 => format!("a row has over {} cells", Strip::MAX_WIDTH),
         Ok(_) => "the patterns of a row are too many or too intricate to list".into(),
         Err(_) => "the pieces can meet in too many ways".into(),
     }

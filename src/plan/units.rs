@@ -3,6 +3,8 @@
 /// A quantity: in full while it is short, then as a power of ten.
 pub(crate) fn amount(value: f64) -> String {
     match value {
+        // An empty sum of floats is -0.
+        0.0 => "0".into(),
         ..1e12 => format!("{value:.0}"),
         ..1e300 => format!("{value:.2e}"),
         _ => "1e300 or more".into(),

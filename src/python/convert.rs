@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use pyo3::exceptions::{PyException, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyInt, PyString};
+use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyEllipsis, PyInt, PyString};
 
 use crate::cli::notation;
 use crate::error::Error;
@@ -131,7 +131,7 @@ impl ProblemFields<'_> {
     }
 }
 
-/// The method, threads, memory limit and time limit.
+/// The method, threads, memory limit and time limit. That is `...` unless the caller gave one.
 #[derive(FromPyObject)]
 pub(super) struct Options<'py>(String, Option<Object<'py>>, Option<Object<'py>>, Option<Object<'py>>);
 
@@ -150,6 +150,9 @@ impl Options<'_> {
                 Some(size) => notation::bytes(&size).map_err(PyValueError::new_err)?,
                 None => limit.extract::<Natural>()?.saturated() as u64,
             });
+        }
+        if max_time.as_ref().is_some_and(|limit| limit.is_instance_of::<PyEllipsis>()) {
+            return Ok(solver);
         }
         Ok(solver.max_time(max_time.as_ref().map(time_limit).transpose()?.flatten()))
     }

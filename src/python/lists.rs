@@ -18,7 +18,7 @@ pub(super) fn cost(matrix: &Matrix, graded: bool) -> Cost {
     let (seconds, bytes) =
         if graded { (rates::MATRIX_POLYNOMIAL, POLYNOMIAL_BYTES) } else { (rates::MATRIX_NUMBER, INTEGER_BYTES) };
     let objects = Cost { seconds: entries * seconds, bytes: entries * bytes };
-    matrix.cost(entries) + objects + Cost { seconds: items * rates::LIST_ITEM, bytes: items * ITEM_BYTES }
+    matrix.cost() + objects + Cost { seconds: items * rates::LIST_ITEM, bytes: items * ITEM_BYTES }
 }
 
 pub(super) fn rows(py: Python, matrix: &Matrix, graded: bool) -> PyResult<Vec<Py<PyAny>>> {

@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 
 use crate::analysis::{Formula, Growth, Matrix, Recurrence, Shape, Syntax, Verdict};
 use crate::drawing::Drawing;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Wording};
 use crate::method::Cache;
 use crate::model::Tally;
 use crate::plan::Question;
@@ -172,10 +172,9 @@ type Board = (usize, usize, Vec<(usize, usize)>, Vec<String>);
 
 #[pyfunction]
 fn read_drawing(text: &str, free: Option<&str>) -> PyResult<Board> {
-    let in_our_words = |text: &str| text.replace("--free", "free=");
-    let refuse = |flaw| PyValueError::new_err(format!("in the board, {}", in_our_words(&format!("{flaw}"))));
-    let Drawing { width, height, holes, notes } = Drawing::read(text, free).map_err(refuse)?;
-    Ok((width, height, holes, notes.iter().map(|note| in_our_words(note)).collect()))
+    let refuse = |flaw| PyValueError::new_err(format!("in the board, {flaw}"));
+    let Drawing { width, height, holes, notes } = Drawing::read(text, free, Wording::Library).map_err(refuse)?;
+    Ok((width, height, holes, notes))
 }
 
 #[pyfunction]

@@ -8,7 +8,7 @@ use super::{Count, Solver};
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::machine::rates;
-use crate::plan::Question;
+use crate::plan::{Planner, Question};
 use crate::store::{Folder, Format};
 
 /// Share `index` of `count`, from 0: the parts whose position leaves that remainder.
@@ -16,6 +16,13 @@ use crate::store::{Folder, Format};
 pub(crate) struct Shard {
     pub index: usize,
     pub count: usize,
+}
+
+/// Finished parts are combined however long that takes, but not past the memory.
+pub(super) fn admit_combining(planner: &Planner, question: &Question, combining: Cost) -> Result<()> {
+    let printing = if question.shortcut().is_some() { 0.0 } else { planner.printing(&question.simplest()).bytes };
+    let cost = Cost { seconds: 0.0, bytes: combining.bytes.max(printing) };
+    planner.admit("combining the finished parts", cost, "a machine with more memory")
 }
 
 impl Solver {
@@ -49,6 +56,8 @@ impl Solver {
             let what = format!("the {} of {} parts that this run has to compute", missing.len(), parts.count());
             planner.admit(&what, left.then(combining), help)?;
             folder.claim(&self.monitor)?;
+        } else if shard.is_none() {
+            admit_combining(&planner, question, combining)?;
         }
 
         self.within(left, |context| {

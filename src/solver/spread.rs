@@ -3,6 +3,7 @@
 use super::Solver;
 use super::division::Division;
 use super::parts::Parts;
+use super::resume::admit_combining;
 use crate::error::{Error, Result};
 use crate::machine::memory;
 use crate::machine::threads;
@@ -45,9 +46,9 @@ impl Solver {
         if results.len() != parts.count() {
             return Err(mismatch());
         }
-        self.within(parts.combining(&self.planner), |context| {
-            context.exempt(|context| parts.combine(results, &self.planner, context))
-        })
+        let combining = parts.combining(&self.planner);
+        admit_combining(&self.planner, &Question::new(problem)?, combining)?;
+        self.within(combining, |context| context.exempt(|context| parts.combine(results, &self.planner, context)))
     }
 }
 

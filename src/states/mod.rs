@@ -8,6 +8,7 @@ mod product;
 mod route;
 mod strip;
 mod symmetry;
+mod ways;
 
 pub(crate) use budget::{Budget, TooLarge};
 pub(crate) use diagram::{Cut, Diagram, Node, Numbering};

@@ -28,6 +28,14 @@ pub(crate) enum End {
 }
 
 impl NearMax {
+    /// No number of the range is larger, on a board where no more than `most` pieces fit.
+    pub fn last_at_most(&self, most: &BigUint) -> BigUint {
+        match &self.last {
+            End::Number(last) => last.clone(),
+            End::BelowMax(_) => most.clone(),
+        }
+    }
+
     /// The range on a board where `most` pieces fit, unless it is empty there. It leaves out numbers below 0.
     pub fn span(&self, most: &BigUint) -> Option<Span> {
         let first = match &self.first {

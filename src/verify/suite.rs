@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::policy::{Effort, Panel};
+use crate::description::Description;
 use crate::error::Result;
 use crate::plan::{Question, units};
 use crate::problem::{Boundary, Method, Model, Pieces, Problem, method_name};
@@ -23,7 +24,7 @@ pub(crate) fn published() -> impl Iterator<Item = (Problem, BigUint, &'static st
     let parse = |line: &'static str| {
         let [model, boundary, width, height, pieces, count, entry] =
             line.split('\t').collect::<Vec<_>>().try_into().ok()?;
-        let problem = Problem::new(model.parse().ok()?, width.parse::<u64>().ok()?, height.parse::<u64>().ok()?);
+        let problem = Problem::of(model.parse().ok()?, width.parse::<u64>().ok()?, height.parse::<u64>().ok()?);
         Some((problem.boundary(boundary.parse().ok()?).pieces(pieces.parse().ok()?), count.parse().ok()?, entry))
     };
     let rows = include_str!("published.tsv").lines().filter(|line| !line.starts_with('#'));
@@ -42,12 +43,28 @@ fn small_boards() -> impl Iterator<Item = Problem> {
             .chain([(Model::Dominoes, Pieces::Full)])
             .map(move |(model, pieces)| Problem::new(model, width, height).boundary(boundary).pieces(pieces))
     });
-    problems.enumerate().map(|(index, problem)| match index % 7 {
+    problems.chain(other_pieces()).enumerate().map(|(index, problem)| match index % 7 {
         0 => problem.modulo(1_000_000u32),
         1 => problem.modulo(7u32),
         2 | 3 if problem.width.bits() > 1 && problem.height.bits() > 0 => problem.hole(2u32, 1u32),
         _ => problem,
     })
+}
+
+/// Pieces with and without a mirror, that reach over two rows, and that have gaps.
+fn other_pieces() -> impl Iterator<Item = Problem> {
+    let mut problems = Vec::new();
+    for model in ["knights", "hard-hexagons", "dominoes+L3", "I1+fixed:101+fixed:10/11"] {
+        let model: Description = model.parse().expect("it is well formed");
+        for (width, height) in [(1u32, 4u32), (4, 2), (3, 4)] {
+            for boundary in [Boundary::Open, Boundary::Cylinder, Boundary::Torus] {
+                let usual = Problem::of(model.clone(), width, height).boundary(boundary);
+                problems.extend([usual.clone().pieces(Pieces::Each), usual.clone().pieces(Pieces::Max)]);
+                problems.extend([usual.clone().exactly(2), usual]);
+            }
+        }
+    }
+    problems.into_iter()
 }
 
 impl Summary {

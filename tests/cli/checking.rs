@@ -185,3 +185,17 @@ fn a_long_table_is_held_within_the_memory_limit() {
     verify("1..200000", "12M").fails(3, "a shorter range");
     assert!(verify("1..10", "12M").lines(0).ends_with("skipped 199990 outside the range"));
 }
+
+#[test]
+fn rows_past_the_last_line_are_reported_before_any_count() {
+    // Each of these is out of reach, so counting first would end in a refusal.
+    for (query, range) in [
+        ("kings 100", "from 0 to 0 in"),
+        ("kings 100..101x100..102", "from 0 to 5 in"),
+        ("kings 100..102x100..104 --antidiagonals --offset 1", "from 1 to 6 in"),
+        ("kings 100 -k each", "from 0 to 2500 in steps of 1, or less far"),
+    ] {
+        let outcome = feed(&format!("verify {query} --against -"), "2501 7\n2502 8\n");
+        outcome.fails(2, &format!("no row is in the range, where the indices go {range}"));
+    }
+}

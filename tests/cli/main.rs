@@ -8,8 +8,10 @@ mod examples;
 mod extremes;
 #[cfg(target_os = "linux")]
 mod most;
+mod pieces;
 mod programs;
 mod refusals;
+mod released;
 mod streams;
 mod structure;
 mod verdicts;

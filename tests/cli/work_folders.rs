@@ -302,3 +302,12 @@ fn the_time_limit_judges_what_this_run_has_left() {
     fs::remove_file(parts(&folder).pop().unwrap()).unwrap();
     run(&format!("{} --max-time 0s", stored("kings 16", &folder))).fails(3, "the 1 of 5 parts");
 }
+
+#[test]
+fn finished_parts_are_combined_within_the_memory_limit() {
+    let folder = tempdir().unwrap();
+    let words = stored("dominoes 2x2e6", &folder);
+    let count = answer(&words);
+    run(&format!("{words} --max-memory 9M")).fails(3, "combining the finished parts");
+    assert!(answer(&format!("{words} --max-time 0s")) == count);
+}

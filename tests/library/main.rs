@@ -4,6 +4,7 @@ mod brute_force;
 mod dimers;
 mod methods;
 mod pieces;
+mod released;
 mod structure;
 mod tall_boards;
 mod thresholds;

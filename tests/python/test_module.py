@@ -162,3 +162,9 @@ def test_the_matrix_is_priced_for_its_lists():
 def test_the_wheel_ships_the_licences():
     names = {file.name for file in importlib.metadata.files("transmat")}
     assert {"LICENSE-LGPL-3.0", "LICENSE-GPL-3.0", "LICENSE-THIRD-PARTY", "LICENSE-MIT", "LICENSE-APACHE"} <= names
+
+
+def test_the_default_time_limit_is_an_hour_that_the_caller_did_not_give():
+    assert transmat._arguments("kings", 3, 3, None)[1][-1] is ...
+    with pytest.raises(transmat.LimitError, match="time limit of 60 min"):
+        transmat.count("dominoes", 8, 10**18)

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
 use serde_json::json;
 
 use crate::cli::console::Console;
@@ -11,8 +12,10 @@ use crate::cli::input::Lines;
 use crate::cli::query::{Axis, Query};
 use crate::cli::rows::{self, Held, HeldRow, Key};
 use crate::error::{Error, Result};
+use crate::model::Task;
+use crate::problem::Problem;
 use crate::solver::Solver;
-use crate::table::{Line, Span};
+use crate::table::{Boards, Line, PieceRange, Span};
 use crate::verify::abbreviate;
 use crate::verify::mistakes::Claim;
 
@@ -25,8 +28,10 @@ pub(super) fn run(path: &Path, query: &Query, as_json: bool, solver: &Solver, co
     let planner = solver.planner.settled();
     rows::read(&mut lines, query, console, &mut |line, row| held.add(line, row, query, &planner))?;
     held.sort();
-    if held.is_empty() {
-        return Err(nothing_to_check(&lines, &held, query, None));
+    let most = most_lines(query);
+    let has_early_position = held.near(Key::of_position(0), most - 1).next().is_some();
+    if held.is_empty() || !has_early_position && !held.has_coordinates() {
+        return Err(nothing_to_check(&lines, &held, query, most));
     }
 
     let mut solver = solver.clone();
@@ -34,10 +39,35 @@ pub(super) fn run(path: &Path, query: &Query, as_json: bool, solver: &Solver, co
     let mut comparison = Comparison { held: &held, query, as_json, console, totals: Totals::default() };
     query.table.run(&solver, &mut |line| comparison.take(&line, &solver))?;
     if comparison.totals.checked() == 0 {
-        return Err(nothing_to_check(&lines, &held, query, Some(comparison.totals.ours)));
+        return Err(nothing_to_check(&lines, &held, query, comparison.totals.ours));
     }
     comparison.summarise()?;
     Ok(comparison.totals.disagreed == 0)
+}
+
+/// The query has at least one line, and no more than this.
+fn most_lines(query: &Query) -> u64 {
+    let boards = match &query.table.boards {
+        Boards::Squares(sides) => sides.count(),
+        Boards::Grid(widths, heights) => widths.count() * heights.count(),
+        Boards::Antidiagonals(widths, heights) => {
+            let diagonals = widths.count().min(heights.count());
+            &diagonals * (&diagonals + 1u32) / 2u32
+        }
+    };
+    let lines_of_a_board = match query.axes.last() {
+        Some(Axis::Pieces(Some(ks))) => ks.count(),
+        Some(Axis::Pieces(None)) => {
+            let [_, (width, height)] = query.table.corners();
+            let most = Task::new(&Problem { width, height, ..query.table.template.clone() }).most_pieces();
+            match &query.table.ks {
+                Some(PieceRange::NearMax(range)) => range.last_at_most(&most) + 1u32,
+                _ => most + 1u32,
+            }
+        }
+        _ => BigUint::from(1u32),
+    };
+    (boards * lines_of_a_board).to_u64().unwrap_or(u64::MAX)
 }
 
 #[derive(Default)]
@@ -150,14 +180,14 @@ impl Comparison<'_> {
     }
 }
 
-/// `ours` is the number of our lines, if they have been counted.
-fn nothing_to_check(lines: &Lines, held: &Held, query: &Query, ours: Option<u64>) -> Error {
+/// We have `ours` lines or, where those are for as many pieces as fit, perhaps fewer.
+fn nothing_to_check(lines: &Lines, held: &Held, query: &Query, ours: u64) -> Error {
     let Some((line, first)) = &held.first else { return lines.flaw_of_whole("there are no rows of numbers in it") };
     let values = |span: &Span| format!("from {} to {} in steps of {}", span.first, span.last, span.step);
-    let indices = match (query.indexing_span(), ours) {
-        (Some(span), _) => values(span),
-        (None, Some(ours)) => format!("from {} to {} in steps of 1", query.index(0), query.index(ours.max(1) - 1)),
-        (None, None) => format!("from {} in steps of 1", query.index(0)),
+    let doubt = if matches!(query.axes.last(), Some(Axis::Pieces(None))) { ", or less far" } else { "" };
+    let indices = match query.indexing_span() {
+        Some(span) => values(span),
+        None => format!("from {} to {} in steps of 1{doubt}", query.index(0), query.index(ours.max(1) - 1)),
     };
     let mut range = format!("the indices go {indices}");
     if query.indexing_span().is_none() {

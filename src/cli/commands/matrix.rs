@@ -50,7 +50,7 @@ impl<'a> Page<'a> {
 
     fn cost(&self) -> Cost {
         let entries = self.matrix.entry_estimate();
-        let finding = self.matrix.cost(entries);
+        let finding = self.matrix.cost();
         let spelling = entries * if self.graded { rates::MATRIX_POLYNOMIAL } else { rates::MATRIX_NUMBER };
         let seconds = if self.format == Format::Mtx {
             // One pass counts the entries, and another writes them.

@@ -1,14 +1,18 @@
-"""Exact counts of domino tilings and of non-attacking kings, by transfer matrix.
+"""Exact counts of domino tilings, non-attacking kings and other pieces, by transfer matrix.
 
 >>> import transmat
 >>> transmat.count("kings", 8, 8, k=8)
 119138166
 >>> transmat.recurrence("dominoes", 4).coefficients
 [1, 5, 1, -1]
+>>> transmat.count("trominoes", 9, 12)
+20574308184277971
 
-A model is "dominoes" or "kings", and a number is anything with `__index__`. Bad input raises
-`ValueError` or `TypeError`. Work past a limit raises `LimitError` before it starts. Long work
-releases the GIL, and Ctrl-C interrupts it.
+A model is a piece that attacks, such as "kings", "knights" or "leapers:0,1+0,2", or a set of tiles,
+such as "dominoes", "dominoes+L3" or "tile:111/010". The command `transmat pieces` lists the words.
+
+A number is anything with `__index__`. Bad input raises `ValueError` or `TypeError`. Work past a
+limit raises `LimitError` before it starts. Long work releases the GIL, and Ctrl-C interrupts it.
 """
 
 from __future__ import annotations
@@ -25,6 +29,7 @@ from ._results import Formula, Growth, Matrix, Plan, Recurrence, Verdict, Verifi
 if TYPE_CHECKING:
     from concurrent.futures import Executor
     from os import PathLike
+    from types import EllipsisType
 
     from typing_extensions import TypedDict, Unpack
 
@@ -84,7 +89,8 @@ def _arguments(
     method: str = "auto",
     threads: SupportsIndex | None = None,
     max_memory: SupportsIndex | str | None = None,
-    max_time: float | str | None = 3600.0,
+    # Only a limit that the caller gave has a backstop, so the default must differ from every value.
+    max_time: float | str | EllipsisType | None = ...,
 ) -> tuple[ProblemFields, Options]:
     if board is not None:
         if width is not None or height is not None:
@@ -148,7 +154,7 @@ def count(
     """The number of arrangements on a board of `width` columns and `height` rows, or on a square.
 
     k: that many pieces; "each", for a list indexed by their number; "max", the most that fit; or
-        "any". Kings default to "any", and dominoes to full tilings.
+        "any". Pieces that attack default to "any", and tiles to full tilings.
     mod: give the count modulo this, prime or not.
     boundary: "open", "cylinder" or "torus".
     holes: cells that stay empty, as (column, row), counted from 1.
@@ -158,6 +164,7 @@ def count(
     threads: the most to use. The default is all cores, or 1 for each part on an executor.
     max_memory: bytes, or a size like "2G". The default is most of what is free.
     max_time: seconds, a span like "10m", or None. The default is an hour, judged on the estimate.
+        Work is also stopped at ten times a limit that you give.
     work_dir: a folder that keeps each finished part. The same call resumes from it.
     executor: a `concurrent.futures.Executor` that computes the parts. The limits then hold for each.
 
@@ -303,8 +310,9 @@ def matrix(
     boundary: str = "open",
     **limits: Unpack[_Limits],
 ) -> Matrix:
-    """The row-to-row transfer matrix M. A count is (M^h)[0,0] for dominoes, and (M^(h+1))[0,0] for kings.
+    """The row-to-row transfer matrix M.
 
+    The count for h rows is (M^h)[0,0] for tiles, and the sum of row 0 of M^h for pieces that attack.
     If `graded`, each entry is a polynomial, as text, with an x for each piece placed.
 
     >>> matrix("kings", 2).rows

@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from os import PathLike
+from types import EllipsisType
 from typing import Any, SupportsIndex
 
 from typing_extensions import Self, TypeAlias
@@ -13,7 +14,7 @@ ProblemFields: TypeAlias = tuple[
     str,
     list[list[SupportsIndex]],
 ]
-Options: TypeAlias = tuple[str, SupportsIndex | None, SupportsIndex | str | None, float | str | None]
+Options: TypeAlias = tuple[str, SupportsIndex | None, SupportsIndex | str | None, float | str | EllipsisType | None]
 Part: TypeAlias = tuple[int, list[int]]
 
 VERSION: str

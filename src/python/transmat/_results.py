@@ -83,7 +83,10 @@ class Growth:
 
 @dataclass(frozen=True)
 class Matrix:
-    """rows[i][j] counts the ways in which masks[j] can follow masks[i]. Column 1 is bit 0."""
+    """rows[i][j] counts the ways in which masks[j] can follow masks[i].
+
+    Column 1 is bit 0. For a piece that reaches over several rows, each further row takes the next bits.
+    """
 
     masks: list[int]
     rows: list[list[int]] | list[list[str]]

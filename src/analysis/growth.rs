@@ -39,6 +39,8 @@ enum Source {
     Rows { course: Box<Course>, period: u32 },
     /// The linear system of the most pieces, or nearly the most. Its growth is the upper limit over all heights.
     Packings(Box<Packings>),
+    /// The tiles fill no board of this width.
+    Barren,
 }
 
 /// A source at work.
@@ -92,9 +94,7 @@ impl Growth {
             },
         );
         let (period, course) = planned.map_err(unplanned)?;
-        let period = period.ok_or_else(|| {
-            Error::Invalid(format!("{} tile no board of width {}, so there is no growth", problem.model, problem.width))
-        })?;
+        let Some(period) = period else { return Ok((Source::Barren, Cost::default())) };
         let cost = cost::of_iteration(&course, bits + 2.0 * width, rows * f64::from(period), resources);
         Ok((
             Source::Rows { course: Box::new(course), period },
@@ -121,12 +121,20 @@ impl Growth {
                     Brackets::Rows { iteration, period: *period }
                 }
                 Source::Packings(packings) => Brackets::Packings(radius(solver, problem, packings, first_bits)?),
+                Source::Barren => {
+                    let (model, width) = (&problem.model, &problem.width);
+                    return Err(Error::Invalid(format!(
+                        "no board of width {width} has a tiling by {model}, so there is no growth"
+                    )));
+                }
             };
             // A digit can sit near a boundary, but an irrational number never sits on one.
             for bits in (first_bits..).step_by(24) {
                 let mut bracket = match &mut brackets {
                     Brackets::Modes => dimers::growth::bracket(&task.width, width, bits, context)?,
-                    Brackets::Rows { iteration, period } => by_iteration(iteration, width, bits, context)?.root(*period),
+                    Brackets::Rows { iteration, period } => {
+                        by_iteration(iteration, width, bits, context)?.root(*period)
+                    }
                     Brackets::Packings(radius) => radius.bracket(bits, context)?,
                 };
                 let integer = &bracket.high >> bits;
@@ -158,7 +166,10 @@ fn radius(solver: &Solver, problem: &Problem, packings: &Packings, bits: u64) ->
     let system = packings.system(solver, &1u32.into(), "the growth")?;
     Growth::admit(&solver.planner, system.walking_cost(SLOWDOWN * ROWS_PER_BIT * bits as f64, bits as f64, 1))?;
     Radius::new(&system).ok_or_else(|| {
-        Error::Invalid(format!("the counts for -k {} are 0 at width {}, so there is no growth", problem.pieces, problem.width))
+        Error::Invalid(format!(
+            "the counts for -k {} are 0 at width {}, so there is no growth",
+            problem.pieces, problem.width
+        ))
     })
 }
 

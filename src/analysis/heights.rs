@@ -139,7 +139,12 @@ impl<'a> Heights<'a> {
     }
 
     /// Proves the recurrence from the irregular terms and those that `count_rest` adds at that cost.
-    fn prove(&self, bound: usize, rest: Cost, count_rest: impl FnOnce(&mut Vec<BigInt>) -> Result<()>) -> Result<Sequence> {
+    fn prove(
+        &self,
+        bound: usize,
+        rest: Cost,
+        count_rest: impl FnOnce(&mut Vec<BigInt>) -> Result<()>,
+    ) -> Result<Sequence> {
         let last = self.regular_heights(bound).last;
         let by_cells = 2.0 * size(&self.problem.width) * size(&last);
         let bits = Task::new(&Problem { height: last, holes: Arc::default(), ..self.problem.clone() }).exact_bits();

@@ -88,7 +88,9 @@ impl Packings {
             Ok((strip.states(false, budget)?, strip))
         });
         let (states, strip) = planned.map_err(|unfit| planner.unplanned(what, unfit, HELP))?;
-        Ok(Self { cost: forecast(states.size()), strip, states, cyclic, holes: task.holes_by_row(), fewer })
+        let first_row = strip.ways_from_empty_cut(&states) * width * rates::CUT_COLUMN / 4.0;
+        let cost = forecast(states.size()) + Cost { seconds: first_row, bytes: 0.0 };
+        Ok(Self { cost, strip, states, cyclic, holes: task.holes_by_row(), fewer })
     }
 
     /// Its terms at the multiples of `step` are the counts at those heights, with the holes that they reach. On a
@@ -163,9 +165,11 @@ impl<'a> Unrolled<'a> {
             // The empty cut is the least.
             (false, _) => vec![Start { to: 0, ways: 1 }],
             (true, false) => (0..basis.len() as u32).map(|to| Start { to, ways: 1 }).collect(),
-            (true, true) => {
-                strip.orbits(&plan.states).into_iter().map(|orbit| Start { to: index(orbit.cut), ways: orbit.size }).collect()
-            }
+            (true, true) => strip
+                .orbits(&plan.states)
+                .into_iter()
+                .map(|orbit| Start { to: index(orbit.cut), ways: orbit.size })
+                .collect(),
         };
         let mut list = |holes: &Holes| -> Result<Vec<Way>> {
             let mut ways = Vec::new();
@@ -176,7 +180,11 @@ impl<'a> Unrolled<'a> {
                 });
                 let seconds = (found.values().sum::<u64>() * strip.width as u64) as f64 * rates::CUT_COLUMN / 4.0;
                 meter.spend(Cost { seconds, bytes: (2 * found.len() * size_of::<Way>()) as f64 })?;
-                ways.extend(found.into_iter().map(|((to, pieces), ways)| Way { from, edge: Edge { to, ways }, pieces }));
+                ways.extend(found.into_iter().map(|((to, pieces), ways)| Way {
+                    from,
+                    edge: Edge { to, ways },
+                    pieces,
+                }));
             }
             Ok(ways)
         };
@@ -244,7 +252,9 @@ impl<'a> Unrolled<'a> {
     /// Walks are only counted at the times that `stride` divides. It must divide the period.
     fn find_useful_deficits(&mut self, stride: usize, meter: &mut Meter) -> Result<()> {
         let ends: Vec<usize> = match self.plan.strip.ending() {
-            _ if self.plan.cyclic => self.copies().zip(&self.starts).map(|(copy, start)| copy + start.to as usize).collect(),
+            _ if self.plan.cyclic => {
+                self.copies().zip(&self.starts).map(|(copy, start)| copy + start.to as usize).collect()
+            }
             Ending::Empty => vec![0],
             Ending::Any => (0..self.cuts).collect(),
         };
@@ -271,7 +281,8 @@ impl<'a> Unrolled<'a> {
         let (mut useful, later) = (self.times[time].useful.clone(), &self.times[self.time_after(time)].useful);
         for copy in self.copies() {
             for way in self.ways_after(time).iter().filter(|way| later[copy + way.edge.to as usize] != 0) {
-                let earlier = self.loss(time, copy, way).and_then(|loss| later[copy + way.edge.to as usize].checked_shr(loss));
+                let earlier =
+                    self.loss(time, copy, way).and_then(|loss| later[copy + way.edge.to as usize].checked_shr(loss));
                 useful[copy + way.from as usize] |= earlier.unwrap_or(0);
             }
         }
@@ -289,9 +300,11 @@ impl<'a> Unrolled<'a> {
         let mut names: Numbering<(usize, usize, u32)> = Numbering::default();
         let edge_into = |names: &mut Numbering<_>, time: usize, copy: usize, deficit: u32, edge: Edge| {
             let place = copy + edge.to as usize;
-            has(self.times[time].useful[place], deficit).then(|| Edge { to: names.number((time, place, deficit)), ..edge })
+            has(self.times[time].useful[place], deficit)
+                .then(|| Edge { to: names.number((time, place, deficit)), ..edge })
         };
-        let starts = self.copies().zip(&self.starts).filter_map(|(copy, &start)| edge_into(&mut names, 0, copy, 0, start));
+        let starts =
+            self.copies().zip(&self.starts).filter_map(|(copy, &start)| edge_into(&mut names, 0, copy, 0, start));
         let mut system = System { starts: starts.collect(), nodes: Vec::new() };
         while let Some(&(time, place, deficit)) = names.items().get(system.nodes.len()) {
             let (cut, all_ways) = ((place % self.cuts) as u32, self.ways_after(time));

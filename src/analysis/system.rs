@@ -64,7 +64,8 @@ impl System {
             before_pass()?;
             let mut finer = Numbering::default();
             let outlook = |node: &Node| renamed(&node.edges, |to| Some(classes[to as usize]));
-            classes = self.nodes.iter().zip(&classes).map(|(node, &class)| finer.number((class, outlook(node)))).collect();
+            classes =
+                self.nodes.iter().zip(&classes).map(|(node, &class)| finer.number((class, outlook(node)))).collect();
             if std::mem::replace(&mut count, finer.items().len()) == count {
                 break;
             }

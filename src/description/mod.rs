@@ -139,11 +139,6 @@ impl Rule {
         if let Self::Tiles(tiles) = self { tiles.len() } else { 1 }
     }
 
-    pub fn least_area(&self) -> u32 {
-        let Self::Tiles(tiles) = self else { return 1 };
-        tiles.iter().map(|tile| tile.shape.area()).min().unwrap_or(1)
-    }
-
     pub fn is_tiles(&self) -> bool {
         matches!(self, Self::Tiles(_))
     }

@@ -15,8 +15,8 @@ mod word;
 pub(crate) use buffer::Buffer;
 pub(crate) use field::{Field, half_word_dot};
 pub(crate) use heads::Heads;
-pub(crate) use program::{ABSENT, Block, Input, Op, Program, Runs, Source, Twin, copy_to_twins};
 pub(crate) use narrow::NarrowSums;
+pub(crate) use program::{ABSENT, Block, Input, Op, Program, Runs, Source, Twin, copy_to_twins};
 pub(crate) use rings::{DotRing, Lane, LaneRing, Leading, Line, Modular, ReducedRing, Wrapping};
 pub(crate) use word::{LINE_BYTES, Word};
 

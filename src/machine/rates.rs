@@ -197,7 +197,7 @@ pub(crate) const MODE_TERM: f64 = 8e-9;
 /// Setting up the vectors and polynomials of one leap over a stretch of rows.
 pub(crate) const LEAP_SETUP: f64 = 1e-5;
 /// One pass over a short vector beside its row, apart from its entries.
-pub(crate) const SLICE_CALL: f64 = 5e-8;
+pub(crate) const LEAP_PASS: f64 = 5e-8;
 /// Adding up and comparing the pieces along one way through a row.
 pub(crate) const MAX_PLUS_WAY: f64 = 3e-9;
 /// One edge of a listed graph, in a pass that sorts it or adds along it, apart from the bits.

@@ -71,13 +71,28 @@ impl Task {
         self.width.length.div_ceil(&block.columns.into()) * self.height.length.div_ceil(&block.rows.into())
     }
 
+    /// The tiles that no open side of the board is too short for.
+    fn fitting<'a>(&self, tiles: &'a [Tile]) -> impl Iterator<Item = &'a Tile> + use<'a> {
+        let room = |side: &Side| if side.wrapped { f64::INFINITY } else { side.size() };
+        let (columns, rows) = (room(&self.width), room(&self.height));
+        tiles.iter().filter(move |tile| tile.shape.width() as f64 <= columns && tile.shape.height() as f64 <= rows)
+    }
+
+    /// The number of cells under a piece, for each orientation that fits.
+    fn fitting_areas(&self) -> Vec<u32> {
+        match &self.puzzle.rule {
+            Rule::Attacks(_) => vec![1],
+            Rule::Tiles(tiles) => self.fitting(tiles).map(|tile| tile.shape.area()).collect(),
+        }
+    }
+
     /// An arrangement is spelled out by what covers the first open cell, again and again: a tile, or a blank
     /// if the cell may stay empty. If the sum of z^area over those choices is at most 1, then by induction n
     /// cells have at most z^−n spellings. Tiles that cross a seam are chosen beforehand, one or none for each
     /// cell on which such a tile's first cell can lie.
     fn tile_bits(&self, tiles: &[Tile]) -> f64 {
         let mut choices_by_area = [0.0; MAX_EXTENT * MAX_EXTENT + 1];
-        tiles.iter().for_each(|tile| choices_by_area[tile.shape.area() as usize] += 1.0);
+        self.fitting(tiles).for_each(|tile| choices_by_area[tile.shape.area() as usize] += 1.0);
         choices_by_area[1] += f64::from(self.puzzle.coverage == Coverage::Partial);
         let largest = choices_by_area.iter().rposition(|&choices| choices > 0.0).unwrap_or(0);
         let sum = |z: f64| choices_by_area[..=largest].iter().rev().fold(0.0, |sum, choices| sum * z + choices);
@@ -111,7 +126,8 @@ impl Task {
 
     /// No more pieces fit. See [`Self::knows_most_pieces`].
     pub fn most_pieces(&self) -> BigUint {
-        let by_area = self.free_cells() / self.puzzle.rule.least_area();
+        let Some(least_area) = self.fitting_areas().into_iter().min() else { return BigUint::ZERO };
+        let by_area = self.free_cells() / least_area;
         if let Some(without_holes) = self.puzzle.facts.most_pieces(&self.width, &self.height) {
             return without_holes.min(by_area);
         }
@@ -127,12 +143,12 @@ impl Task {
 
     /// Whether some number of tiles has just the area of the free cells.
     pub fn area_works_out(&self) -> bool {
-        let areas = self.puzzle.rule.areas();
+        let areas = self.fitting_areas();
         let step = areas.iter().fold(0, |common, area| common.gcd(area));
         // From the square of the largest area on, every multiple of their common divisor is a sum of them.
         let largest = areas.iter().copied().fold(1, u32::max);
         let Some(cells) = u32::try_from(self.free_cells()).ok().filter(|&cells| cells < largest * largest) else {
-            return self.free_cells().is_multiple_of(&step.into());
+            return step > 0 && self.free_cells().is_multiple_of(&step.into());
         };
         let mut is_sum = vec![true];
         for sum in 1..=cells {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Diagram, Node, Row, Strip};
-use crate::model::{Link, Symbol};
+use crate::model::{Direction, Link, Symbol};
 
 impl Strip {
     /// How many ways [`Self::ways`] would show.
@@ -25,12 +25,17 @@ impl Strip {
         }
         total
     }
+
+    /// The same for the first row of a board without holes.
+    pub fn ways_from_empty_cut(&self, targets: &Diagram) -> f64 {
+        self.way_count(&vec![0; self.width], &Row::plain(Direction::Down), targets)
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Coverage, Direction, General, Puzzle};
+    use crate::model::{Coverage, General, Puzzle};
 
     #[test]
     fn the_count_is_that_of_the_list() {

@@ -131,9 +131,15 @@ fn a_recurrence_takes_only_holes_in_the_strips_first_rows() {
 #[test]
 fn the_growth_of_the_most_pieces() {
     // An even width 2m has (m + 1)^n·poly(n) ways in 2n rows. The most dominoes of width 2 are its tilings.
-    assert_eq!(answer("growth kings 1..6 -k max --digits 6"), "1 1.00000 / 2 1.41421 / 3 1.00000 / 4 1.73205 / 5 1.00000 / 6 2.00000");
+    assert_eq!(
+        answer("growth kings 1..6 -k max --digits 6"),
+        "1 1.00000 / 2 1.41421 / 3 1.00000 / 4 1.73205 / 5 1.00000 / 6 2.00000"
+    );
     assert_eq!(answer("growth dominoes 2 -k max"), answer("growth dominoes 2"));
-    assert_eq!(answer("growth dominoes 6 -k max-1 --boundary cylinder"), answer("growth dominoes 6 --boundary cylinder"));
+    assert_eq!(
+        answer("growth dominoes 6 -k max-1 --boundary cylinder"),
+        answer("growth dominoes 6 --boundary cylinder")
+    );
     run("growth 2x2 1 -k max-1").fails(2, "no growth");
 }
 

@@ -6,9 +6,9 @@ mod counting;
 mod drawings;
 mod examples;
 mod extremes;
-#[cfg(target_os = "linux")]
 mod most;
 mod pieces;
+#[cfg(target_os = "linux")]
 mod programs;
 mod refusals;
 mod released;

@@ -29,7 +29,7 @@ fn bad_arguments_get_exit_2_and_their_cause() {
         ("count 30x30", "a model is missing"),
         ("count 8", "a model is missing"),
         ("count knights 8 -k full", "cannot fill"),
-        ("growth T4 5", "tile no board of width 5"),
+        ("growth T4 5", "no board of width 5 has a tiling"),
         ("count kings 8 --mod 0", "at least 1"),
         ("count kings 8 --threads 0", "at least 1"),
         ("count kings 9^9^9", "too large"),

@@ -3,7 +3,7 @@ use serde_json::json;
 use crate::analysis::Growth;
 use crate::cli::args::{Format, GrowthArgs};
 use crate::cli::console::Console;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::method::Cost;
 use crate::solver::Solver;
 
@@ -14,9 +14,17 @@ pub(super) fn run(args: &GrowthArgs, solver: &Solver, console: &Console) -> Resu
         .map(|(width, weight)| Ok(Growth::cost(&planner, &args.subject.problem(&width)?, args.digits)?.times(weight)));
     Growth::admit(&planner, costs.collect::<Result<Vec<_>>>()?.into_iter().fold(Cost::default(), Cost::then))?;
 
+    let mut has_header = false;
     for width in widths.iter() {
         let problem = args.subject.problem(&width)?;
-        let Growth { per_row, entropy_per_site } = Growth::find(solver, &problem, args.digits)?;
+        let Growth { per_row, entropy_per_site } = match Growth::find(solver, &problem, args.digits) {
+            // The input has passed, so this width alone has no growth.
+            Err(Error::Invalid(cause)) if args.widths.is_range => {
+                console.remark(format!("note: {cause}"));
+                continue;
+            }
+            found => found?,
+        };
         let object = json!({
             "model": problem.model.to_string(),
             "width": width.to_string(),
@@ -26,7 +34,7 @@ pub(super) fn run(args: &GrowthArgs, solver: &Solver, console: &Console) -> Resu
         });
         match args.format {
             Format::Json => console.line(object),
-            Format::Csv => console.csv(&object, width == widths.first),
+            Format::Csv => console.csv(&object, !std::mem::replace(&mut has_header, true)),
             _ if args.widths.is_range => console.line(format!("{width} {per_row}")),
             _ => console.line(per_row),
         }?;

@@ -25,6 +25,7 @@ pub(super) fn of(power: &Power, resources: Resources) -> (Vec<f64>, Cost) {
     let pricing = Pricing::new(power, resources);
     let cuts: Vec<_> = power.route.sets.iter().map(|set| set.size()).collect();
     let orders: Vec<_> = (0..=power.legs.len()).map(|station| order(power, station, &cuts)).collect();
+    let first_ways = power.strip.ways_from_empty_cut(&power.route.sets[power.route.stations[1]]);
     let (mut seconds, mut whole, mut rows_before) = (Vec::new(), Cost::default(), 0.0);
     for (index, (leg, rows)) in power.legs.iter().zip(&power.rows).enumerate() {
         let order = orders[index].max(orders[index + 1]);
@@ -33,7 +34,7 @@ pub(super) fn of(power: &Power, resources: Resources) -> (Vec<f64>, Cost) {
             Leg::Stretch => pricing.stretch(order, rows, rows_before),
             Leg::Row(_) => pricing.applying(order, 1.0, 1.0, rows_before),
         };
-        let cost = multiplying + Cost { seconds: pricing.building(order, copies), bytes: 0.0 };
+        let cost = multiplying + Cost { seconds: pricing.building(order, copies, first_ways), bytes: 0.0 };
         seconds.push(cost.seconds);
         whole = whole.then(cost);
         rows_before += size(rows);
@@ -100,10 +101,11 @@ impl<'a> Pricing<'a> {
         if self.task.height.wrapped { order } else { 1.0 }
     }
 
-    fn building(&self, order: f64, copies: f64) -> f64 {
+    /// `first_ways` lead on from the empty cut. They may be very many, however few cuts there are.
+    fn building(&self, order: f64, copies: f64, first_ways: f64) -> f64 {
         /// A cut has about one way out for each this many cuts.
         const SPARSENESS: f64 = 40.0;
-        let ways = order * copies * (4.0 + order / SPARSENESS);
+        let ways = order * copies * (4.0 + order / SPARSENESS) + first_ways * order.sqrt();
         order * order * rates::STORED_ENTRY
             + ways * self.task.width.size() * rates::CUT_COLUMN / 2.0
             + rates::MATRIX_PRODUCT

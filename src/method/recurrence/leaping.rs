@@ -111,7 +111,7 @@ impl Plan {
     fn work(&self, power: PrimePower, threads: usize) -> Work {
         let (entry, modulus) = (power.entry(), BigUint::from(power.value()));
         let slice_step = fitting::step_seconds(self.resources.isa, power.value());
-        let pass = self.course.states() * slice_step + rates::SLICE_CALL;
+        let pass = self.course.states() * slice_step + rates::LEAP_PASS;
         let (mut rows, mut seconds, mut most_degree) = (Vec::new(), 0.0, 0f64);
         for stretch in &self.stretches {
             if !stretch.is_leapt() {

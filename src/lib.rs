@@ -61,6 +61,7 @@ mod drawing;
 mod error;
 mod kernel;
 mod machine;
+mod memo;
 mod method;
 mod model;
 mod modular;

@@ -5,11 +5,10 @@ use num_traits::ToPrimitive;
 
 use super::{Cost, Job, Offer, Resources, Unfit};
 use crate::context::Context;
-use crate::description::{Offset, Rule};
 use crate::error::Result;
 use crate::machine::rates;
 use crate::model::{Coverage, Grade, Side, Tally, Task, size};
-use crate::profile_dp::{Bits, Board, Length, Piece, Shift};
+use crate::profile_dp::{Bits, Board, Length};
 use crate::states::census::{self, Counted};
 
 pub(super) fn offer(task: &Task, resources: Resources) -> Offer {
@@ -18,20 +17,12 @@ pub(super) fn offer(task: &Task, resources: Resources) -> Offer {
     if resources.rival_seconds < least.seconds {
         return Err(Unfit::Beyond(least));
     }
-    Bits::new(&piece(&task.puzzle.rule), width, height).ok_or(Unfit::OutOfReach)?;
+    Bits::new(&task.puzzle.piece(), width, height).ok_or(Unfit::OutOfReach)?;
     Ok(Box::new(Direct { task: task.clone(), width, height, profiles: profiles(task), most_bytes: resources.bytes }))
 }
 
 fn length(side: &Side) -> Option<Length> {
     Some(Length { cells: side.length.to_u64()?, wraps: side.wrapped })
-}
-
-fn piece(rule: &Rule) -> Piece {
-    let shift = |offset: Offset| -> Shift { (offset.columns.into(), offset.rows.into()) };
-    match rule {
-        Rule::Attacks(offsets) => Piece::Attacker(offsets.iter().copied().map(shift).collect()),
-        Rule::Tiles(tiles) => Piece::Tiles(tiles.iter().map(|tile| tile.shape.cells().map(shift).collect()).collect()),
-    }
 }
 
 /// About the most profiles that there are at one cell.
@@ -114,7 +105,7 @@ impl Job for Direct {
         let word = |number: &BigUint| number.to_u64().expect("the offer checked the sides");
         let most_bytes = if self.most_bytes.is_finite() { self.most_bytes } else { OVERRUN * self.cost().bytes + 1e8 };
         let board = Board {
-            piece: piece(&task.puzzle.rule),
+            piece: task.puzzle.piece(),
             may_stay_empty: task.puzzle.coverage == Coverage::Partial,
             width: self.width,
             height: self.height,

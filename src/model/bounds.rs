@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::CheckedSub;
 
-use super::{Coverage, Facts, General, Grade, Side, Task, size};
+use super::{Coverage, Facts, General, Grade, Side, Task, patches, size};
 use crate::description::{MAX_EXTENT, Offset, Rule, Tile};
 
 impl Task {
@@ -45,7 +45,7 @@ impl Task {
     /// No number of pieces has more arrangements, nor do all together. It never falls as the board grows.
     fn bits_by_rule(&self) -> f64 {
         match &self.puzzle.rule {
-            Rule::Attacks(offsets) => self.attack_bits(offsets),
+            Rule::Attacks(offsets) => self.attack_bits(offsets).min(patches::bits(self).unwrap_or(f64::INFINITY)),
             Rule::Tiles(tiles) => self.tile_bits(tiles),
         }
     }

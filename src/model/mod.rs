@@ -7,6 +7,7 @@ mod compile;
 mod facts;
 mod kings;
 mod packed_kings;
+mod patches;
 mod puzzle;
 mod task;
 

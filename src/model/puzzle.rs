@@ -4,7 +4,8 @@ use std::hash::{Hash, Hasher};
 
 use super::compile::compile;
 use super::{Automaton, Facts, General};
-use crate::description::Rule;
+use crate::description::{Offset, Rule};
+use crate::profile_dp::{Piece, Shift};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Coverage {
@@ -43,6 +44,17 @@ impl Puzzle {
 
     pub fn turned(&self) -> Self {
         Self { rule: self.rule.turned(), ..self.clone() }
+    }
+
+    /// The rule in the profile DP's own terms.
+    pub fn piece(&self) -> Piece {
+        let shift = |offset: Offset| -> Shift { (offset.columns.into(), offset.rows.into()) };
+        match &self.rule {
+            Rule::Attacks(offsets) => Piece::Attacker(offsets.iter().copied().map(shift).collect()),
+            Rule::Tiles(tiles) => {
+                Piece::Tiles(tiles.iter().map(|tile| tile.shape.cells().map(shift).collect()).collect())
+            }
+        }
     }
 
     fn identity(&self) -> (&Rule, Coverage, &'static str) {

@@ -1,6 +1,7 @@
 //! About how many cuts a wide strip has, from their growth over narrow ones. It only guides plans.
 
-use super::{Budget, Memo, Strip, TooLarge};
+use super::{Budget, Strip, TooLarge};
+use crate::memo::Memo;
 use crate::model::Puzzle;
 
 /// The widths that are tried, until one has enough cuts to show their growth.

@@ -3,7 +3,6 @@
 mod budget;
 pub(crate) mod census;
 mod diagram;
-mod memo;
 mod product;
 mod route;
 mod strip;
@@ -12,7 +11,6 @@ mod ways;
 
 pub(crate) use budget::{Budget, TooLarge};
 pub(crate) use diagram::{Cut, Diagram, Node, Numbering};
-pub(crate) use memo::Memo;
 pub(crate) use product::{Edge, Product};
 pub(crate) use route::{Leg, Route};
 pub(crate) use strip::{Row, Strip};

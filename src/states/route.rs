@@ -7,7 +7,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::budget::Allowance;
-use super::{Budget, Diagram, Memo, Numbering, Row, Strip, TooLarge};
+use super::{Budget, Diagram, Numbering, Row, Strip, TooLarge};
+use crate::memo::Memo;
 use crate::model::{Direction, Ending, Holes};
 
 /// A part of a board's height. No stretch follows another.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 
-use super::{Budget, Cut, Diagram, Memo, Node, Product, TooLarge};
+use super::{Budget, Cut, Diagram, Node, Product, TooLarge};
 use crate::description::MAX_EXTENT;
+use crate::memo::Memo;
 use crate::model::{Automaton, Direction, Ending, Holes, Link, Move, Puzzle, Square, Symbol, Task};
 
 #[derive(Clone, Debug)]

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::layout::{Layout, Stages};
 use super::step;
+use crate::memo::Memo;
 use crate::model::Direction;
-use crate::states::{Budget, Diagram, Leg, Memo, Numbering, Product, Route, Row, Strip, TooLarge};
+use crate::states::{Budget, Diagram, Leg, Numbering, Product, Route, Row, Strip, TooLarge};
 
 #[derive(Debug)]
 pub(super) struct Terrain {

@@ -20,7 +20,7 @@ const LAYERS: &[&[&str]] = &[
     &["kernel"],
     &["profile_dp"],
     &["context"],
-    &["machine"],
+    &["machine", "memo"],
     &["problem"],
     &["description"],
     &["error"],

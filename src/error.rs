@@ -75,8 +75,13 @@ impl Wording {
 
     /// A problem's summary, which is in the command's words, for this reader.
     pub fn problem(self, summary: String) -> String {
-        const IN_WORDS: [(&str, &str); 4] =
-            [(" -k ", " for k = "), (" --boundary ", " on a "), (" --mod ", " modulo "), (" --", ", ")];
+        const IN_WORDS: [(&str, &str); 5] = [
+            (" -k ", " for k = "),
+            (" --boundary ", " on a "),
+            (" --mod ", " modulo "),
+            (" --weight ", " with weight "),
+            (" --", ", "),
+        ];
         match self {
             Self::Library => IN_WORDS.iter().fold(summary, |text, (flag, words)| text.replace(flag, words)),
             Self::Command => summary,

@@ -79,11 +79,15 @@ mod table;
 mod testing;
 mod transfer;
 mod verify;
+mod weight;
 
+pub use analysis::{Entry, Formula, Matrix, Recurrence, Shape, Verdict};
+pub use arith::Fraction;
 pub use description::Description;
 pub use error::Error;
-pub use num_bigint::BigUint;
+pub use num_bigint::{BigInt, BigUint};
 pub use plan::Plan;
 pub use problem::{Boundary, Method, Model, Pieces, Problem};
-pub use solver::{Count, Solver};
+pub use solver::{Count, Solver, Sum};
 pub use verify::Verification;
+pub use weight::Weight;

@@ -6,10 +6,12 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
-use num_traits::Zero;
+use num_integer::Integer;
+use num_traits::{One, Signed, Zero};
 
 use crate::description::Description;
 use crate::error::{Error, Result};
+use crate::weight::Weight;
 
 /// Gives an enum its names: `Display`, and `FromStr` in any letter case.
 macro_rules! named {
@@ -194,6 +196,8 @@ pub struct Problem {
     /// (column, row), counted from 1.
     pub(crate) holes: Arc<BTreeSet<(BigUint, BigUint)>>,
     pub(crate) modulus: Option<BigUint>,
+    /// None, one for all pieces, or one for each term.
+    pub(crate) weights: Vec<Weight>,
 }
 
 impl Problem {
@@ -222,6 +226,7 @@ impl Problem {
             boundary: Boundary::Open,
             holes: Arc::default(),
             modulus: None,
+            weights: Vec::new(),
         }
     }
 
@@ -251,6 +256,34 @@ impl Problem {
         Self { modulus: Some(modulus.into()), ..self }
     }
 
+    /// Gives all pieces one weight, or each term of the model its own. Dominoes alone take two: flat, then upright.
+    ///
+    /// An arrangement then counts for the product of its pieces' weights. See [`Solver::sum`](crate::Solver::sum).
+    pub fn weights(self, weights: impl IntoIterator<Item = impl Into<Weight>>) -> Self {
+        Self { weights: weights.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Whether the answer is split by the powers of x.
+    pub(crate) fn has_variable(&self) -> bool {
+        self.weights.iter().any(|weight| weight.is_variable)
+    }
+
+    /// Fails unless every value of the answer is sure to be a natural number.
+    pub(crate) fn require_natural(&self) -> Result<()> {
+        let is_natural = |weight: &Weight| weight.denominator.is_one() && !weight.numerator.is_negative();
+        if self.modulus.is_some() || self.weights.iter().all(is_natural) {
+            return Ok(());
+        }
+        Err(Error::invalid(
+            "these weights may give a fraction or a negative number, which is no count; ask for the sum",
+        ))
+    }
+
+    /// The weights, as the command takes them.
+    pub(crate) fn weight_list(&self) -> String {
+        self.weights.iter().map(Weight::to_string).collect::<Vec<_>>().join(",")
+    }
+
     /// The problem in a few words, without its holes.
     pub(crate) fn summary(&self) -> String {
         let plain = Self { holes: Arc::default(), ..self.clone() };
@@ -268,11 +301,39 @@ impl Problem {
         if !self.model.rule.is_tiles() && self.pieces == Pieces::Full {
             return Err(Error::Invalid(format!("{} cannot fill a board; ask for any, each or max", self.model)));
         }
+        self.validate_weights()?;
         let outside = |(x, y): &&(BigUint, BigUint)| x.is_zero() || y.is_zero() || *x > self.width || *y > self.height;
         match self.holes.iter().find(outside) {
             Some((x, y)) => Err(Error::Invalid(format!(
                 "the hole {x},{y} is outside the {}x{} board (column, then row, counted from 1)",
                 self.width, self.height
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn validate_weights(&self) -> Result<()> {
+        let (given, terms) = (self.weights.len(), self.model.rule.terms());
+        if given > 1 && given != terms {
+            let wanted = match terms {
+                1 => "one weight".into(),
+                _ if self.model == *Description::dominoes() => "one weight, or two: flat, then upright".into(),
+                _ => format!("one weight, or {terms}: one for each term"),
+            };
+            return Err(Error::Invalid(format!(
+                "{given} weights were given, but the model {} takes {wanted}",
+                self.model
+            )));
+        }
+        if self.has_variable() && self.pieces == Pieces::Each {
+            return Err(Error::invalid(
+                "the weight x splits one count, so it takes one number of pieces, and not each",
+            ));
+        }
+        let Some(modulus) = &self.modulus else { return Ok(()) };
+        match self.weights.iter().find(|weight| !weight.denominator.gcd(modulus).is_one()) {
+            Some(weight) => Err(Error::Invalid(format!(
+                "the weight {weight} has no value modulo {modulus}, which cannot invert its denominator"
             ))),
             None => Ok(()),
         }
@@ -291,6 +352,9 @@ impl fmt::Display for Problem {
         }
         for (x, y) in self.holes.iter() {
             write!(f, " --hole {x},{y}")?;
+        }
+        if !self.weights.is_empty() {
+            write!(f, " --weight {}", self.weight_list())?;
         }
         self.modulus.iter().try_for_each(|modulus| write!(f, " --mod {modulus}"))
     }

@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use num_bigint::BigUint;
+use num_bigint::BigInt;
 
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -32,9 +32,17 @@ pub(crate) struct Board {
     pub holes: HashSet<Cell>,
     /// Keep the counts apart by the number of pieces, up to this many.
     pub graded_up_to: Option<usize>,
-    pub modulus: Option<BigUint>,
+    pub modulus: Option<BigInt>,
+    pub weights: Option<Weights>,
     /// It gives up rather than hold more.
     pub most_profiles: usize,
+}
+
+/// What an arrangement is multiplied by at each cell.
+pub(crate) struct Weights {
+    /// If a piece starts there: for each way that it may lie.
+    pub piece: Vec<BigInt>,
+    pub no_piece: BigInt,
 }
 
 #[derive(Clone, Copy)]
@@ -82,25 +90,28 @@ impl Bits {
 
 impl Board {
     /// The count for each number of pieces that occurs, or the total alone. A profile must have enough bits.
-    pub fn count(&self, context: Context) -> Result<Vec<BigUint>> {
+    pub fn count(&self, context: Context) -> Result<Vec<BigInt>> {
         let bits = Bits::new(&self.piece, self.width, self.height).expect("the caller has checked");
         let cells = self.width.cells * self.height.cells;
         // Pieces may attack the same cell, but tiles may not cover the same cell.
         let may_overlap = matches!(self.piece, Piece::Attacker(_));
-        let mut profiles = HashMap::from([(0, vec![BigUint::from(1u32)])]);
+        let mut profiles = HashMap::from([(0, vec![BigInt::from(1)])]);
         for index in 0..cells {
             let cell = (index % self.width.cells, index / self.width.cells);
             let (own, is_hole) = (bits.of(index), self.holes.contains(&cell));
             let as_profile = |later: Vec<u64>| later.into_iter().fold(0, |all, index| all | bits.of(index));
-            let placements: Vec<Profile> = self.placements(cell).into_iter().map(as_profile).collect();
+            let placements: Vec<_> =
+                self.placements(cell).into_iter().map(|(way, later)| (way, as_profile(later))).collect();
             let mut next = HashMap::with_capacity(profiles.len());
             for (taken, counts) in profiles {
                 let is_available = taken & own == 0 && !is_hole;
                 if !is_available || self.may_stay_empty {
-                    self.add(&mut next, taken & !own, &counts, 0);
+                    self.add(&mut next, taken & !own, &counts, None);
                 }
-                for &more in placements.iter().filter(|&more| is_available && (may_overlap || taken & more == 0)) {
-                    self.add(&mut next, taken | more, &counts, 1);
+                for &(way, more) in
+                    placements.iter().filter(|(_, more)| is_available && (may_overlap || taken & more == 0))
+                {
+                    self.add(&mut next, taken | more, &counts, Some(way));
                 }
                 if next.len() > self.most_profiles {
                     return Err(Error::Limit(
@@ -114,8 +125,9 @@ impl Board {
         Ok(profiles.remove(&0).unwrap_or_default())
     }
 
-    /// For each way to place a piece whose first cell in reading order is this one: the later cells that it takes.
-    fn placements(&self, cell: Cell) -> Vec<Vec<u64>> {
+    /// For each way to place a piece whose first cell in reading order is this one: how it lies, and the later
+    /// cells that it takes.
+    fn placements(&self, cell: Cell) -> Vec<(usize, Vec<u64>)> {
         let own = self.index(cell);
         match &self.piece {
             Piece::Attacker(shifts) => {
@@ -124,12 +136,13 @@ impl Board {
                 if attacked.contains(&own) {
                     return Vec::new();
                 }
-                vec![attacked.into_iter().filter(|&other| other > own).collect()]
+                vec![(0, attacked.into_iter().filter(|&other| other > own).collect())]
             }
             Piece::Tiles(tiles) => {
                 let mut placements = Vec::new();
-                for tile in tiles {
-                    placements.extend(tile.iter().filter_map(|&handle| self.rest_of_tile(cell, tile, handle)));
+                for (way, tile) in tiles.iter().enumerate() {
+                    placements
+                        .extend(tile.iter().filter_map(|&handle| Some((way, self.rest_of_tile(cell, tile, handle)?))));
                 }
                 placements
             }
@@ -159,17 +172,22 @@ impl Board {
         y * self.width.cells + x
     }
 
-    fn add(&self, profiles: &mut HashMap<Profile, Vec<BigUint>>, taken: Profile, counts: &[BigUint], pieces: usize) {
+    fn add(&self, profiles: &mut HashMap<Profile, Vec<BigInt>>, taken: Profile, counts: &[BigInt], way: Option<usize>) {
+        let pieces = usize::from(way.is_some());
+        let weight = self.weights.as_ref().map(|weights| way.map_or(&weights.no_piece, |way| &weights.piece[way]));
         let (shift, length) = self.graded_up_to.map_or((0, 1), |most| (pieces, most.saturating_add(1)));
         if shift == length {
             return;
         }
         let sums = profiles.entry(taken).or_default();
-        sums.resize(sums.len().max(counts.len() + shift).min(length), BigUint::ZERO);
+        sums.resize(sums.len().max(counts.len() + shift).min(length), BigInt::ZERO);
         for (sum, count) in sums.iter_mut().skip(shift).zip(counts) {
-            *sum += count;
-            if let Some(modulus) = self.modulus.as_ref().filter(|&modulus| *sum >= *modulus) {
-                *sum -= modulus;
+            match weight {
+                Some(weight) => *sum += count * weight,
+                None => *sum += count,
+            }
+            if let Some(modulus) = self.modulus.as_ref().filter(|modulus| sum.magnitude() >= modulus.magnitude()) {
+                *sum %= modulus;
             }
         }
     }

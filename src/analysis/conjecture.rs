@@ -1,24 +1,64 @@
 //! Verdicts on conjectured recurrences.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::One;
 
 use super::heights::{Forecast, Heights};
 use super::recurrence::Recurrence;
-use crate::arith::{Integers, Semiring};
+use super::scale::Scale;
+use crate::arith::{Fraction, Integers, Semiring};
 use crate::context::Context;
 use crate::error::Result;
 use crate::machine::rates;
 use crate::method::Cost;
+use crate::model::log2;
 use crate::problem::Problem;
 use crate::solver::Solver;
 
-pub(crate) enum Verdict {
-    /// It holds for every index from this one on, and no earlier start would do.
-    Holds { from: usize },
-    /// It fails for infinitely many indices, of which this is the first.
-    Fails { at: usize, actual: BigInt, predicted: BigInt },
+/// What is proven of a conjectured recurrence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// It holds from some index on.
+    #[non_exhaustive]
+    Holds {
+        /// No earlier start would do.
+        from: usize,
+    },
+    /// It fails for infinitely many indices.
+    #[non_exhaustive]
+    Fails {
+        /// The first of them.
+        at: usize,
+        /// The term there.
+        actual: Fraction,
+        /// What the conjecture makes of the terms before it.
+        predicted: Fraction,
+    },
+}
+
+impl Solver {
+    /// Proves or refutes that a(n) = c1·a(n−1) + c2·a(n−2) + … from some index on, for the counts of
+    /// [`Self::recurrence`].
+    ///
+    /// ```
+    /// use transmat::{Problem, Solver, Verdict};
+    ///
+    /// let verdict = Solver::new().check_recurrence(&Problem::kings(3, 0).exactly(3), 1u32, [4, -6, 4, -1])?;
+    /// assert!(matches!(verdict, Verdict::Holds { from: 6, .. }));
+    /// # Ok::<(), transmat::Error>(())
+    /// ```
+    pub fn check_recurrence(
+        &self,
+        problem: &Problem,
+        step: impl Into<BigUint>,
+        coefficients: impl IntoIterator<Item = impl Into<Fraction>>,
+    ) -> Result<Verdict> {
+        let conjecture: Vec<_> = coefficients.into_iter().map(Into::into).collect();
+        Ok(Recurrence::judge(self, problem, &step.into(), &conjecture)?.1)
+    }
 }
 
 /// A term, beside what the conjecture makes of the terms before it.
@@ -37,51 +77,72 @@ struct Sizes {
     bits_per_term: f64,
 }
 
-fn most_bits(numbers: &[BigInt]) -> f64 {
-    numbers.iter().map(BigInt::bits).max().unwrap_or(0) as f64
+fn most_bits<'a>(numbers: impl IntoIterator<Item = &'a BigInt>) -> f64 {
+    numbers.into_iter().map(BigInt::bits).max().unwrap_or(0) as f64
 }
 
 impl Sizes {
     /// The cost of checking a conjecture, unless it is past a limit.
-    fn admit(&self, solver: &Solver, conjecture: &[BigInt]) -> Result<Cost> {
+    fn admit(&self, solver: &Solver, conjecture: &[Fraction], scale: &Scale) -> Result<Cost> {
         let terms = conjecture.len() as f64 + self.held;
         let last_bits = self.initial_bits + terms * self.bits_per_term;
-        let factor_bits = most_bits(conjecture) + self.coefficient_bits;
+        let denominators: BTreeSet<_> = conjecture.iter().map(Fraction::denominator).collect();
+        let common_bits = denominators.iter().map(|denominator| log2(denominator)).sum::<f64>();
+        let scaling_bits = common_bits + conjecture.len() as f64 * scale.bits_per_term();
+        let factor_bits = most_bits(conjecture.iter().map(Fraction::numerator)) + scaling_bits + self.coefficient_bits;
 
         // A term has half the last one's limbs on average. Each product is made, and then added.
         let limb_products = last_bits / 128.0 * (factor_bits / 64.0 + 4.0);
         let per_term = self.held * (2.0 * rates::PRODUCT_CALL + limb_products * rates::LIMB_PRODUCT);
         let numbers_held = 3.0 * self.held + 16.0;
-        let cost = Cost { seconds: terms * per_term, bytes: numbers_held * (last_bits + factor_bits) / 4.0 };
+        let bits_held = numbers_held * (last_bits + factor_bits) + conjecture.len() as f64 * scaling_bits;
+        let cost = Cost { seconds: terms * per_term, bytes: bits_held / 4.0 };
         solver.planner.admit("checking this conjecture", cost, "fewer coefficients").map(|()| cost)
     }
 }
 
 impl Recurrence {
     /// The true recurrence, and what it makes of a conjecture. One that is too long is refused before any work.
-    pub fn judge(solver: &Solver, problem: &Problem, step: &BigUint, conjecture: &[BigInt]) -> Result<(Self, Verdict)> {
+    pub(crate) fn judge(
+        solver: &Solver,
+        problem: &Problem,
+        step: &BigUint,
+        conjecture: &[Fraction],
+    ) -> Result<(Self, Verdict)> {
         let solver = &solver.for_one_query();
-        let Forecast { order, bits_per_term } = Heights::new(solver, problem, step)?.forecast()?;
+        let heights = Heights::new(solver, problem, step)?;
+        let Forecast { order, bits_per_term } = heights.forecast()?;
         // The true order may be far below its bound, which must not refuse a short conjecture.
         let held = order.min(conjecture.len() as f64);
-        Sizes { held, initial_bits: 0.0, coefficient_bits: held / 2.0, bits_per_term }.admit(solver, conjecture)?;
-        let recurrence = Self::find(solver, problem, step)?;
+        Sizes { held, initial_bits: 0.0, coefficient_bits: held / 2.0, bits_per_term }.admit(
+            solver,
+            conjecture,
+            &heights.scale,
+        )?;
+        let recurrence = solver.recurrence(problem, step.clone())?;
         let verdict = recurrence.check(solver, conjecture)?;
         Ok((recurrence, verdict))
     }
 
     /// The conjecture's errors obey the true recurrence once all their terms do, and that one runs
     /// backwards as well. So they end in zeros just if its last `order` starting values are zeros.
-    fn check(&self, solver: &Solver, conjecture: &[BigInt]) -> Result<Verdict> {
-        let cost = self.sizes().admit(solver, conjecture)?;
-        let mut trials = solver.within(cost, |context| self.trials(conjecture, context))?;
+    fn check(&self, solver: &Solver, conjecture: &[Fraction]) -> Result<Verdict> {
+        let cost = self.sizes().admit(solver, conjecture, &self.scale)?;
+        // The same conjecture for the scaled terms, with both sides multiplied so that it is whole.
+        let common = conjecture.iter().fold(BigUint::one(), |common, factor| common.lcm(factor.denominator()));
+        let scaled = |(factor, back): (&Fraction, usize)| factor.cleared_by(&(&common * self.scale.across(back)));
+        let conjecture: Vec<_> = conjecture.iter().zip(1..).map(scaled).collect();
+        let mut trials = solver.within(cost, |context| self.trials(&conjecture, context))?;
+        trials.iter_mut().for_each(|trial| trial.actual *= BigInt::from(common.clone()));
 
         let fails = |trial: &Trial| trial.actual != trial.predicted;
         let settled = trials.iter().rposition(fails).map_or(0, |last| last + 1);
         Ok(match trials.iter().position(fails).filter(|_| settled + self.order() > trials.len()) {
             Some(first) => {
                 let Trial { actual, predicted } = trials.swap_remove(first);
-                Verdict::Fails { at: conjecture.len() + first, actual, predicted }
+                let at = conjecture.len() + first;
+                let unscaled = |number| Fraction::new(number, &common * self.scale.of_term(at));
+                Verdict::Fails { at, actual: unscaled(actual), predicted: unscaled(predicted) }
             }
             None => Verdict::Holds { from: conjecture.len() + settled },
         })
@@ -90,9 +151,9 @@ impl Recurrence {
     /// The first `valid_from` terms that the conjecture predicts. All terms before them would fill the
     /// memory, so each is added to the predictions as it passes.
     fn trials(&self, conjecture: &[BigInt], context: Context) -> Result<Vec<Trial>> {
-        let (ring, coefficients) = (&Integers::EXACT, self.coefficients());
+        let (ring, coefficients) = (&Integers::EXACT, self.scaled_coefficients());
         let mut trials = vec![Trial::default(); self.valid_from()];
-        let mut upcoming = VecDeque::from(self.initial().to_vec());
+        let mut upcoming = VecDeque::from(self.sequence.initial.clone());
         let term_count = conjecture.len() + trials.len();
         for index in 0..term_count {
             upcoming.push_back(ring.dot(coefficients.iter().zip(upcoming.iter().rev())));
@@ -110,12 +171,12 @@ impl Recurrence {
     }
 
     fn sizes(&self) -> Sizes {
-        let coefficients = self.coefficients();
+        let coefficients = self.scaled_coefficients();
         // The roots set the growth, and coefficient j is a sum of products of j of them.
         let root_bits = coefficients.iter().zip(1u32..).map(|(sum, roots)| sum.bits() as f64 / f64::from(roots));
         Sizes {
             held: self.valid_from() as f64,
-            initial_bits: most_bits(self.initial()),
+            initial_bits: most_bits(&self.sequence.initial),
             coefficient_bits: most_bits(&coefficients),
             bits_per_term: root_bits.fold(0.0, f64::max),
         }

@@ -1,7 +1,9 @@
 //! Polynomials as text that algebra systems read.
 
-use num_bigint::{BigInt, Sign};
-use num_traits::{One, Zero};
+use num_bigint::Sign;
+use num_traits::Zero;
+
+use crate::arith::Fraction;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Syntax {
@@ -24,19 +26,20 @@ impl Syntax {
     }
 
     /// A polynomial in x, constant term first.
-    pub fn polynomial(self, coefficients: &[BigInt]) -> String {
+    pub fn polynomial(self, coefficients: &[Fraction]) -> String {
         sum(coefficients
             .iter()
+            .cloned()
             .enumerate()
             .map(|(exponent, coefficient)| (coefficient, self.monomial(&[("x", exponent)]))))
     }
 }
 
 /// The sum of each coefficient times its factor. An empty factor is 1.
-pub(super) fn sum<'a>(terms: impl Iterator<Item = (&'a BigInt, String)>) -> String {
+pub(super) fn sum(terms: impl Iterator<Item = (Fraction, String)>) -> String {
     let mut text = String::new();
-    for (coefficient, factor) in terms.filter(|(coefficient, _)| !coefficient.is_zero()) {
-        text += match (text.is_empty(), coefficient.sign()) {
+    for (coefficient, factor) in terms.filter(|(coefficient, _)| !coefficient.numerator().is_zero()) {
+        text += match (text.is_empty(), coefficient.numerator().sign()) {
             (true, Sign::Minus) => "-",
             (true, _) => "",
             (false, Sign::Minus) => " - ",
@@ -44,7 +47,7 @@ pub(super) fn sum<'a>(terms: impl Iterator<Item = (&'a BigInt, String)>) -> Stri
         };
         text += &match coefficient.magnitude() {
             magnitude if factor.is_empty() => magnitude.to_string(),
-            magnitude if magnitude.is_one() => factor,
+            magnitude if magnitude == 1.into() => factor,
             magnitude => format!("{magnitude}*{factor}"),
         };
     }

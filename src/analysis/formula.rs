@@ -7,7 +7,7 @@ use num_integer::Integer;
 use num_traits::{One, Pow, ToPrimitive, Zero};
 
 use super::{Syntax, expression};
-use crate::arith::{Semiring, huge};
+use crate::arith::{Fraction, Semiring, huge};
 use crate::context::Context;
 use crate::description::MAX_EXTENT;
 use crate::error::{Error, Result};
@@ -17,8 +17,10 @@ use crate::model::Task;
 use crate::problem::{Pieces, Problem};
 use crate::solver::Solver;
 
+/// The boards that a [`Formula`] is for.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
+#[non_exhaustive]
+pub enum Shape {
     /// n×n.
     Square,
     /// w×h.
@@ -28,7 +30,7 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
-    pub fn new(rectangle: bool, width: Option<BigUint>) -> Result<Self> {
+    pub(crate) fn new(rectangle: bool, width: Option<BigUint>) -> Result<Self> {
         match (rectangle, width) {
             (true, Some(_)) => Err(Error::invalid("a formula is for a rectangle or for one width, not both")),
             (true, None) => Ok(Self::Rectangle),
@@ -75,18 +77,33 @@ impl Semiring for Polynomials {
     }
 }
 
+/// The count of a fixed number of pieces, as a polynomial in the board's sides.
 #[derive(Clone, Debug)]
-pub(crate) struct Formula {
+pub struct Formula {
     shape: Shape,
     numerator: Polynomial,
     denominator: BigInt,
-    /// It holds once every variable is at least this, and for no smaller bound.
-    pub valid_from: u64,
+    valid_from: u64,
+}
+
+impl Solver {
+    /// The closed polynomial for the problem's number of pieces. Its own sides, holes and modulus are ignored.
+    ///
+    /// ```
+    /// use transmat::{Problem, Shape, Solver};
+    ///
+    /// let formula = Solver::new().formula(&Problem::kings(0, 0).exactly(2), Shape::Square)?;
+    /// assert_eq!(formula.expression(), "(n**4 - 9*n**2 + 12*n - 4)/2");
+    /// assert_eq!(formula.at(3u32, 3u32), 16.into());
+    /// # Ok::<(), transmat::Error>(())
+    /// ```
+    pub fn formula(&self, problem: &Problem, shape: Shape) -> Result<Formula> {
+        Formula::find(self, &Problem { holes: Default::default(), modulus: None, ..problem.clone() }, shape)
+    }
 }
 
 impl Formula {
-    /// The problem's sides are ignored.
-    pub fn find(solver: &Solver, problem: &Problem, shape: Shape) -> Result<Self> {
+    fn find(solver: &Solver, problem: &Problem, shape: Shape) -> Result<Self> {
         let Pieces::Exactly(k) = &problem.pieces else {
             return Err(Error::Invalid(format!(
                 "a formula is for a given number of pieces, such as {}, and not for {}",
@@ -94,6 +111,9 @@ impl Formula {
                 problem.pieces
             )));
         };
+        if !problem.weights.is_empty() {
+            return Err(Error::invalid("a formula takes no weights"));
+        }
         let out_of_reach =
             || Error::Limit(format!("a formula for {k} pieces is out of reach. What would help: a smaller k"));
         let k = u64::from(k.to_u32().ok_or_else(out_of_reach)?);
@@ -182,19 +202,32 @@ impl Formula {
         self.numerator.iter().map(term).sum()
     }
 
-    pub fn expression(&self, syntax: Syntax) -> String {
+    /// The polynomial, with `**` for powers, as SymPy reads it.
+    pub fn expression(&self) -> String {
+        self.spelled(Syntax::Python)
+    }
+
+    /// It holds once every variable is at least this, and for no smaller bound.
+    pub fn valid_from(&self) -> u64 {
+        self.valid_from
+    }
+
+    /// Its value. A shape takes only the sides that it has a variable for: a square, the width.
+    pub fn at(&self, width: impl Into<BigUint>, height: impl Into<BigUint>) -> Fraction {
+        Fraction::new(self.numerator_at(&width.into(), &height.into()), self.denominator.magnitude().clone())
+    }
+
+    pub(crate) fn spelled(&self, syntax: Syntax) -> String {
         let first = if self.shape == Shape::Square { "n" } else { "w" };
-        let terms = self
-            .numerator
-            .iter()
-            .rev()
-            .map(|(&[a, b], coefficient)| (coefficient, syntax.monomial(&[(first, a), ("h", b)])));
-        let numerator = expression::sum(terms);
+        let term = |(&[a, b], coefficient): (&[usize; 2], &BigInt)| {
+            (Fraction::from(coefficient.clone()), syntax.monomial(&[(first, a), ("h", b)]))
+        };
+        let numerator = expression::sum(self.numerator.iter().rev().map(term));
         if self.denominator.is_one() { numerator } else { format!("({numerator})/{}", self.denominator) }
     }
 
     /// Where it holds, in words.
-    pub fn condition(&self) -> String {
+    pub(crate) fn condition(&self) -> String {
         let variables = match self.shape {
             Shape::Square => "n",
             Shape::Rectangle => "w, h",

@@ -95,7 +95,7 @@ impl Growth {
         );
         let (period, course) = planned.map_err(unplanned)?;
         let Some(period) = period else { return Ok((Source::Barren, Cost::default())) };
-        let cost = cost::of_iteration(&course, bits + 2.0 * width, rows * f64::from(period), resources);
+        let cost = cost::of_iteration(&task, &course, bits + 2.0 * width, rows * f64::from(period), resources);
         Ok((
             Source::Rows { course: Box::new(course), period },
             cost.ok_or_else(|| unplanned(Unfit::OutOfReach))? + logarithms,

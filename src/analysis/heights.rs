@@ -10,6 +10,7 @@ use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
 use super::packings::Packings;
+use super::scale::Scale;
 use super::system::System;
 use crate::arith::{Scalars, Words, fitting, primes};
 use crate::context::Context;
@@ -21,7 +22,7 @@ use crate::method::{Cost, series};
 use crate::model::{Task, size};
 use crate::plan::Question;
 use crate::problem::{Boundary, Pieces, Problem};
-use crate::solver::Solver;
+use crate::solver::{Solver, Sum};
 use crate::table::{Span, Table};
 
 const WHAT: &str = "this recurrence";
@@ -33,6 +34,7 @@ pub(super) struct Heights<'a> {
     /// It is so tall that the rows below its holes are the longest stretch.
     problem: Problem,
     step: &'a BigUint,
+    pub scale: Scale,
     last_hole: BigUint,
     /// The first terms, which need not follow the rest's rule: those of boards that miss a hole, and on a torus
     /// those of fewer than 2 rows.
@@ -59,20 +61,27 @@ impl<'a> Heights<'a> {
             )));
         }
         let last_hole = problem.holes.iter().map(|(_, row)| row).max().cloned().unwrap_or_default();
-        let problem = Problem { height: 2u32 * &last_hole + 2u32, ..problem.clone() };
+        let problem = Problem { height: 2u32 * &last_hole + 2u32, modulus: None, ..problem.clone() };
         problem.validate()?;
         if problem.pieces == Pieces::Each {
             return Err(Error::invalid("a recurrence is not defined for -k each"));
         }
 
+        if problem.has_variable() {
+            return Err(Error::invalid("a recurrence takes numbers for weights, and not x"));
+        }
+        if problem.pieces.below_max().is_some() && !problem.weights.is_empty() {
+            return Err(Error::invalid("a recurrence for the most pieces takes no weights"));
+        }
+
         let least_height = if problem.boundary == Boundary::Torus { 2u32 } else { 0 };
         let irregular = last_hole.clone().max(least_height.into()).div_ceil(step);
         if !last_hole.is_zero() {
-            let bits = Task::new(&Problem { height: last_hole.clone(), ..problem.clone() }).exact_bits();
+            let bits = Task::weighted(&Problem { height: last_hole.clone(), ..problem.clone() }).exact_bits();
             solver.planner.admit(WHAT, proving_cost(solver, size(&irregular), bits), "holes in the first rows only")?;
         }
         let irregular = irregular.to_u32().ok_or_else(|| out_of_reach("holes in the first rows only"))? as usize;
-        Ok(Self { solver, problem, step, last_hole, irregular })
+        Ok(Self { solver, scale: Scale::new(&problem, step), problem, step, last_hole, irregular })
     }
 
     /// Of a given number of pieces or the most, too little is known beforehand, and it is the least.
@@ -81,7 +90,7 @@ impl<'a> Heights<'a> {
         if !matches!(self.problem.pieces, Pieces::Full | Pieces::Any) || self.problem.width.is_zero() {
             return Ok(Forecast { order: 1.0, bits_per_term: 0.0 });
         }
-        let task = Task::new(&self.problem);
+        let task = Task::weighted(&self.problem);
         let plain = Task { holes: [].into(), ..task.clone() };
         let [short, tall] = [1, 2].map(|times| plain.with_height((times * SAMPLE_ROWS).into()).exact_bits());
         let bits_per_term = (tall - short).max(0.0) / f64::from(SAMPLE_ROWS) * size(self.step);
@@ -89,7 +98,7 @@ impl<'a> Heights<'a> {
     }
 
     pub fn shortest_recurrence(&self) -> Result<Sequence> {
-        let task = Task::new(&self.problem);
+        let task = Task::weighted(&self.problem);
         if task.width.length.is_zero() {
             return self.by_table(1 + self.irregular);
         }
@@ -129,7 +138,11 @@ impl<'a> Heights<'a> {
     }
 
     fn counts_apart(&self, count: usize) -> Result<Vec<BigInt>> {
-        (0..count).map(|term| Ok(self.solver.answer(&self.question(term)?)?.value().clone().into())).collect()
+        let scaled = |term: usize| {
+            let question = self.question(term)?;
+            Ok(Sum::new(&question, self.solver.answer(&question)?).value().cleared_by(&self.scale.of_term(term)))
+        };
+        (0..count).map(scaled).collect()
     }
 
     /// The heights after the irregular ones that prove a recurrence within this bound.
@@ -147,8 +160,9 @@ impl<'a> Heights<'a> {
     ) -> Result<Sequence> {
         let last = self.regular_heights(bound).last;
         let by_cells = 2.0 * size(&self.problem.width) * size(&last);
-        let bits = Task::new(&Problem { height: last, holes: Arc::default(), ..self.problem.clone() }).exact_bits();
-        let proving = proving_cost(self.solver, bound as f64, bits.min(by_cells));
+        let tallest = Task::weighted(&Problem { height: last, holes: Arc::default(), ..self.problem.clone() });
+        let proving =
+            proving_cost(self.solver, bound as f64, tallest.exact_bits().min(by_cells + tallest.weight_bits()));
         self.solver.planner.admit(WHAT, self.cost_apart(self.irregular)?.then(rest) + proving, HELP)?;
         let mut counts = self.counts_apart(self.irregular)?;
         count_rest(&mut counts)?;
@@ -159,7 +173,7 @@ impl<'a> Heights<'a> {
         let table = Table::of_heights(&self.problem, self.regular_heights(bound));
         self.prove(bound, table.cost(&self.solver.planner)?, |counts| {
             table.run(self.solver, &mut |line| {
-                counts.push(line.count.clone().into());
+                counts.push(line.value.cleared_by(&self.scale.of_term(counts.len())));
                 Ok(())
             })
         })
@@ -172,8 +186,8 @@ impl<'a> Heights<'a> {
         let cost = job.stream_cost(self.step, heights.size());
         self.prove(bound, cost, |counts| {
             self.solver.within(cost, |context| {
-                let mut emit = |count: BigUint| {
-                    counts.push(count.into());
+                let mut emit = |count: BigInt| {
+                    counts.push(count);
                     context.one_of(2 * bound).done().map(|()| counts.len() < 2 * bound)
                 };
                 job.stream((&heights.first, self.step), &mut emit, context.share(0.0))

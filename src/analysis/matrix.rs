@@ -1,21 +1,26 @@
 //! The unfolded transfer matrix, a row at a time.
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::Zero;
+use num_traits::{Pow, Zero};
 
 use super::{Syntax, strip_task};
+use crate::arith::{Fraction, Integers, huge};
 use crate::error::{Error, Result};
 use crate::machine::rates;
 use crate::method::Cost;
 use crate::method::forecast::plan_within;
-use crate::model::{Direction, Ending, Holes, Symbol};
+use crate::model::{Direction, Ending, Holes, Move, Symbol, Weights, log2};
 use crate::plan::Planner;
 use crate::problem::Problem;
+use crate::solver::Solver;
 use crate::states::{Diagram, Row, Strip};
-use crate::transfer::{Basis, Fold};
+use crate::transfer::{Basis, Fold, RowWeights};
 
-/// Its rows and columns are numbered by increasing mask.
-pub(crate) struct Matrix {
+/// The row-to-row transfer matrix M. Its rows and columns are numbered by increasing mask.
+///
+/// The count for h rows is the first entry of M^h for tiles, and the sum of the first row of M^h for pieces that
+/// attack. Its rows are found as they are asked for.
+pub struct Matrix {
     strip: Strip,
     /// The rows of cells that a cut spans.
     depth: usize,
@@ -25,70 +30,116 @@ pub(crate) struct Matrix {
     /// For each row, its cut's index in the basis, and the other way round.
     cut_of_row: Vec<usize>,
     row_of_cut: Vec<usize>,
+    weights: Option<Weights>,
+    /// If x is a weight, the power of x that each of the automaton's placings gives.
+    powers_by_placing: Option<Vec<usize>>,
 }
 
-/// An entry that is not zero.
-pub(crate) struct Entry {
-    pub column: usize,
-    /// The ways that place 0, 1, 2, … pieces.
-    by_pieces: Vec<u64>,
+/// An entry of a [`Matrix`] that is not zero.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    column: usize,
+    /// The polynomial's coefficients, over one denominator.
+    numerators: Vec<BigInt>,
+    denominator: BigUint,
 }
 
 impl Entry {
-    pub fn ways(&self) -> u64 {
-        self.by_pieces.iter().sum()
+    /// Counted from 0.
+    pub fn column(&self) -> usize {
+        self.column
     }
 
-    /// With an x for each piece that a way places.
-    pub fn polynomial(&self, syntax: Syntax) -> String {
-        let coefficients: Vec<_> = self.by_pieces.iter().copied().map(BigInt::from).collect();
-        syntax.polynomial(&coefficients).replace(' ', "")
+    /// The number of ways in which the column's mask can follow the row's, or the sum of their weights at x = 1.
+    pub fn value(&self) -> Fraction {
+        Fraction::new(self.numerators.iter().sum(), self.denominator.clone())
+    }
+
+    /// The same, split by the number of pieces placed, from 0. If x is a weight, it is split by the power of x.
+    pub fn coefficients(&self) -> Vec<Fraction> {
+        self.numerators.iter().map(|numerator| Fraction::new(numerator.clone(), self.denominator.clone())).collect()
+    }
+
+    pub(crate) fn polynomial(&self, syntax: Syntax) -> String {
+        syntax.polynomial(&self.coefficients()).replace(' ', "")
+    }
+}
+
+/// One way to fill a row of cells.
+struct Way {
+    column: usize,
+    power: usize,
+    weight: BigInt,
+}
+
+impl Solver {
+    /// The transfer matrix for the problem's width, pieces and weights. Its height, holes and modulus are ignored.
+    ///
+    /// ```
+    /// use transmat::{Problem, Solver};
+    ///
+    /// let matrix = Solver::new().matrix(&Problem::kings(2, 0).weights([3]))?;
+    /// let first_row: Vec<_> = matrix.row(0).iter().map(|entry| entry.value().to_string()).collect();
+    /// assert_eq!(first_row, ["1", "3", "3"]);
+    /// # Ok::<(), transmat::Error>(())
+    /// ```
+    pub fn matrix(&self, problem: &Problem) -> Result<Matrix> {
+        Matrix::new(&self.planner, problem, Matrix::MOST_SPARSE_MASKS)
+    }
+}
+
+impl std::fmt::Debug for Matrix {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Matrix").field("order", &self.order()).finish_non_exhaustive()
     }
 }
 
 impl Matrix {
     /// The grid of this many masks is gigabytes of text.
-    const MOST_MASKS: f64 = 16384.0;
-    /// What a row holds for each column, at most, while it is found and written.
+    pub(crate) const MOST_PRINTED_MASKS: f64 = 16384.0;
+    const MOST_SPARSE_MASKS: f64 = 1_048_576.0;
+    /// Finding the cuts may pass through more of them than are left. It is not tried past this many.
+    const MOST_LISTED_CUTS: f64 = 2_097_152.0;
+    /// What is held for each column, at most, while a row is found and written.
     const COLUMN_BYTES: f64 = 400.0;
     /// And for each way to fill it, in a list that grows by doubling.
-    const WAY_BYTES: f64 = 32.0;
+    const WAY_BYTES: f64 = 2.0 * size_of::<Way>() as f64;
 
-    /// The problem's height is ignored. The states serve open boards and tori alike.
-    pub fn new(planner: &Planner, problem: &Problem) -> Result<Self> {
+    /// The states serve open boards and tori alike.
+    pub(crate) fn new(planner: &Planner, problem: &Problem, most: f64) -> Result<Self> {
+        let problem = &Problem { holes: Default::default(), modulus: None, ..problem.clone() };
         let task = strip_task(problem, "the matrix")?;
         if problem.width.is_zero() {
             return Err(Error::invalid("the matrix needs a width of at least 1"));
         }
         let resources = planner.resources();
         let least = |cuts: f64| {
-            let listing = if cuts > Self::MOST_MASKS * Self::MOST_MASKS.sqrt() {
-                f64::INFINITY
-            } else {
-                cuts * rates::LISTED_CUT
-            };
+            let listing = if cuts > Self::MOST_LISTED_CUTS { f64::INFINITY } else { cuts * rates::LISTED_CUT };
             Cost { seconds: listing, bytes: 0.0 }
         };
         let planned = plan_within(&task, resources, least, |budget| {
             let strip = Strip::of(&task)?;
             Ok((strip.states(false, budget)?.union(&*strip.states(true, budget)?), strip))
         });
-        let (width, most) = (&problem.width, Self::MOST_MASKS);
-        let matrix = match planned {
-            Ok((states, strip)) if states.size() <= most => Ok(Self::over(states, strip)),
+        let width = &problem.width;
+        let (states, strip) = match planned {
+            Ok((states, strip)) if states.size() <= most => Ok((states, strip)),
             Ok(_) => Err(format!("has over {most} rows, the limit")),
             Err(_) => Err("is out of reach".into()),
         }
         .map_err(|cause: String| {
             Error::Limit(format!("the matrix for width {width} {cause}. What would help: a smaller width"))
         })?;
+        let listing = Cost { bytes: states.size() * Self::COLUMN_BYTES, ..least(states.size()) };
+        planner.admit(&format!("the list of masks for width {width}"), listing, "a smaller width")?;
+        let matrix = Self::over(states, strip, problem);
         // Callers look at the first row before they know the cost of the whole.
         let first_row = matrix.cost_of_listing(matrix.way_count(0));
         planner.admit(&format!("one row of the matrix for width {width}"), first_row, "a smaller width")?;
         Ok(matrix)
     }
 
-    fn over(states: Diagram, strip: Strip) -> Self {
+    fn over(states: Diagram, strip: Strip, problem: &Problem) -> Self {
         let basis = Basis::new(&strip, &states, Fold::None);
         let depth = strip.automaton.definition.symbols.ilog2().max(1) as usize;
         let mask = |cut: &[Symbol]| {
@@ -103,7 +154,30 @@ impl Matrix {
         let (masks, cut_of_row): (Vec<_>, Vec<usize>) = by_mask.into_iter().unzip();
         let mut row_of_cut = vec![0; masks.len()];
         cut_of_row.iter().enumerate().for_each(|(row, &cut)| row_of_cut[cut] = row);
-        Self { strip, depth, states, basis, masks, cut_of_row, row_of_cut }
+        let given = &problem.weights;
+        let weights = (!given.is_empty()).then(|| Weights::new(given, problem.model.rule.terms()));
+        let power = |terms: Vec<usize>| terms.iter().filter(|&&term| given[term % given.len()].is_variable).count();
+        let powers_by_placing = problem.has_variable().then(|| strip.terms_by_placing().map(power).collect());
+        Self { strip, depth, states, basis, masks, cut_of_row, row_of_cut, weights, powers_by_placing }
+    }
+
+    /// Whether entries are shown as polynomials. It fails if x would have two meanings.
+    pub(crate) fn shows_polynomials(&self, graded: bool) -> Result<bool> {
+        match (graded, self.powers_by_placing.is_some()) {
+            (true, true) => Err(Error::invalid("a graded matrix has an x for each piece, so no weight can be x")),
+            (graded, has_variable) => Ok(graded || has_variable),
+        }
+    }
+
+    /// Whether every entry is sure to be an integer.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.weights.as_ref().is_none_or(|weights| weights.denominator == 1u32.into())
+    }
+
+    /// No weight of a way has more bits, with its denominator.
+    pub(crate) fn weight_bits(&self) -> f64 {
+        let per_cell = |weights: &Weights| weights.most_bits() + 2.0 * log2(&weights.denominator);
+        self.weights.as_ref().map_or(0.0, per_cell) * self.strip.width as f64
     }
 
     /// The number of rows, and of columns.
@@ -125,28 +199,31 @@ impl Matrix {
     }
 
     /// About how many entries are not zero, or more where one entry has many ways.
-    pub fn entry_estimate(&self) -> f64 {
+    pub(crate) fn entry_estimate(&self) -> f64 {
         self.sum_over_rows(|row| self.way_count(row).min(self.order() as f64))
     }
 
     /// Of finding all entries, a row at a time.
-    pub fn cost(&self) -> Cost {
+    pub(crate) fn cost(&self) -> Cost {
         self.cost_of_listing(self.sum_over_rows(|row| self.way_count(row) + self.strip.width as f64))
     }
 
     /// The empty mask has the most ways on, so its row takes the most memory.
     fn cost_of_listing(&self, ways: f64) -> Cost {
-        let bytes = self.order() as f64 * Self::COLUMN_BYTES + self.way_count(0) * Self::WAY_BYTES;
-        Cost { seconds: ways * rates::MATRIX_ENTRY, bytes }
+        let bytes =
+            self.order() as f64 * Self::COLUMN_BYTES + self.way_count(0) * (Self::WAY_BYTES + self.weight_bits());
+        let bits = self.weight_bits();
+        let weighing = self.strip.width as f64 * huge::product_seconds(bits) + huge::gcd_seconds(bits);
+        Cost { seconds: ways * (rates::MATRIX_ENTRY + self.weights.as_ref().map_or(0.0, |_| weighing)), bytes }
     }
 
-    /// In increasing order, with column 1 as bit 0.
+    /// In increasing order. Column 1 is bit 0, and each further row of cells that a piece reaches takes the next bits.
     pub fn masks(&self) -> &[BigUint] {
         &self.masks
     }
 
     /// A row's mask as its cells, from column 1, with a slash between rows of cells.
-    pub fn picture(&self, row: usize) -> String {
+    pub(crate) fn picture(&self, row: usize) -> String {
         let cut = &self.basis.cuts()[self.cut_of_row[row]];
         let cells =
             |depth: usize| cut.iter().map(|symbol| if symbol >> depth & 1 == 1 { self.mark() } else { '.' }).collect();
@@ -161,23 +238,36 @@ impl Matrix {
         }
     }
 
-    /// A row without its zeros, by rising column.
-    pub fn entries(&self, row: usize) -> Vec<Entry> {
+    /// A row without its zeros, by rising column. Past the last row it is empty.
+    pub fn row(&self, index: usize) -> Vec<Entry> {
+        let Some(&from) = self.cut_of_row.get(index) else { return Vec::new() };
+        let weights = RowWeights::new(&Integers::EXACT, &self.strip, self.weights.as_ref());
         let mut ways = Vec::new();
-        let mut note = |cut: usize, pieces| ways.push((self.row_of_cut[cut], pieces));
-        self.basis.ways(self.cut_of_row[row], &Holes::default(), &self.basis, &mut note);
-        ways.sort_unstable();
-        let entry = |ways: &[(usize, usize)]| {
-            let (column, most_pieces) = ways[ways.len() - 1];
-            let mut by_pieces = vec![0; most_pieces + 1];
-            ways.iter().for_each(|&(_, pieces)| by_pieces[pieces] += 1);
-            Entry { column, by_pieces }
+        let mut note = |cut: usize, moves: &[Move]| {
+            ways.push(Way { column: self.row_of_cut[cut], power: self.power_of(moves), weight: weights.of(moves) })
         };
-        ways.chunk_by(|one, other| one.0 == other.0).map(entry).collect()
+        self.basis.ways(from, &Holes::default(), &self.basis, &mut note);
+        ways.sort_unstable_by_key(|way| (way.column, way.power));
+
+        let denominator =
+            self.weights.as_ref().map_or(1u32.into(), |weights| Pow::pow(&weights.denominator, self.strip.width));
+        let entry = |ways: &[Way]| {
+            let highest = &ways[ways.len() - 1];
+            let mut numerators = vec![BigInt::ZERO; highest.power + 1];
+            ways.iter().for_each(|way| numerators[way.power] += &way.weight);
+            Entry { column: highest.column, numerators, denominator: denominator.clone() }
+        };
+        let entries = ways.chunk_by(|one, other| one.column == other.column).map(entry);
+        entries.filter(|entry| !entry.numerators.iter().all(Zero::is_zero)).collect()
+    }
+
+    fn power_of(&self, moves: &[Move]) -> usize {
+        let Some(powers) = &self.powers_by_placing else { return Move::pieces_in(moves) };
+        moves.iter().filter(|step| step.pieces > 0).map(|step| powers[usize::from(step.placing)]).sum()
     }
 
     /// What the masks mean, and how to read a count.
-    pub fn legend(&self, graded: bool) -> Vec<String> {
+    pub(crate) fn legend(&self, graded: bool) -> Vec<String> {
         let (noun, mark) = (self.strip.puzzle.facts.noun(), self.mark());
         let (meaning, power) = match self.strip.ending() {
             Ending::Any if self.strip.automaton.cut_is_row => (format!("column that holds a {noun}"), "(M^(h+1))[0,0]"),
@@ -193,9 +283,10 @@ impl Matrix {
             format!("h rows is {power}")
         };
         let further_rows = if self.depth > 1 { ", and each further row (/) takes the next bits" } else { "" };
+        let counts = if self.weights.is_some() { "sums the weights of" } else { "counts" };
         vec![
             format!("A mask has a bit for each {meaning} ({mark}); column 1 is bit 0{further_rows}."),
-            "M[s,t] counts the ways in which mask t can follow mask s.".into(),
+            format!("M[s,t] {counts} the ways in which mask t can follow mask s."),
             format!("The count for {count}."),
         ]
     }

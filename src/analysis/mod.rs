@@ -8,14 +8,15 @@ mod heights;
 mod matrix;
 mod packings;
 mod recurrence;
+mod scale;
 mod system;
 
-pub(crate) use conjecture::Verdict;
+pub use conjecture::Verdict;
 pub(crate) use expression::Syntax;
-pub(crate) use formula::{Formula, Shape};
+pub use formula::{Formula, Shape};
 pub(crate) use growth::Growth;
-pub(crate) use matrix::{Entry, Matrix};
-pub(crate) use recurrence::Recurrence;
+pub use matrix::{Entry, Matrix};
+pub use recurrence::Recurrence;
 
 use crate::error::{Error, Result};
 use crate::model::Task;

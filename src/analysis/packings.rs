@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 use crate::machine::rates;
 use crate::method::Cost;
 use crate::method::forecast::plan_within;
-use crate::model::{Ending, Holes, Task, size};
+use crate::model::{Ending, Holes, Move, Task, size};
 use crate::plan::Planner;
 use crate::solver::Solver;
 use crate::states::{Diagram, Numbering, Strip};
@@ -175,8 +175,8 @@ impl<'a> Unrolled<'a> {
             let mut ways = Vec::new();
             for from in 0..basis.len() as u32 {
                 let mut found: BTreeMap<(u32, i32), u64> = BTreeMap::new();
-                basis.ways(from as usize, holes, &basis, &mut |to, pieces| {
-                    *found.entry((to as u32, pieces as i32)).or_default() += 1;
+                basis.ways(from as usize, holes, &basis, &mut |to, moves| {
+                    *found.entry((to as u32, Move::pieces_in(moves) as i32)).or_default() += 1;
                 });
                 let seconds = (found.values().sum::<u64>() * strip.width as u64) as f64 * rates::CUT_COLUMN / 4.0;
                 meter.spend(Cost { seconds, bytes: (2 * found.len() * size_of::<Way>()) as f64 })?;

@@ -26,7 +26,7 @@ pub(crate) fn remainder(a: BigUint, b: &BigUint) -> BigUint {
     if a < *b { a } else { div_rem(&a, b).1 }
 }
 
-pub(crate) use backend::{parse_digits, product_of_limbs};
+pub(crate) use backend::{gcd, parse_digits, product_of_limbs};
 
 /// The decimal digits, with the halves of a long number on different threads.
 pub(crate) fn to_decimal(number: &BigUint, context: Context) -> String {
@@ -61,9 +61,17 @@ pub(crate) fn decimal_seconds(bits: f64, threads: usize) -> f64 {
     product_seconds(bits / 2.0) * (3.0 + 1.2 * levels / threads as f64)
 }
 
+/// The time of [`gcd`]. num-bigint takes a pass over the numbers for each bit.
+pub(crate) fn gcd_seconds(bits: f64) -> f64 {
+    match cfg!(feature = "fast-bignum") {
+        true => product_seconds(bits) * 2.0 * (bits / 64.0).max(2.0).log2(),
+        false => bits * bits * rates::LINEAR_BIT,
+    }
+}
+
 #[cfg(feature = "fast-bignum")]
 mod backend {
-    use malachite_base::num::arithmetic::traits::{DivMod, Pow, Square};
+    use malachite_base::num::arithmetic::traits::{DivMod, Gcd, Pow, Square};
     use malachite_nz::natural::Natural;
     use num_bigint::BigUint;
 
@@ -92,6 +100,10 @@ mod backend {
     pub fn div_rem(a: &BigUint, b: &BigUint) -> (BigUint, BigUint) {
         let (quotient, rest) = natural(a).div_mod(natural(b));
         (back(quotient), back(rest))
+    }
+
+    pub fn gcd(a: &BigUint, b: &BigUint) -> BigUint {
+        back(natural(a).gcd(natural(b)))
     }
 
     pub fn power_of_five(exponent: u64) -> BigUint {
@@ -124,6 +136,10 @@ mod backend {
 
     pub fn div_rem(a: &BigUint, b: &BigUint) -> (BigUint, BigUint) {
         a.div_rem(b)
+    }
+
+    pub fn gcd(a: &BigUint, b: &BigUint) -> BigUint {
+        a.gcd(b)
     }
 
     pub fn power_of_five(exponent: u64) -> BigUint {

@@ -2,6 +2,7 @@
 
 pub(crate) mod crt;
 pub(crate) mod fitting;
+mod fraction;
 pub(crate) mod huge;
 mod integers;
 pub(crate) mod interval;
@@ -13,6 +14,7 @@ pub(crate) mod resultant;
 mod ring;
 mod words;
 
+pub use fraction::Fraction;
 pub(crate) use integers::Integers;
 pub(crate) use montgomery::Montgomery;
 pub(crate) use quotient::Quotient;

@@ -133,7 +133,7 @@ impl<'a, R: Scalars> Euclid<'a, R> {
     /// The powers of the primes that divide `element`, and the rest.
     fn split_modulus(&self, element: &R::Elem) -> [BigUint; 2] {
         let power = self.ring.pow(element, self.modulus.bits());
-        let shared = self.ring.count(&power).gcd(self.modulus);
+        let shared = self.ring.lift(&power).magnitude().gcd(self.modulus);
         [self.modulus / &shared, shared]
     }
 

@@ -31,6 +31,14 @@ pub(crate) trait Semiring: Sync {
         })
     }
 
+    /// The same for an exponent of any size.
+    fn power(&self, base: &Self::Elem, exponent: &BigUint) -> Self::Elem {
+        (0..exponent.bits()).rev().fold(self.number(1), |power, bit| {
+            let square = self.mul(&power, &power);
+            if exponent.bit(bit) { self.mul(&square, base) } else { square }
+        })
+    }
+
     /// Whether elements grow as they are multiplied.
     fn grows(&self) -> bool;
 
@@ -70,11 +78,6 @@ pub(crate) trait Scalars: Ring {
         for (target, source) in target.iter_mut().zip(source) {
             *target = self.sub(target, &self.mul(source, factor));
         }
-    }
-
-    /// An element that is known to be a count.
-    fn count(&self, a: &Self::Elem) -> BigUint {
-        self.lift(a).into_parts().1
     }
 }
 

@@ -5,9 +5,11 @@ use std::time::Duration;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Pow, ToPrimitive, Zero};
 
+use crate::arith::Fraction;
 use crate::problem::Pieces;
 use crate::solver::resume::Shard;
-use crate::table::{End, NearMax, PieceRange, Span};
+use crate::table::{End, NearMax, PieceRange, Quadratic, Span};
+use crate::weight::Weight;
 
 type Parsed<T> = Result<T, String>;
 
@@ -46,14 +48,34 @@ pub(super) fn number(text: &str) -> Parsed<BigUint> {
 }
 
 fn sum(text: &str) -> Result<BigInt, Flaw> {
+    signed_terms(text).into_iter().map(|(sign, unsigned)| Ok(sign * BigInt::from(term(&unsigned)?))).sum()
+}
+
+fn signed_terms(text: &str) -> Vec<(i32, String)> {
     let plain =
         text.trim().to_ascii_lowercase().replace('_', "").replace("**", "^").replace("e+", "e").replace('-', "+-");
-    let mut sum = BigInt::ZERO;
-    for signed in plain.strip_prefix('+').unwrap_or(&plain).split('+') {
-        let (sign, unsigned) = signed.strip_prefix('-').map_or((1, signed), |rest| (-1, rest));
-        sum += sign * BigInt::from(term(unsigned)?);
+    let split_sign = |signed: &str| signed.strip_prefix('-').map_or((1, signed.into()), |rest| (-1, rest.into()));
+    plain.strip_prefix('+').unwrap_or(&plain).split('+').map(split_sign).collect()
+}
+
+/// A sum of terms such as `1`, `2n` and `n^2`, if one of them has an n.
+fn in_n(text: &str) -> Parsed<Option<Quadratic>> {
+    if !text.contains(['n', 'N']) {
+        return Ok(None);
     }
-    Ok(sum)
+    let unknown = || format!("{} is not a number, nor one like n, 2n+1, n-1 or n^2", quote(text));
+    let mut quadratic = Quadratic::default();
+    for (sign, unsigned) in signed_terms(text) {
+        let (factor, degree) = match unsigned.split_once('n') {
+            None => (unsigned.as_str(), 0),
+            Some((factor, "")) => (factor, 1),
+            Some((factor, "^2")) => (factor, 2),
+            Some(_) => return Err(unknown()),
+        };
+        let factor = if factor.is_empty() && degree > 0 { "1" } else { factor.strip_suffix('*').unwrap_or(factor) };
+        quadratic.0[degree] += sign * BigInt::from(term(factor).map_err(|_| unknown())?);
+    }
+    Ok(Some(quadratic))
 }
 
 fn bounded(number: BigUint) -> Result<BigUint, Flaw> {
@@ -153,18 +175,28 @@ pub(super) fn extent(text: &str) -> Parsed<Extent> {
     Ok(Extent { span, is_range: true })
 }
 
+#[derive(Clone, Debug)]
+pub(super) enum Length {
+    Given(Extent),
+    InN(Quadratic),
+}
+
+fn length(text: &str) -> Parsed<Length> {
+    Ok(if let Some(quadratic) = in_n(text)? { Length::InN(quadratic) } else { Length::Given(extent(text)?) })
+}
+
 /// `WxH`, or `N` with no height.
 #[derive(Clone, Debug)]
 pub(super) struct Sides {
-    pub width: Extent,
-    pub height: Option<Extent>,
+    pub width: Length,
+    pub height: Option<Length>,
 }
 
 pub(super) fn sides(text: &str) -> Parsed<Sides> {
     match text.split(['x', 'X', '×']).collect::<Vec<_>>()[..] {
-        [side] => Ok(Sides { width: extent(side)?, height: None }),
+        [side] => Ok(Sides { width: length(side)?, height: None }),
         [width, height] if !width.is_empty() && !height.is_empty() => {
-            Ok(Sides { width: extent(width)?, height: Some(extent(height)?) })
+            Ok(Sides { width: length(width)?, height: Some(length(height)?) })
         }
         _ => Err(format!("the board {} needs a width and a height, as in 8x8, or one side alone", quote(text))),
     }
@@ -174,10 +206,14 @@ pub(super) fn sides(text: &str) -> Parsed<Sides> {
 pub(super) enum Ks {
     One(Pieces),
     Range(PieceRange),
+    InN(Quadratic),
 }
 
 pub(super) fn ks(text: &str) -> Parsed<Ks> {
     if !text.to_ascii_lowercase().contains("max") {
+        if let Ok(Some(quadratic)) = in_n(text) {
+            return Ok(Ks::InN(quadratic));
+        }
         if text.starts_with(char::is_alphabetic) {
             return text.parse().map(Ks::One).map_err(|error| error.to_string());
         }
@@ -214,9 +250,42 @@ fn end_of_ks(text: &str) -> Parsed<End> {
     }
 }
 
-pub(super) fn hole(text: &str) -> Parsed<(BigUint, BigUint)> {
-    let (column, row) = text.split_once(',').ok_or("write a hole as column,row, such as 2,3")?;
+fn coordinates(text: &str) -> Parsed<(&str, &str)> {
+    text.split_once(',').ok_or_else(|| "write a hole as column,row, such as 2,3".into())
+}
+
+pub(super) fn cell(text: &str) -> Parsed<(BigUint, BigUint)> {
+    let (column, row) = coordinates(text)?;
     Ok((number(column)?, number(row)?))
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Hole {
+    At(BigUint, BigUint),
+    InN(Box<[Quadratic; 2]>),
+}
+
+pub(super) fn hole(text: &str) -> Parsed<Hole> {
+    let (column, row) = coordinates(text)?;
+    if in_n(column)?.or(in_n(row)?).is_none() {
+        return cell(text).map(|(column, row)| Hole::At(column, row));
+    }
+    let coordinate = |text| in_n(text)?.map_or_else(|| number(text).map(Quadratic::constant), Ok);
+    Ok(Hole::InN(Box::new([coordinate(column)?, coordinate(row)?])))
+}
+
+/// One weight, or one for each term.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Weights(pub Vec<Weight>);
+
+pub(super) fn weights(text: &str) -> Parsed<Weights> {
+    // Whole numbers may also be written as everywhere else, such as 2^64-1.
+    let in_our_notation = |text: &str| {
+        let (above, below) = text.split_once('/').unwrap_or((text, "1"));
+        Weight::ratio(sum(above).ok()?, sum(below).ok()?).ok()
+    };
+    let weight = |text: &str| text.parse().or_else(|error| in_our_notation(text).ok_or_else(|| format!("{error}")));
+    text.split(',').map(weight).collect::<Parsed<_>>().map(Weights)
 }
 
 pub(super) fn shard(text: &str) -> Parsed<Shard> {
@@ -246,9 +315,9 @@ pub(crate) fn time_limit(text: &str) -> Parsed<TimeLimit> {
     }
 }
 
-/// Integers of any length, as people list them: `1,5,1,-1`, `(1, 5, 1, -1)` or `1 5 1 -1`.
+/// Integers or fractions of any length, as people list them: `1,5,1,-1`, `(1, 5, 1, -1)` or `1 5 1 -1`.
 #[derive(Clone, Debug)]
-pub(super) struct Coefficients(pub Vec<BigInt>);
+pub(super) struct Coefficients(pub Vec<Fraction>);
 
 pub(super) fn coefficients(text: &str) -> Parsed<Coefficients> {
     let list = text.trim().trim_matches(['(', ')', '[', ']', '{', '}']).replace('−', "-");
@@ -257,7 +326,11 @@ pub(super) fn coefficients(text: &str) -> Parsed<Coefficients> {
     if items.is_empty() {
         return Err("list the coefficients, as in 1,5,1,-1".into());
     }
-    items.into_iter().map(|item| item.parse().or_else(|_| signed(item))).collect::<Parsed<_>>().map(Coefficients)
+    items
+        .into_iter()
+        .map(|item| item.parse().or_else(|_| signed(item).map(Fraction::from)))
+        .collect::<Parsed<_>>()
+        .map(Coefficients)
 }
 
 #[cfg(test)]

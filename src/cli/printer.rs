@@ -10,7 +10,7 @@ use super::query::Query;
 use crate::error::Result;
 use crate::problem::{Problem, method_name};
 use crate::solver::Solver;
-use crate::table::{Line, Span};
+use crate::table::{Board, Line, Span};
 
 /// The longest term that the OEIS usually takes.
 const BFILE_DIGITS: usize = 1000;
@@ -30,15 +30,24 @@ fn has_gaps(span: &Span) -> bool {
 
 /// The keys that say what a line is about.
 pub(super) fn describe(template: &Problem, line: &Line) -> Value {
-    json!({
+    let mut object = json!({
         "model": template.model.to_string(),
-        "width": line.width.to_string(),
-        "height": line.height.to_string(),
+        "width": line.board.width.to_string(),
+        "height": line.board.height.to_string(),
         "pieces": line.pieces.as_ref().map_or_else(|| template.pieces.to_string(), ToString::to_string),
         "boundary": template.boundary.to_string(),
         "modulus": template.modulus.as_ref().map(ToString::to_string),
         "method": method_name(line.method),
-    })
+    });
+    if !template.weights.is_empty() {
+        object["weight"] = template.weight_list().into();
+    }
+    for (key, coordinate) in [("n", &line.board.n), ("power", &line.power)] {
+        if let Some(coordinate) = coordinate {
+            object[key] = coordinate.to_string().into();
+        }
+    }
+    object
 }
 
 impl<'a> Printer<'a> {
@@ -47,7 +56,7 @@ impl<'a> Printer<'a> {
     }
 
     pub fn print(&mut self, query: &Query, line: &Line, solver: &Solver) -> Result<()> {
-        let (position, count) = (self.lines, solver.decimal(line.count));
+        let (position, count) = (self.lines, solver.spell(&line.value));
         self.lines += 1;
         if self.timed {
             self.methods.insert(method_name(line.method));
@@ -89,9 +98,7 @@ impl<'a> Printer<'a> {
 
     /// As many fields as any row: `error`, and then empty ones.
     fn error_row(&self) -> Value {
-        let zero = &0u32.into();
-        let blank = Line { width: zero, height: zero, pieces: None, method: None, count: zero };
-        let mut row = self.object(&Problem::kings(0, 0), &blank, String::new());
+        let mut row = self.object(&Problem::kings(0, 0), &Line::blank(&Board::default()), String::new());
         for field in row.as_object_mut().into_iter().flat_map(|fields| fields.values_mut()) {
             *field = Value::Null;
         }
@@ -101,6 +108,10 @@ impl<'a> Printer<'a> {
 
     fn object(&self, template: &Problem, line: &Line, count: String) -> Value {
         let mut object = describe(template, line);
+        if self.format == Format::Csv {
+            // All rows of a batch have the same columns, with weights or without.
+            object.as_object_mut().map(|fields| fields.shift_remove("weight"));
+        }
         object["count"] = count.into();
         if self.timed {
             object["seconds"] = (self.console.start.elapsed().as_micros() as f64 / 1e6).into();

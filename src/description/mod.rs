@@ -135,6 +135,17 @@ impl Rule {
         }
     }
 
+    /// How many parts the description has, and so how many weights it takes.
+    pub fn terms(&self) -> usize {
+        let Self::Tiles(tiles) = self else { return 1 };
+        tiles.iter().map(|tile| tile.term + 1).fold(1, usize::max)
+    }
+
+    /// The term of the orientation with this index.
+    pub fn term_of(&self, orientation: usize) -> usize {
+        if let Self::Tiles(tiles) = self { tiles[orientation].term } else { 0 }
+    }
+
     pub fn orientations(&self) -> usize {
         if let Self::Tiles(tiles) = self { tiles.len() } else { 1 }
     }

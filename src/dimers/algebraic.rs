@@ -6,7 +6,8 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::One;
 
-use super::modes::{self, Angles, Formula, Modes};
+use super::modes::{self, Angles, Formula, Ladder, Modes};
+use super::weights::DominoWeights;
 use crate::arith::poly::{self, Poly, Truncated};
 use crate::arith::{Integers, Quotient, Ring, Scalars, Semiring, huge, primes, quotient, resultant, with_scalars};
 use crate::context::Context;
@@ -49,14 +50,18 @@ impl Algebraic {
     }
 
     /// The count, or a number that leaves the same remainder.
-    pub fn count(&self, context: Context) -> Result<BigUint> {
+    pub fn count(&self, context: Context) -> Result<BigInt> {
         let each = context.one_of(self.formula.terms.len());
         let mut sum = self.formula.terms.iter().map(|&modes| self.term(modes, each)).sum::<Result<BigUint>>()?;
         if self.formula.doubling < 0 && sum.is_odd() {
             // Only a residue modulo an odd number can be odd here.
             sum += self.modulus.clone().unwrap_or_default();
         }
-        Ok(if self.formula.doubling < 0 { sum >> 1 } else { sum << self.formula.doubling })
+        let product = BigInt::from(if self.formula.doubling < 0 { sum >> 1 } else { sum << self.formula.doubling });
+        Ok(match DominoWeights::of(&self.task) {
+            Some(weights) => Integers::EXACT.mul(&product, &weights.odd_line(&self.task, self.modulus.as_ref())),
+            None => product,
+        })
     }
 
     fn term_cost(&self, threads: usize) -> Cost {
@@ -100,7 +105,7 @@ impl Algebraic {
             let length = (self.width / 2) as usize + 1;
             let (ring, t) = (Truncated { scalars, length }, vec![scalars.number(2), scalars.neg(&scalars.number(1))]);
             // The product of mode − z, which is monic up to its sign.
-            let product = modes.product(&ring, &t, &self.width.into(), context)?;
+            let product = modes.product(&Ladder { ring: &ring, t: &t, s: None }, &self.width.into(), context)?;
             let monic = if length % 2 == 1 { product } else { ring.neg(&product) };
             Ok(monic.iter().map(|coefficient| scalars.lift(coefficient)).collect())
         })?;
@@ -117,8 +122,12 @@ impl Algebraic {
         let context = context.parallel_if(self.in_parallel());
         let monic = self.mode_polynomial(ring, across, context.share(0.0))?;
         let quotient = Quotient::new(ring, &monic);
-        let t = quotient.add(&quotient.times_x(quotient.number(1)), &quotient.number(2));
-        let factor = along.product(&quotient, &t, &self.task.height.length, context)?;
+        let square = |weight: &BigInt| quotient.reduce(vec![ring.embed(&(weight * weight))]);
+        let squares = DominoWeights::of(&self.task).map(|weights| [&weights.flat, &weights.upright].map(square));
+        let [flat, upright] = squares.clone().unwrap_or_else(|| [quotient.number(1), quotient.number(1)]);
+        let t = quotient.add(&quotient.times_x(flat), &quotient.add(&upright, &upright));
+        let ladder = Ladder { ring: &quotient, t: &t, s: squares.is_some().then_some(&upright) };
+        let factor = along.product(&ladder, &self.task.height.length, context)?;
         Ok([monic, factor])
     }
 
@@ -173,7 +182,7 @@ fn exact_product(factor: &[BigInt], angles: Angles, bits: f64, context: Context)
     let product = products.iter().fold(BigInt::one(), |all, part| fold(Integers::EXACT.mul(&all, part)));
     let cyclotomic = cyclotomic(angles.order).into_iter().rev().fold(BigInt::ZERO, |sum, c| (sum << k) + c);
     let ring = Integers::new(Some(cyclotomic.magnitude()));
-    Ok(ring.count(&ring.embed(&product)))
+    Ok(ring.embed(&product).into_parts().1)
 }
 
 /// The coefficients of the cyclotomic polynomial, from Φ(np)(x) = Φ(n)(x^p) / Φ(n)(x) for each new

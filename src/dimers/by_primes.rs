@@ -1,16 +1,17 @@
 //! The product over the width's modes, modulo primes in which the modes exist.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::modes::{self, Formula, Modes};
-use crate::arith::{Montgomery, Ring, Semiring};
+use super::modes::{self, Formula, Ladder, Modes};
+use super::weights::DominoWeights;
+use crate::arith::{Montgomery, Ring, Scalars, Semiring, Words};
 use crate::context::Context;
 use crate::cost::{Cost, Resources};
 use crate::error::Result;
 use crate::machine::rates;
 use crate::model::Task;
-use crate::modular::{Modular, Points, Residues, Supply};
+use crate::modular::{Modular, Points, Residues, Sign, Supply};
 
 pub(crate) struct ByPrimes {
     task: Task,
@@ -33,21 +34,57 @@ impl ByPrimes {
     fn residue(&self, prime: u64, context: Context) -> Result<u64> {
         let ring = &Montgomery::new(prime);
         let mut sum = 0;
+        let weights = DominoWeights::of(&self.task);
+        let embed = |number: &BigInt| ring.number(Words::new(prime).embed(number));
         for &(across, along) in &self.formula.terms {
             let modes = across.angles(self.width).shifted_modes(ring, prime);
-            let slowly = || {
-                let height = BigUint::from(self.height);
-                modes
-                    .iter()
-                    .try_fold(ring.number(1), |all, t| Ok(ring.mul(&all, &along.product(ring, t, &height, context)?)))
+            let product = match &weights {
+                None => self
+                    .product(ring, prime, &modes, along)
+                    .map_or_else(|| self.slowly(ring, &modes, None, along, context), Ok)?,
+                Some(weights) => {
+                    let squares = [&weights.flat, &weights.upright].map(|weight| ring.pow(&embed(weight), 2));
+                    self.weighted_product(ring, prime, &modes, squares, along, context)?
+                }
             };
-            sum = ring.add(&sum, &self.product(ring, prime, &modes, along).map_or_else(slowly, Ok)?);
+            sum = ring.add(&sum, &product);
+        }
+        if let Some(weights) = weights.filter(|_| self.task.width.is_odd() || self.task.height.is_odd()) {
+            sum = ring.mul(&sum, &embed(&weights.odd_line(&self.task, Some(&prime.into()))));
         }
         let factor = if self.formula.doubling < 0 { prime / 2 + 1 } else { 1 << self.formula.doubling };
         Ok(ring.plain(ring.mul(&sum, &ring.number(factor))))
     }
 
-    /// The product of [`Modes::product`] over the modes, from v(n+1) = t·v(n) − v(n−1) with v(0) = 2
+    /// The same for the squares of the two weights. It takes the upright one out as a factor, if that is not 0.
+    fn weighted_product(
+        &self,
+        ring: &Montgomery,
+        prime: u64,
+        modes: &[u64],
+        [flat, upright]: [u64; 2],
+        along: Modes,
+        context: Context,
+    ) -> Result<u64> {
+        let two = ring.number(2);
+        let shifted = |factor: u64, s: u64| -> Vec<u64> {
+            modes.iter().map(|t| ring.add(&ring.mul(&ring.sub(t, &two), &factor), &ring.add(&s, &s))).collect()
+        };
+        let ratio = ring.mul(&flat, &ring.pow(&upright, prime - 2));
+        match self.product(ring, prime, &shifted(ratio, ring.number(1)), along).filter(|_| upright != 0) {
+            Some(product) => Ok(ring.mul(&product, &ring.pow(&ring.pow(&upright, self.width / 2), self.height / 2))),
+            None => self.slowly(ring, &shifted(flat, upright), Some(&upright), along, context),
+        }
+    }
+
+    /// The same without a division.
+    fn slowly(&self, ring: &Montgomery, modes: &[u64], s: Option<&u64>, along: Modes, context: Context) -> Result<u64> {
+        let height = BigUint::from(self.height);
+        let times = |all: u64, t| Ok(ring.mul(&all, &along.product(&Ladder { ring, t, s }, &height, context)?));
+        modes.iter().try_fold(ring.number(1), times)
+    }
+
+    /// The product of [`Modes::product`] over the modes for s = 1, from v(n+1) = t·v(n) − v(n−1) with v(0) = 2
     /// and v(1) = t. That doubles in two products, not three, but ends in a division, and gives
     /// `None` for the rare prime that divides the divisor.
     fn product(&self, ring: &Montgomery, prime: u64, modes: &[u64], along: Modes) -> Option<u64> {
@@ -88,6 +125,10 @@ impl ByPrimes {
 impl Modular for ByPrimes {
     fn bits(&self) -> f64 {
         self.task.exact_bits()
+    }
+
+    fn sign(&self) -> Sign {
+        Sign::of(&self.task)
     }
 
     fn supply(&self) -> Supply {

@@ -30,11 +30,16 @@ pub(crate) struct Kasteleyn {
 type Neighbours = Vec<(usize, bool)>;
 
 impl Kasteleyn {
-    /// The job, if the board is open and within reach.
+    /// The job, if the board is open, has no weights and is within reach.
     pub fn new(task: &Task, resources: Resources) -> Option<Self> {
         let (width, height) = (task.width.length.to_usize()?, task.height.length.to_usize()?);
         let is_open = !task.width.wrapped && !task.height.wrapped;
-        (is_open && task.exact_bits() < super::MOST_BITS).then(|| Self { task: task.clone(), width, height, resources })
+        (is_open && task.weights.is_none() && task.exact_bits() < super::MOST_BITS).then(|| Self {
+            task: task.clone(),
+            width,
+            height,
+            resources,
+        })
     }
 
     /// The matrix, unless the colours are too uneven for any tiling.

@@ -14,6 +14,7 @@ mod kasteleyn;
 pub(crate) mod modes;
 mod particles;
 mod terms;
+mod weights;
 
 pub(crate) use algebraic::{Algebraic, Polynomials};
 pub(crate) use by_primes::ByPrimes;

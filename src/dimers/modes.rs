@@ -2,8 +2,10 @@
 //!
 //! The domino matrix is a free-fermion operator. Each side of length L has ⌊L/2⌋ modes, numbers z
 //! between 0 and 4, and the tilings are the product of z + z' over a mode of each side: a sum of
-//! three such products on a torus with even sides.
+//! three such products on a torus with even sides. With weights, z is multiplied by the square of a flat
+//! domino's, and z' by that of an upright one's.
 
+use std::borrow::Cow;
 use std::iter::successors;
 
 use num_bigint::BigUint;
@@ -59,7 +61,7 @@ impl Angles {
         (0..self.count).map(move |index| self.first + index * self.step)
     }
 
-    /// t = z + 2 for each mode, modulo a prime that leaves 1 on division by the order.
+    /// t = z + 2 for each mode, without weights, modulo a prime that leaves 1 on division by the order.
     pub fn shifted_modes(self, ring: &Montgomery, prime: u64) -> Vec<u64> {
         let root = primes::root_of_unity(ring, prime, self.order);
         let powers = |base: u64| {
@@ -90,54 +92,61 @@ impl Modes {
         Angles { order, first, step, count: length / 2, negated: self != Self::Path }
     }
 
-    /// The product of z + z' over these modes z' of a side of `length`, given t = z + 2.
-    pub fn product<R: Ring>(self, ring: &R, t: &R::Elem, length: &BigUint, context: Context) -> Result<R::Elem> {
-        let (low, high) = ladder(ring, t, length, context)?;
-        Ok(self.finish(ring, t, &low, &high, length.bit(0)))
-    }
-
-    /// The product from u(n) and u(n+1).
-    pub fn finish<R: Ring>(self, ring: &R, t: &R::Elem, low: &R::Elem, high: &R::Elem, odd_length: bool) -> R::Elem {
-        let lucas = || ring.sub(&ring.add(high, high), &ring.mul(t, low));
-        match (self, odd_length) {
-            (Self::Path, true) => high.clone(),
-            (Self::Path, false) => ring.sub(high, low),
-            (_, true) => ring.add(high, low),
-            (Self::Antiperiodic, false) => ring.add(&lucas(), &ring.number(2)),
-            (Self::Periodic, false) => ring.sub(&lucas(), &ring.number(2)),
-        }
-    }
-}
-
-/// u(n) and u(n+1), n = ⌊length/2⌋, of u(n+1) = t·u(n) − u(n−1) with u(0) = 0 and u(1) = 1, by
-/// doubling n. There is no division, so any ring will do.
-pub(super) fn ladder<R: Ring>(ring: &R, t: &R::Elem, length: &BigUint, context: Context) -> Result<(R::Elem, R::Elem)> {
-    let (mut low, mut high) = (ring.number(0), ring.number(1));
-    let doublings = length.bits().saturating_sub(1);
-    for bit in (1..=doublings).rev() {
-        let odd = length.bit(bit);
-        (low, high) = match bit == doublings {
-            true => (high, t.clone()),
-            false => double(ring, t, &low, &high, odd, context),
+    /// The product of z + s·z' over these modes z' of a side of `length`.
+    pub fn product<R: Ring>(self, ladder: &Ladder<R>, length: &BigUint, context: Context) -> Result<R::Elem> {
+        let (ring, (low, high)) = (ladder.ring, ladder.climb(length, context)?);
+        let lucas = || ring.sub(&ring.add(&high, &high), &ring.mul(ladder.t, &low));
+        let twice_power = || {
+            let half = length >> 1u32;
+            let power = ladder.s.map_or(ring.number(1), |s| ring.power(s, &half));
+            ring.add(&power, &power)
         };
-        context.share(ring.doubling_share(bit - 1, doublings)).done()?;
+        Ok(match (self, length.bit(0)) {
+            (Self::Path, true) => high,
+            (Self::Path, false) => ring.sub(&high, &ladder.times_s(&low)),
+            (_, true) => ring.add(&high, &ladder.times_s(&low)),
+            (Self::Antiperiodic, false) => ring.add(&lucas(), &twice_power()),
+            (Self::Periodic, false) => ring.sub(&lucas(), &twice_power()),
+        })
     }
-    Ok((low, high))
 }
 
-/// From u(n), u(n+1) to the pair at 2n, or at 2n + 1 if `odd`.
-fn double<R: Ring>(
-    ring: &R,
-    t: &R::Elem,
-    low: &R::Elem,
-    high: &R::Elem,
-    odd: bool,
-    context: Context,
-) -> (R::Elem, R::Elem) {
-    let middle = || ring.mul(&ring.sub(high, low), &ring.add(high, low));
-    if odd {
-        context.join(middle, || ring.mul(high, &ring.sub(&ring.mul(t, high), &ring.add(low, low))))
-    } else {
-        context.join(|| ring.mul(low, &ring.sub(&ring.add(high, high), &ring.mul(t, low))), middle)
+/// The sequence u(n+1) = t·u(n) − s²·u(n−1), with u(0) = 0 and u(1) = 1. For the modes, t = z + 2s.
+pub(crate) struct Ladder<'a, R: Ring> {
+    pub ring: &'a R,
+    pub t: &'a R::Elem,
+    /// `None` is 1.
+    pub s: Option<&'a R::Elem>,
+}
+
+impl<R: Ring> Ladder<'_, R> {
+    fn times_s<'v>(&self, value: &'v R::Elem) -> Cow<'v, R::Elem> {
+        self.s.map_or(Cow::Borrowed(value), |s| Cow::Owned(self.ring.mul(s, value)))
+    }
+
+    /// u(n) and u(n+1) for n = ⌊length/2⌋, by doubling n. There is no division, so any ring will do.
+    pub(super) fn climb(&self, length: &BigUint, context: Context) -> Result<(R::Elem, R::Elem)> {
+        let (mut low, mut high) = (self.ring.number(0), self.ring.number(1));
+        let doublings = length.bits().saturating_sub(1);
+        for bit in (1..=doublings).rev() {
+            (low, high) = match bit == doublings {
+                true => (high, self.t.clone()),
+                false => self.double(&low, &high, length.bit(bit), context),
+            };
+            context.share(self.ring.doubling_share(bit - 1, doublings)).done()?;
+        }
+        Ok((low, high))
+    }
+
+    /// From u(n), u(n+1) to the pair at 2n, or at 2n + 1 if `odd`.
+    fn double(&self, low: &R::Elem, high: &R::Elem, odd: bool, context: Context) -> (R::Elem, R::Elem) {
+        let (ring, t, scaled) = (self.ring, self.t, self.times_s(low));
+        let middle = || ring.mul(&ring.sub(high, &scaled), &ring.add(high, &scaled));
+        if odd {
+            let twice = ring.add(&scaled, &scaled);
+            context.join(middle, || ring.mul(high, &ring.sub(&ring.mul(t, high), &self.times_s(&twice))))
+        } else {
+            context.join(|| ring.mul(low, &ring.sub(&ring.add(high, high), &ring.mul(t, low))), middle)
+        }
     }
 }

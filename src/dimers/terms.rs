@@ -17,10 +17,11 @@ impl Terms {
     /// Past this width the order does not fit a word.
     const MAX_WIDTH: u32 = 120;
 
-    /// If the task is one of domino tilings whose height is open. Its holes are ignored.
+    /// If the task is one of domino tilings without weights, whose height is open. Its holes are ignored.
     pub fn new(task: &Task) -> Option<Self> {
         let width = task.width.length.to_u32().filter(|&width| width <= Self::MAX_WIDTH)?;
-        (is_tiling(task) && !task.height.wrapped).then(|| Self { side: task.width.clone(), width })
+        (is_tiling(task) && !task.height.wrapped && task.weights.is_none())
+            .then(|| Self { side: task.width.clone(), width })
     }
 
     /// The terms are a product of one second-order sequence for each mode, and of the parity of an odd width.
@@ -49,7 +50,7 @@ impl Terms {
             let (mut low, mut high) = (0, ring.number(1));
             for pair in terms.chunks_mut(2) {
                 for (term, odd) in pair.iter_mut().zip([false, true]) {
-                    *term = ring.mul(term, &Modes::Path.finish(ring, &t, &low, &high, odd));
+                    *term = ring.mul(term, &if odd { high } else { ring.sub(&high, &low) });
                 }
                 (low, high) = (high, ring.sub(&ring.mul(&t, &high), &low));
             }

@@ -1,6 +1,6 @@
-//! The highest terms of polynomials with non-negative coefficients, with one polynomial in each line.
+//! The highest terms of polynomials, with nothing cancelled and with one polynomial in each line.
 
-use super::rings::{DotRing, LaneRing};
+use super::rings::{DotRing, Lane, LaneRing};
 use super::word::Word;
 
 const LANES: usize = 16;
@@ -21,6 +21,8 @@ pub(crate) struct Heads {
     /// How many lanes one coefficient takes.
     moduli: usize,
     terms: usize,
+    /// For each modulus.
+    constants: Vec<Lane>,
 }
 
 impl Heads {
@@ -30,13 +32,15 @@ impl Heads {
     pub const DEGREE_LIMIT: u64 = 1 << 30;
 
     /// Each modulus is from 2 to below 2^31.
-    pub fn new(moduli: &[u64], terms: usize) -> Self {
+    pub fn new(constants: Vec<Lane>, terms: usize) -> Self {
+        let moduli: Vec<_> = constants.iter().map(|lane| lane.modulus).collect();
         assert!(moduli.len() * terms <= Self::RESIDUES);
         Self {
             modulus: u32::line(|lane| if lane == DEGREE { 0 } else { moduli[lane % moduli.len()] as u32 }),
             is_residue: u32::line(|lane| if lane == DEGREE { 0 } else { u32::MAX }),
             moduli: moduli.len(),
             terms,
+            constants,
         }
     }
 
@@ -92,10 +96,16 @@ impl LaneRing for Heads {
     }
 
     #[inline(always)]
-    fn weigh(&self, a: &Head, pieces: usize) -> Head {
+    fn weigh(&self, a: &Head, entry: usize) -> Head {
+        if self.constants[0].factor(entry).is_some() {
+            let times = |residue: u32, lane: &Lane| u64::from(residue) * lane.factor(entry).unwrap_or(0) % lane.modulus;
+            return u32::line(
+                |i| if i == DEGREE { a[i] } else { times(a[i], &self.constants[i % self.moduli]) as u32 },
+            );
+        }
         u32::line(
             #[inline(always)]
-            |i| if a[i] == 0 { 0 } else { a[i].wrapping_add(pieces as u32 & !self.is_residue[i]) },
+            |i| if a[i] == 0 { 0 } else { a[i].wrapping_add(entry as u32 & !self.is_residue[i]) },
         )
     }
 }

@@ -12,12 +12,12 @@ pub(crate) trait LaneRing: Sync {
 
     fn add(&self, a: &Line<Self>, b: &Line<Self>) -> Line<Self>;
 
-    /// Multiplies by the weight of that many pieces.
-    fn weigh(&self, a: &Line<Self>, pieces: usize) -> Line<Self>;
+    /// Multiplies by this entry of the ring's table: the weight of that many pieces or, past those, a factor.
+    fn weigh(&self, a: &Line<Self>, entry: usize) -> Line<Self>;
 }
 
-/// Plain sums, for limbs that were given headroom. Pieces weigh 1.
-pub(crate) struct Wrapping;
+/// Plain sums, for limbs that were given headroom. It holds its table.
+pub(crate) struct Wrapping(pub Vec<u64>);
 
 impl LaneRing for Wrapping {
     type Word = u64;
@@ -31,16 +31,54 @@ impl LaneRing for Wrapping {
     }
 
     #[inline(always)]
-    fn weigh(&self, a: &[u64; 8], _pieces: usize) -> [u64; 8] {
-        *a
+    fn weigh(&self, a: &[u64; 8], entry: usize) -> [u64; 8] {
+        let factor = self.0[entry];
+        u64::line(
+            #[inline(always)]
+            |i| a[i].wrapping_mul(factor),
+        )
     }
 }
 
-/// The constants of one lane: its modulus, and the weight of one piece.
-#[derive(Clone, Copy, Debug)]
+/// Floats, by their bits. It holds its table.
+pub(crate) struct Floats(pub Vec<f64>);
+
+impl LaneRing for Floats {
+    type Word = u64;
+
+    #[inline(always)]
+    fn add(&self, a: &[u64; 8], b: &[u64; 8]) -> [u64; 8] {
+        u64::line(
+            #[inline(always)]
+            |i| (f64::from_bits(a[i]) + f64::from_bits(b[i])).to_bits(),
+        )
+    }
+
+    #[inline(always)]
+    fn weigh(&self, a: &[u64; 8], entry: usize) -> [u64; 8] {
+        let factor = self.0[entry];
+        u64::line(
+            #[inline(always)]
+            |i| (f64::from_bits(a[i]) * factor).to_bits(),
+        )
+    }
+}
+
+/// The constants of one lane: its modulus, and the two parts of its table.
+#[derive(Clone, Debug)]
 pub(crate) struct Lane {
     pub modulus: u64,
-    pub weight: u64,
+    /// The weights of 0, 1, 2, … pieces.
+    pub powers: Vec<u64>,
+    pub factors: Vec<u64>,
+}
+
+impl Lane {
+    /// The factor at this entry of the table, if that is past the powers.
+    #[inline(always)]
+    pub(super) fn factor(&self, entry: usize) -> Option<u64> {
+        self.factors.get(entry.checked_sub(self.powers.len())?).copied()
+    }
 }
 
 /// A ring whose values never outgrow a line.
@@ -56,8 +94,8 @@ pub(crate) trait DotRing: LaneRing {
 
 /// One whose values never outgrow a word, so that each lane may have a run of its own.
 pub(crate) trait ReducedRing: DotRing + Sized {
-    /// `weigh` will be asked for at most `pieces`.
-    fn new(lane: impl Fn(usize) -> Lane, pieces: usize) -> Self;
+    /// The tables of all lanes must be equally long.
+    fn new<'a>(lane: impl Fn(usize) -> &'a Lane) -> Self;
 
     /// `total + copies * value`, for single values of a lane with this modulus.
     fn accumulate(total: u64, value: u64, copies: u64, modulus: u64) -> u64;
@@ -67,8 +105,7 @@ pub(crate) trait ReducedRing: DotRing + Sized {
 #[repr(C, align(64))]
 pub(crate) struct Modular<W: Word> {
     modulus: W::Line,
-    /// The powers of the piece's weight.
-    powers: Vec<Factor<W>>,
+    table: Vec<Factor<W>>,
 }
 
 /// Aligned like the rings, since a load across two cache lines costs double.
@@ -91,8 +128,8 @@ impl<W: Word> LaneRing for Modular<W> {
     }
 
     #[inline(always)]
-    fn weigh(&self, a: &W::Line, pieces: usize) -> W::Line {
-        let Factor { factor, quotient } = &self.powers[pieces];
+    fn weigh(&self, a: &W::Line, entry: usize) -> W::Line {
+        let Factor { factor, quotient } = &self.table[entry];
         let (a, modulus) = (a.as_ref(), self.modulus.as_ref());
         W::line(
             #[inline(always)]
@@ -126,19 +163,16 @@ impl<W: Word> DotRing for Modular<W> {
 }
 
 impl<W: Word> ReducedRing for Modular<W> {
-    fn new(lane: impl Fn(usize) -> Lane, pieces: usize) -> Self {
+    fn new<'a>(lane: impl Fn(usize) -> &'a Lane) -> Self {
         let modulus = W::line(|i| W::truncate(lane(i).modulus));
         let with_quotients = |factor: W::Line| Factor {
             factor,
             quotient: W::line(|i| factor.as_ref()[i].shoup_quotient(modulus.as_ref()[i])),
         };
-        let first = [W::line(|_| W::one()), W::line(|i| W::truncate(lane(i).weight))];
-        let mut ring = Self { modulus, powers: first.map(with_quotients).into() };
-        for last in 1..pieces {
-            let next = ring.weigh(&ring.powers[last].factor, 1);
-            ring.powers.push(with_quotients(next));
-        }
-        ring
+        let entry =
+            |entry: usize| W::line(|i| W::truncate(lane(i).factor(entry).unwrap_or_else(|| lane(i).powers[entry])));
+        let length = lane(0).powers.len() + lane(0).factors.len();
+        Self { modulus, table: (0..length).map(entry).map(with_quotients).collect() }
     }
 
     fn accumulate(total: u64, value: u64, copies: u64, modulus: u64) -> u64 {
@@ -146,12 +180,13 @@ impl<W: Word> ReducedRing for Modular<W> {
     }
 }
 
-/// The leading term of a polynomial with non-negative coefficients: its degree plus 1 in the high
+/// The leading term of a polynomial, with nothing cancelled: its degree plus 1 in the high
 /// half of a word, and its coefficient modulo a number below 2^31 in the low half. The degree is
 /// kept apart from the residue, so a coefficient that the modulus divides does not hide it.
 #[repr(C, align(64))]
 pub(crate) struct Leading {
     modulus: [u64; 8],
+    lanes: [Lane; 8],
 }
 
 impl Leading {
@@ -184,10 +219,15 @@ impl LaneRing for Leading {
     }
 
     #[inline(always)]
-    fn weigh(&self, a: &[u64; 8], pieces: usize) -> [u64; 8] {
+    fn weigh(&self, a: &[u64; 8], entry: usize) -> [u64; 8] {
+        if self.lanes[0].factor(entry).is_some() {
+            let residue =
+                |i: usize| (a[i] & Self::RESIDUE) * self.lanes[i].factor(entry).unwrap_or(0) % self.modulus[i];
+            return u64::line(|i| a[i] & !Self::RESIDUE | residue(i));
+        }
         u64::line(
             #[inline(always)]
-            |i| if a[i] == 0 { 0 } else { a[i] + ((pieces as u64) << 32) },
+            |i| if a[i] == 0 { 0 } else { a[i] + ((entry as u64) << 32) },
         )
     }
 }
@@ -215,8 +255,8 @@ impl DotRing for Leading {
 }
 
 impl ReducedRing for Leading {
-    fn new(lane: impl Fn(usize) -> Lane, _pieces: usize) -> Self {
-        Self { modulus: u64::line(|i| lane(i).modulus) }
+    fn new<'a>(lane: impl Fn(usize) -> &'a Lane) -> Self {
+        Self { modulus: u64::line(|i| lane(i).modulus), lanes: std::array::from_fn(|i| lane(i).clone()) }
     }
 
     fn accumulate(total: u64, value: u64, copies: u64, modulus: u64) -> u64 {

@@ -14,7 +14,7 @@ fn facts_of(rule: &Rule) -> &'static dyn Facts {
 }
 
 impl Task {
-    /// The problem as it stands. A number of pieces past a word saturates, and no method takes it.
+    /// The problem as it stands, but for its weights. A number of pieces past a word saturates, and no method takes it.
     pub(crate) fn new(problem: &Problem) -> Self {
         let rule = problem.model.rule.clone();
         let coverage = if problem.pieces == Pieces::Full { Coverage::Full } else { Coverage::Partial };
@@ -25,6 +25,7 @@ impl Task {
             holes: problem.holes.iter().cloned().collect(),
             grade: Grade::Total,
             modulus: problem.modulus.clone(),
+            weights: None,
         };
         let word = |k: &BigUint| k.to_u64().unwrap_or(u64::MAX);
         task.grade = match &problem.pieces {

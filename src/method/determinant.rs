@@ -35,7 +35,11 @@ pub(super) fn offer(task: &Task, resources: Resources, cache: &Cache) -> Offer {
         let turned = (task.width.wrapped == task.height.wrapped).then(|| task.transposed());
         for task in std::iter::once(task).chain(&turned) {
             if let Some(modulus) = &task.modulus {
-                ways.extend(Particles::new(task, resources).map(|job| Way::ParticlesModulo(job, modulus.clone())));
+                ways.extend(
+                    Particles::new(task, resources)
+                        .filter(|job| job.works_modulo(modulus))
+                        .map(|job| Way::ParticlesModulo(job, modulus.clone())),
+                );
             }
             ways.extend(Particles::exact(task, resources).map(Way::ParticlesByPrimes));
         }
@@ -108,7 +112,8 @@ impl Job for Determinant {
     }
 
     fn run(&self, context: Context) -> Result<Tally> {
-        let by_primes = |job: &dyn Modular| modular::run(job, self.isa, context)?.swap_remove(0).into_tally();
+        let by_primes =
+            |job: &dyn Modular| modular::run(job, self.isa, context).map(|mut all| all.swap_remove(0).into_tally());
         let tally = match &self.way {
             Way::Modular(job) | Way::Exact(job) => Tally::total(job.count(context)?),
             Way::ByPrimes(job) => by_primes(job)?,

@@ -1,6 +1,6 @@
 //! `profile-dp`: the direct count, offered as a method.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::{Cost, Job, Offer, Resources, Unfit};
@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::machine::rates;
 use crate::model::{Coverage, Grade, Side, Tally, Task, size};
-use crate::profile_dp::{Bits, Board, Length};
+use crate::profile_dp::{self, Bits, Board, Length};
 use crate::states::census::{self, Counted};
 
 pub(super) fn offer(task: &Task, resources: Resources) -> Offer {
@@ -78,7 +78,12 @@ impl Job for Direct {
         let memory_bound = 1.0 + (self.profiles * terms / Self::CACHED_COUNTS).min(1.5);
         // Few of many tiles fit at any one profile.
         let successors = 1.0 + (areas.len() as f64).powf(0.25);
-        let addition = rates::PROFILE + terms * (rates::PROFILE_COUNT + self.count_bits() * rates::PROFILE_BIT);
+        let weighing = self.task.weights.as_ref().map_or(0.0, |weights| {
+            let weight_bits = weights.most_bits() + weights.denominator.bits() as f64 + 64.0;
+            2.0 * rates::ALLOCATION + self.count_bits() * weight_bits * rates::BIT_PRODUCT
+        });
+        let addition =
+            rates::PROFILE + terms * (rates::PROFILE_COUNT + self.count_bits() * rates::PROFILE_BIT + weighing);
         let placing = (4 + areas.iter().map(|area| area * area).sum::<u32>()) as f64 * rates::PROFILE_PLACE;
         Cost {
             seconds: size(&self.task.area()) * (self.profiles * successors * addition * memory_bound + placing),
@@ -101,7 +106,7 @@ impl Job for Direct {
     fn run(&self, context: Context) -> Result<Tally> {
         /// A job that was planned without a limit may still take this much more than its estimate.
         const OVERRUN: f64 = 30.0;
-        let task = &self.task;
+        let (task, rule) = (&self.task, &self.task.puzzle.rule);
         let word = |number: &BigUint| number.to_u64().expect("the offer checked the sides");
         let most_bytes = if self.most_bytes.is_finite() { self.most_bytes } else { OVERRUN * self.cost().bytes + 1e8 };
         let board = Board {
@@ -115,10 +120,18 @@ impl Job for Direct {
                 Grade::Coefficients { high, .. } => Some(high as usize),
                 Grade::Leading { .. } => Some(usize::MAX),
             },
-            modulus: task.modulus.clone(),
+            modulus: task.modulus.clone().map(BigInt::from),
+            weights: task.weights.as_ref().map(|weights| profile_dp::Weights {
+                piece: (0..rule.orientations()).map(|way| weights.numerators[rule.term_of(way)].clone()).collect(),
+                no_piece: weights.denominator.clone().into(),
+            }),
             most_profiles: (most_bytes / self.profile_bytes()).max(self.profiles) as usize + 1,
         };
-        let counts = board.count(context)?;
+        let mut counts = board.count(context)?;
+        if let Some(weights) = &board.weights {
+            // The task's scale has one factor more than the board has cells.
+            counts.iter_mut().for_each(|count| *count *= &weights.no_piece);
+        }
         let (low, high) = match task.grade {
             Grade::Total => (0, 0),
             Grade::Coefficients { low, high } => (low, high),

@@ -100,9 +100,7 @@ impl Series {
         let costs: Vec<_> = self.base_costs().collect();
         let slope = |((base, job), cost): (&Base, Cost)| {
             let counts = self.cache.get_or(Key::SeriesBase(base.clone()), || match job {
-                Some(job) => {
-                    Ok(job.run(context.share(cost.seconds / whole))?.counts.into_iter().map(BigInt::from).collect())
-                }
+                Some(job) => Ok(job.run(context.share(cost.seconds / whole))?.counts),
                 None => Ok(vec![BigInt::one()]),
             })?;
             let series: Vec<_> = counts.iter().map(|count| ring.embed(count)).collect();
@@ -167,7 +165,7 @@ impl Series {
         };
         let context = context.share(self.own_seconds() / self.cost().seconds);
         let counts = from_slope(ring, &slope, ring.number(1), divide, context)?;
-        let counts = counts[self.low as usize..].iter().map(|count| ring.count(count)).collect();
+        let counts = counts[self.low as usize..].iter().map(|count| ring.lift(count)).collect();
         Ok(Tally::starting_at(self.low, counts).reduced(self.task.modulus.as_ref()))
     }
 

@@ -19,10 +19,14 @@ pub(crate) struct Move {
     /// How many pieces it places.
     pub pieces: u8,
     /// Which pieces, as an index into [`Definition::placings`].
-    pub placing: u32,
+    pub placing: u16,
 }
 
 impl Move {
+    pub fn pieces_in(moves: &[Self]) -> usize {
+        moves.iter().map(|step| usize::from(step.pieces)).sum()
+    }
+
     fn reversed(self) -> Self {
         Self { above: self.below, below: self.above, ..self }
     }

@@ -13,7 +13,7 @@ use super::{Coverage, Facts, General, Grade, Side, Task, patches, size};
 use crate::description::{MAX_EXTENT, Offset, Rule, Tile};
 
 impl Task {
-    /// Every count of the exact answer is below 2^this.
+    /// Every count of the exact answer has a magnitude below 2^this.
     pub fn exact_bits(&self) -> f64 {
         let known = self.puzzle.facts.count_bits(self);
         let total = if known.is_finite() { known } else { self.bits_by_rule() };
@@ -21,12 +21,15 @@ impl Task {
             Grade::Coefficients { high, .. } => total.min(self.choice_bits(high as f64)),
             Grade::Total | Grade::Leading { .. } => total,
         };
-        bits * (1.0 + 1e-9) + 1.0
+        (bits + self.weight_bits()) * (1.0 + 1e-9) + 1.0
     }
 
     /// Whether that is about the size of the answer.
     pub fn has_close_bound(&self) -> bool {
-        self.grade == Grade::Total && self.holes.is_empty() && self.puzzle.facts.name() != General.name()
+        self.grade == Grade::Total
+            && self.holes.is_empty()
+            && self.weights.is_none()
+            && self.puzzle.facts.name() != General.name()
     }
 
     /// The same bound for the answer as it is printed.
@@ -39,7 +42,7 @@ impl Task {
     pub fn entry_bits(&self, rows: u64) -> f64 {
         let part = Self { height: Side::new(rows.into(), false), holes: [].into(), ..self.clone() };
         let known = self.puzzle.facts.entry_bits(&part);
-        1.0 + if known.is_finite() { known } else { part.bits_by_rule() }
+        1.0 + part.weight_bits() + if known.is_finite() { known } else { part.bits_by_rule() }
     }
 
     /// No number of pieces has more arrangements, nor do all together. It never falls as the board grows.
@@ -134,6 +137,12 @@ impl Task {
         let Rule::Attacks(offsets) = &self.puzzle.rule else { return by_area };
         let by_chains = offsets.iter().map(|offset| (self.area() + self.chains(*offset)) >> 1);
         by_chains.chain(exclusive_blocks(offsets).map(|block| self.blocks(block))).fold(by_area, BigUint::min)
+    }
+
+    /// No row has more pieces that start in it.
+    pub fn most_pieces_in_a_row(&self) -> f64 {
+        let row = Self { height: Side::new(1u32.into(), false), holes: [].into(), ..self.clone() };
+        if self.puzzle.rule.is_tiles() { self.width.size() } else { size(&row.most_pieces()) }
     }
 
     /// Whether as many as [`Self::most_pieces`] do fit.

@@ -12,6 +12,8 @@ use crate::description::{MAX_EXTENT, Offset, Rule, Tile};
 /// An automaton that takes more tries than this to list would give no board within reach.
 const MOST_TRIES: usize = 4_000_000;
 const MOST_MOVES: usize = 400_000;
+/// Half a word numbers them, beside the powers of a weight.
+const MOST_PLACINGS: usize = 60_000;
 
 /// What the pieces chosen so far claim, from the current column on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -68,7 +70,7 @@ struct Compiler {
     definition: Definition,
     links: Vec<Claims>,
     link_of: FxHashMap<Claims, Link>,
-    placing_of: FxHashMap<Vec<usize>, u32>,
+    placing_of: FxHashMap<Vec<usize>, u16>,
     tries: usize,
 }
 
@@ -78,7 +80,7 @@ struct Choice {
     to: Link,
     claimed: Symbol,
     pieces: u8,
-    placing: u32,
+    placing: u16,
 }
 
 impl Choice {
@@ -104,7 +106,7 @@ impl Compiler {
         let placings = &mut self.definition.placings;
         let placing = *self.placing_of.entry(placed.to_vec()).or_insert_with(|| {
             placings.push(placed.to_vec());
-            placings.len() as u32 - 1
+            (placings.len() - 1) as u16
         });
         let to = self.link(claims.in_later_columns())?;
         Some(Choice { from: from as Link, to, claimed: claims.in_this_column(), pieces: placed.len() as u8, placing })
@@ -113,7 +115,8 @@ impl Compiler {
     fn spend(&mut self, tries: usize) -> Option<()> {
         self.tries += tries;
         let moves = self.definition.moves.len() + self.definition.moves_at_hole.len();
-        (self.tries <= MOST_TRIES && moves <= MOST_MOVES).then_some(())
+        (self.tries <= MOST_TRIES && moves <= MOST_MOVES && self.definition.placings.len() < MOST_PLACINGS)
+            .then_some(())
     }
 
     fn symbols(&self) -> impl Iterator<Item = Symbol> + use<> {

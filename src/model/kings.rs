@@ -17,7 +17,7 @@ const NEW_KING: Move = step(CLEAR, 0, 1, BUSY);
 const BLOCKED: Move = step(BUSY, 0, 0, CLEAR);
 
 const fn step(from: Link, above: Symbol, below: Symbol, to: Link) -> Move {
-    Move { from, above, below, to, pieces: below, placing: below as u32 }
+    Move { from, above, below, to, pieces: below, placing: below as u16 }
 }
 
 #[derive(Debug)]
@@ -81,7 +81,7 @@ impl Facts for Kings {
     }
 
     fn evident(&self, task: &Task) -> Option<Evident> {
-        let is_evident = task.grade == Grade::MOST && task.is_plain() && task.width.is_odd() && task.height.is_odd();
+        let is_evident = task.asks_for_plain_most() && task.width.is_odd() && task.height.is_odd();
         is_evident.then_some(Evident {
             count: 1,
             reason: "the most kings fit only on the crossings of odd rows and odd columns",
@@ -91,7 +91,7 @@ impl Facts for Kings {
     /// Along the odd side the kings fill every second line. Each of those has its own place for its one wide gap.
     fn plain_power(&self, task: &Task) -> Option<PlainPower> {
         let (odd, even) = if task.width.is_odd() { (&task.width, &task.height) } else { (&task.height, &task.width) };
-        (task.grade == Grade::MOST && task.is_plain() && odd.is_odd() && !even.is_odd()).then(|| PlainPower {
+        (task.asks_for_plain_most() && odd.is_odd() && !even.is_odd()).then(|| PlainPower {
             base: blocks(even).length + 1u32,
             exponent: blocks(odd).length,
             reason: "the most kings stand on every second line, and those lines are independent",

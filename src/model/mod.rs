@@ -10,9 +10,11 @@ mod packed_kings;
 mod patches;
 mod puzzle;
 mod task;
+mod weights;
 
 pub(crate) use automaton::{Automaton, Direction, Ending, Link, Move, Square, Symbol, Weighing};
 pub(crate) use facts::{Evident, Facts, General, Packing, PlainPower, StripGrowth};
 pub(crate) use kings::Kings;
 pub(crate) use puzzle::{Coverage, Puzzle};
 pub(crate) use task::{Grade, Holes, Side, Tally, Task, size};
+pub(crate) use weights::{Weights, log2, product_bits};

@@ -65,9 +65,10 @@ fn count(puzzle: &Puzzle, sides: [u64; 2]) -> Option<BigUint> {
         holes: Default::default(),
         graded_up_to: None,
         modulus: None,
+        weights: None,
         most_profiles: MOST_PROFILES,
     };
-    board.count(Context::new(&Monitor::default(), 1)).ok()?.pop()
+    board.count(Context::new(&Monitor::default(), 1)).ok()?.pop()?.to_biguint()
 }
 
 #[cfg(test)]

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
 use num_traits::{CheckedSub, One, ToPrimitive, Zero};
 
-use super::Puzzle;
+use super::{Puzzle, Weights};
 
 /// A number's size, for estimates and bounds. It is infinite past 10^308.
 pub(crate) fn size(number: &BigUint) -> f64 {
@@ -55,20 +56,20 @@ impl Grade {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Tally {
     pub first: BigUint,
-    pub counts: Vec<BigUint>,
+    pub counts: Vec<BigInt>,
 }
 
 impl Tally {
-    pub fn total(count: BigUint) -> Self {
-        Self::starting_at(0u32, vec![count])
+    pub fn total(count: impl Into<BigInt>) -> Self {
+        Self::starting_at(0u32, vec![count.into()])
     }
 
-    pub fn starting_at(first: impl Into<BigUint>, counts: Vec<BigUint>) -> Self {
+    pub fn starting_at(first: impl Into<BigUint>, counts: Vec<BigInt>) -> Self {
         Self { first: first.into(), counts }
     }
 
     /// The count for this many pieces, if it is among them.
-    pub fn count_of(&self, pieces: &BigUint) -> Option<&BigUint> {
+    pub fn count_of(&self, pieces: &BigUint) -> Option<&BigInt> {
         self.counts.get(pieces.checked_sub(&self.first)?.to_usize()?)
     }
 
@@ -84,8 +85,8 @@ impl Tally {
     }
 
     pub fn reduced(mut self, modulus: Option<&BigUint>) -> Self {
-        if let Some(modulus) = modulus {
-            self.counts.iter_mut().for_each(|count| *count %= modulus);
+        if let Some(modulus) = modulus.cloned().map(BigInt::from) {
+            self.counts.iter_mut().for_each(|count| *count = count.mod_floor(&modulus));
         }
         self
     }
@@ -101,6 +102,7 @@ pub(crate) struct Task {
     pub holes: Arc<[(BigUint, BigUint)]>,
     pub grade: Grade,
     pub modulus: Option<BigUint>,
+    pub weights: Option<Arc<Weights>>,
 }
 
 /// The columns of one row that are holes, counted from 0 and in increasing order.
@@ -144,7 +146,7 @@ impl Task {
 
     /// A task on blocks whose total is this one's count for the most pieces, if the piece has a packing for it.
     pub fn in_blocks(&self) -> Option<Self> {
-        let packing = self.puzzle.facts.packing().filter(|_| self.grade == Grade::MOST && self.is_plain())?;
+        let packing = self.puzzle.facts.packing().filter(|_| self.asks_for_plain_most())?;
         let blocks = |side: &Side| {
             (&side.length % packing.block_side).is_zero().then(|| Side::new(&side.length / packing.block_side, false))
         };
@@ -184,6 +186,11 @@ impl Task {
     /// Whether the board is open and has no holes.
     pub fn is_plain(&self) -> bool {
         self.holes.is_empty() && !self.width.wrapped && !self.height.wrapped
+    }
+
+    /// Whether it counts the arrangements of the most pieces on such a board, without weights.
+    pub fn asks_for_plain_most(&self) -> bool {
+        self.grade == Grade::MOST && self.is_plain() && self.weights.is_none()
     }
 
     pub fn area(&self) -> BigUint {

@@ -8,7 +8,6 @@ use crate::arith::crt::Crt;
 use crate::arith::fitting;
 use crate::context::Context;
 use crate::cost::Cost;
-use crate::error::{Error, Result};
 use crate::kernel::Isa;
 use crate::machine::rates;
 use crate::model::Tally;
@@ -21,11 +20,8 @@ pub(crate) struct Answer {
 }
 
 impl Answer {
-    /// The answer of a job that is not [`Sign::Signed`].
-    pub fn into_tally(self) -> Result<Tally> {
-        let counts = self.numbers.into_iter().map(TryInto::try_into).collect::<Result<_, _>>();
-        let counts = counts.map_err(|_| Error::Disagreement("a count came out negative".into()))?;
-        Ok(Tally::starting_at(self.first, counts))
+    pub fn into_tally(self) -> Tally {
+        Tally::starting_at(self.first, self.numbers)
     }
 }
 

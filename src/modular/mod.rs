@@ -20,6 +20,7 @@ use crate::context::Context;
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::kernel::Isa;
+use crate::model::Task;
 use combine::Combiner;
 
 /// Work that finds integers by their residues.
@@ -107,6 +108,11 @@ pub(crate) enum Sign {
 }
 
 impl Sign {
+    /// For a job that finds the task's own numbers.
+    pub fn of(task: &Task) -> Self {
+        if task.is_signed() { Self::Signed } else { Self::Natural }
+    }
+
     /// The bits that the primes' product must pass, for magnitudes below 2^`bits`.
     fn needs(self, bits: f64) -> f64 {
         if self == Self::Natural { bits } else { bits + 1.0 }

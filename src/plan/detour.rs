@@ -49,6 +49,9 @@ impl Detour {
     pub fn by_coefficients(task: &Task) -> Option<Self> {
         let Grade::Leading { terms: terms @ 2.. } = task.grade else { return None };
         let high = task.most_pieces().to_u64().filter(|&most| most < u64::MAX)?;
+        if task.may_cancel() && !task.knows_most_pieces() {
+            return None;
+        }
         Some(if task.knows_most_pieces() {
             let grade = Grade::Coefficients { low: high.saturating_sub(terms - 1), high };
             Self { task: Task { grade, ..task.clone() }, back: Back::Directly }

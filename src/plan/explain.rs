@@ -60,7 +60,7 @@ impl Planner {
         let best = planner.best(question).map_err(|unfit| planner.unfit(question, unfit))?;
         let Candidate { method, job, cost } = best;
         let others = method::ALL.into_iter().filter(|&other| method.is_some_and(|method| method != other));
-        let printing = planner.printing(&question.simplest());
+        let printing = planner.printing(question);
         let here = |cost: Cost| Cost { seconds: planner.seconds_here(cost), ..cost };
         let priced = others.filter_map(|other| match planner.offer(other, question) {
             Ok(candidate) => Some((other, Some(here(candidate.cost.then(printing))))),
@@ -79,7 +79,7 @@ impl Planner {
             Some(_) if planner.fits(cost) => "it is the fastest of the methods that apply and fit in memory",
             Some(_) => "no method is within the limits, and it comes closest",
         };
-        let bits = if method.is_some() { question.simplest().answer_bits() } else { 1.0 };
+        let bits = if method.is_some() || !question.problem.weights.is_empty() { question.answer_bits() } else { 1.0 };
         Ok(Plan {
             problem: question.problem.clone(),
             method,

@@ -2,10 +2,12 @@
 
 mod detour;
 mod explain;
+mod lines;
 mod question;
 mod refusal;
 mod scout;
 pub(crate) mod units;
+mod valuation;
 
 pub(crate) use detour::Detour;
 pub use explain::Plan;
@@ -18,8 +20,9 @@ use crate::kernel::Isa;
 use crate::machine::address_space::Room;
 use crate::machine::{memory, rates, speed};
 use crate::method::{self, Cache, Cost, Job, Resources, Unfit};
-use crate::model::{Tally, Task};
+use crate::model::Tally;
 use crate::problem::Method;
+use lines::Lines;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Planner {
@@ -113,10 +116,10 @@ impl Planner {
     }
 
     /// The cost of turning an answer into digits.
-    pub fn printing(&self, task: &Task) -> Cost {
-        let (bits, length) = (task.answer_bits(), task.answer_length());
+    pub fn printing(&self, question: &Question) -> Cost {
+        let (bits, length) = (question.answer_bits(), question.task.answer_length());
         let one = if bits < 1e3 { rates::SHORT_DECIMAL } else { huge::decimal_seconds(bits, self.threads) };
-        Cost { seconds: length * one, bytes: bits * (3.6 + length / 8.0) }
+        Cost { seconds: length * (one + question.valuing_seconds(bits)), bytes: bits * (3.6 + length / 8.0) }
     }
 
     /// A method's best offer for a question that has no shortcut.
@@ -136,14 +139,22 @@ impl Planner {
         let offer = |detour: &Detour, resources| {
             method::offer(method, &detour.task, resources, &self.cache).map(|job| detour.returning(job))
         };
-        let job = resources.best_in_turn(detours, offer, |job| job.cost())?;
+        let mut job = resources.best_in_turn(detours, offer, |job| job.cost())?;
+        if question.needs_lines() {
+            let plan =
+                |twin: Question| Ok((twin.clone(), self.offer_within(method, &twin, &twin.detours(), resources)?));
+            job = Box::new(Lines { job, question: question.clone(), twin: question.twin().map(plan).transpose()? });
+        }
         Ok(Candidate { method: Some(method), cost: job.cost(), job })
     }
 
     /// The fastest allowed way that fits in memory or, if none does, the smallest.
     pub fn best(&self, question: &Question) -> Result<Candidate, Unfit> {
         if let Some(known) = question.shortcut() {
-            return Ok(Candidate { method: None, cost: known.cost(), job: Box::new(known) });
+            // Even one arrangement may have a huge weight.
+            let is_weighed = !question.problem.weights.is_empty() && !known.is_zero();
+            let cost = if is_weighed { known.cost().then(self.printing(question)) } else { known.cost() };
+            return Ok(Candidate { method: None, cost, job: Box::new(known) });
         }
         let best = self.best_offer(question);
         let seconds = match &best {
@@ -156,7 +167,7 @@ impl Planner {
 
     fn best_offer(&self, question: &Question) -> Result<Candidate, Unfit> {
         let (simplest, detours) = (question.simplest(), question.detours());
-        let printing = self.printing(&simplest);
+        let printing = self.printing(question);
         // A power of one number spares every other method its diagrams.
         let first = simplest.puzzle.facts.plain_power(&simplest).map(|_| Method::Power);
         let within = |bytes: f64| {
@@ -180,14 +191,13 @@ impl Planner {
 
     /// The best way, unless it is past a limit.
     pub fn choose(&self, question: &Question) -> Result<Candidate> {
+        let is_one_short_line = question.task.answer_length() == 1.0 && question.problem.weights.is_empty();
         let mut best = self.best(question);
         if best.as_ref().is_ok_and(|best| self.evicts_cache_for(best.cost)) {
             best = self.best(question);
         }
         match best {
-            Ok(best) if best.method.is_none() && question.task.answer_length() == 1.0 || self.fits(best.cost) => {
-                Ok(best)
-            }
+            Ok(best) if best.method.is_none() && is_one_short_line || self.fits(best.cost) => Ok(best),
             Ok(best) => Err(self.refusal(question, Some(&best))),
             Err(unfit) => Err(self.unfit(question, unfit)),
         }

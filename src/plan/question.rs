@@ -2,23 +2,26 @@
 
 use std::sync::{Arc, OnceLock};
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{CheckedSub, One, ToPrimitive, Zero};
 
 use super::Detour;
-use crate::arith::primes;
+use super::valuation::Valuation;
+use crate::arith::{Fraction, primes};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::machine::rates;
 use crate::method::{Cost, Job};
 use crate::model::{Coverage, Evident, Grade, Puzzle, Tally, Task};
 use crate::problem::{Pieces, Problem};
+use crate::weight::Weight;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Question {
     pub problem: Problem,
     /// The problem as it stands, with no identity applied.
     pub task: Task,
+    valuation: Option<Valuation>,
     /// The answer goes on from the problem's number of pieces to the most that fit.
     reaches_the_most: bool,
     /// The most pieces that do fit, once a plan has found them.
@@ -38,7 +41,9 @@ impl Question {
             }
             _ => {}
         }
-        Ok(Self { problem: problem.clone(), task, reaches_the_most: false, found_most: Arc::default() })
+        let valuation =
+            (!problem.weights.is_empty()).then(|| Valuation::new(&problem.weights, &mut task)).transpose()?;
+        Ok(Self { problem: problem.clone(), task, valuation, reaches_the_most: false, found_most: Arc::default() })
     }
 
     /// Asks for every number of pieces from `low` up to the problem's own.
@@ -62,11 +67,57 @@ impl Question {
 
     /// The same question modulo another number.
     pub fn modulo(&self, modulus: u64) -> Self {
-        Self {
-            problem: self.problem.clone().modulo(modulus),
-            task: self.task.with_modulus(Some(modulus.into())),
-            ..self.clone()
+        let task = self.task.with_modulus((!self.needs_lines()).then(|| modulus.into()));
+        Self { problem: self.problem.clone().modulo(modulus), task, ..self.clone() }
+    }
+
+    /// The bits of one coefficient, if the task's number holds those of a polynomial in x.
+    pub fn digit_bits(&self) -> Option<u64> {
+        self.valuation.as_ref()?.digit_bits
+    }
+
+    /// Whether the task's exact numbers must be seen before the answer's lines are known.
+    pub fn needs_lines(&self) -> bool {
+        let may_end_in_zeros = self.problem.pieces == Pieces::Each && !self.task.knows_most_pieces();
+        self.digit_bits().is_some() || may_end_in_zeros && self.task.may_cancel()
+    }
+
+    /// Where sums may cancel, the same question with every number among the weights made 1. Its answer has as
+    /// many lines.
+    pub(super) fn twin(&self) -> Option<Self> {
+        let harmless = |weight: &Weight| if weight.is_variable { weight.clone() } else { 1.into() };
+        let weights = self.problem.weights.iter().map(harmless).collect();
+        Self::new(&Problem { weights, modulus: None, ..self.problem.clone() }).ok().filter(|_| self.task.may_cancel())
+    }
+
+    /// No number of the answer has more bits. Those of a fraction's two parts are taken together.
+    pub fn answer_bits(&self) -> f64 {
+        let valuation = self.valuation.as_ref().filter(|_| self.problem.modulus.is_none());
+        self.simplest().answer_bits() + valuation.map_or(0.0, |valuation| valuation.added_bits(&self.task))
+    }
+
+    /// The time from one of the task's numbers to a sum of this length.
+    pub fn valuing_seconds(&self, bits: f64) -> f64 {
+        self.valuation.as_ref().map_or(0.0, |valuation| valuation.seconds(bits))
+    }
+
+    /// The number of pieces that one of an answer's numbers is for.
+    pub fn pieces_at(&self, answer: &Tally, index: usize) -> BigUint {
+        &answer.first + if self.digit_bits().is_some() { 0 } else { index }
+    }
+
+    /// The sum that one of an answer's numbers stands for.
+    pub fn sum(&self, number: BigInt, pieces: &BigUint) -> Fraction {
+        match &self.valuation {
+            Some(valuation) => valuation.sum(&number, pieces, self.problem.modulus.as_ref()),
+            None => number.into(),
         }
+    }
+
+    /// Those of all its numbers.
+    pub fn sums(&self, mut answer: Tally) -> Vec<Fraction> {
+        let numbers = std::mem::take(&mut answer.counts).into_iter().enumerate();
+        numbers.map(|(index, number)| self.sum(number, &self.pieces_at(&answer, index))).collect()
     }
 
     /// The number of pieces, if the question names exactly one.
@@ -171,9 +222,15 @@ impl Question {
     }
 
     /// Turns the tally of any of this question's tasks into its answer.
-    pub fn finish(&self, mut tally: Tally) -> Tally {
+    pub fn finish(&self, tally: Tally) -> Tally {
+        let settled = if self.needs_lines() { tally } else { self.settle(tally) };
+        settled.reduced(self.problem.modulus.as_ref())
+    }
+
+    /// Leaves just the counts that were asked for, under their numbers of pieces.
+    pub(super) fn settle(&self, mut tally: Tally) -> Tally {
         match &self.problem.pieces {
-            Pieces::Each if self.task.modulus.is_none() => {
+            Pieces::Each if self.task.modulus.is_none() && !self.task.may_cancel() => {
                 while tally.counts.pop_if(|count| count.is_zero()).is_some() {}
             }
             Pieces::BelowMax(_) if self.reaches_the_most => {}
@@ -191,7 +248,7 @@ impl Question {
             }
             _ => {}
         }
-        tally.reduced(self.problem.modulus.as_ref())
+        tally
     }
 }
 
@@ -211,6 +268,12 @@ pub(crate) struct Known {
     count: u32,
     length: f64,
     reason: &'static str,
+}
+
+impl Known {
+    pub fn is_zero(&self) -> bool {
+        self.count == 0
+    }
 }
 
 impl Job for Known {

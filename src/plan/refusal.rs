@@ -46,9 +46,9 @@ impl Planner {
                 obstacle(&question.task.upright()),
             ),
         };
-        let digits = question.simplest().answer_bits() * LOG10_2;
+        let digits = question.answer_bits() * LOG10_2;
         if question.problem.modulus.is_none() && digits > 1e6 {
-            let is_close = question.simplest().has_close_bound();
+            let is_close = question.simplest().has_close_bound() && question.problem.weights.is_empty();
             let nearness = if is_close { "about" } else { "at most" };
             text += &format!(" The exact answer would have {nearness} {} digits.", units::amount(digits));
         }
@@ -123,6 +123,10 @@ impl Planner {
         if !question.task.holes.is_empty() && whole.is_ok_and(|whole| whole.shortcut().is_none() && fits(self, &whole))
         {
             help.push("a board without holes");
+        }
+        let unweighted = Question::new(&Problem { weights: Vec::new(), ..question.problem.clone() });
+        if !question.problem.weights.is_empty() && unweighted.is_ok_and(|unweighted| fits(self, &unweighted)) {
+            help.push("simpler weights");
         }
         match question.problem.pieces {
             Pieces::Exactly(_) => help.push("a smaller k"),

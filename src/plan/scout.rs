@@ -29,7 +29,7 @@ impl Planner {
     }
 
     fn most_pieces(&self, task: &Task, seconds: f64) -> Option<BigUint> {
-        let task = Task { grade: Grade::MOST, ..task.with_modulus(Some(primes::SPARE.into())) };
+        let task = Task { grade: Grade::MOST, weights: None, ..task.with_modulus(Some(primes::SPARE.into())) };
         let resources = Resources { threads: 1, rival_seconds: seconds, ..self.resources() };
         let methods = [Method::Sweep, Method::Power].into_iter().filter(|&method| self.allows(method));
         let offer = |method, resources| method::offer(method, &task, resources, &self.cache);

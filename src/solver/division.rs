@@ -34,6 +34,9 @@ impl Division {
         if question.shortcut().is_some() {
             return Self::Known;
         }
+        if question.needs_lines() {
+            return Self::Whole;
+        }
         let (task, cache) = (question.simplest(), Cache::default());
         let jobs = Splittable::ALL.into_iter().filter(|name| planner.allows(name.method()));
         let priced = jobs.filter_map(|name| {

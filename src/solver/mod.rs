@@ -9,7 +9,8 @@ pub(crate) mod resume;
 #[cfg(feature = "python")]
 mod spread;
 
-pub use count::Count;
+pub(crate) use count::Outcome;
+pub use count::{Count, Sum};
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,7 +19,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::arith::huge;
+use crate::arith::{Fraction, huge};
 use crate::context::{Backstop, Context, Monitor};
 use crate::error::{Result, Wording};
 use crate::kernel::Isa;
@@ -112,11 +113,34 @@ impl Solver {
     }
 
     /// The exact answer, or the reason that there is none. A refusal comes before any work.
+    ///
+    /// Weights that are negative or not whole need a modulus, or [`Self::sum`].
     pub fn count(&self, problem: &Problem) -> Result<Count> {
+        problem.require_natural()?;
+        self.sum(problem).map(Count::new)
+    }
+
+    /// The sum, over the arrangements, of the product of their pieces' [weights](Problem::weights).
+    ///
+    /// ```
+    /// use transmat::{Problem, Solver, Weight};
+    ///
+    /// let kings = Problem::kings(3, 3).weights([Weight::ratio(-1, 3)?]);
+    /// assert_eq!(Solver::new().sum(&kings)?.to_string(), "-41/81");
+    /// let by_flat_dominoes = Problem::dominoes(2, 3).weights([Weight::variable(), 1.into()]);
+    /// assert_eq!(Solver::new().sum(&by_flat_dominoes)?.to_string(), "0 2 0 1");
+    /// # Ok::<(), transmat::Error>(())
+    /// ```
+    pub fn sum(&self, problem: &Problem) -> Result<Sum> {
         let question = Question::new(problem)?;
+        Ok(Sum::new(&question, self.stored_answer(&question)?))
+    }
+
+    /// The answer, by way of the work folder if there is one.
+    pub(crate) fn stored_answer(&self, question: &Question) -> Result<Outcome> {
         match &self.work_dir {
-            Some(path) => Ok(self.resume(&question, path, None)?.expect("only a shard has no count")),
-            None => self.answer(&question),
+            Some(path) => Ok(self.resume(question, path, None)?.expect("only a shard has no count")),
+            None => self.answer(question),
         }
     }
 
@@ -147,15 +171,15 @@ impl Solver {
         }
     }
 
-    pub(crate) fn answer(&self, question: &Question) -> Result<Count> {
+    pub(crate) fn answer(&self, question: &Question) -> Result<Outcome> {
         self.run(question, &self.planner.choose(question)?)
     }
 
-    pub(crate) fn run(&self, question: &Question, candidate: &Candidate) -> Result<Count> {
+    pub(crate) fn run(&self, question: &Question, candidate: &Candidate) -> Result<Outcome> {
         let tally = self.within(candidate.cost, |context| candidate.run(question, context))?;
         #[cfg(test)]
         let tally = fault::apply(candidate.method, tally);
-        Ok(Count::new(question, tally, candidate.method))
+        Ok(Outcome { tally, method: candidate.method })
     }
 
     /// Runs a job of about this cost, on the pool if that pays.
@@ -169,6 +193,10 @@ impl Solver {
             Some(pool) => pool.install(|| job(context(pool.current_num_threads()))),
             None => job(context(1)),
         })
+    }
+
+    pub(crate) fn spell(&self, value: &Fraction) -> String {
+        value.spelled(|number| self.decimal(number))
     }
 
     /// A count's digits, on all threads if it is huge.

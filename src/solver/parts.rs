@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
 use num_traits::{CheckedSub, ToPrimitive, Zero};
 
 use super::division::Division;
@@ -124,7 +125,7 @@ impl Parts {
         let cost = job.cost(split.size_of(part.group) as f64, (part.points.end - part.points.start) as f64);
         let run = move |context: Context| {
             let residues = job.residues(&split.group(part.group)?, part.points.clone(), context)?.swap_remove(0);
-            Ok(Tally::starting_at(residues.degree, residues.words.into_iter().map(BigUint::from).collect()))
+            Ok(Tally::starting_at(residues.degree, residues.words.into_iter().map(BigInt::from).collect()))
         };
         Ok(Work { method: Some(method), cost, run: Box::new(run) })
     }
@@ -132,9 +133,7 @@ impl Parts {
     /// The cost of [`Self::combine`], and of printing the answer.
     pub fn combining(&self, planner: &Planner) -> Cost {
         match &self.division {
-            Division::Split { split, .. } => {
-                split.combining(planner.threads) + planner.printing(&self.question.simplest())
-            }
+            Division::Split { split, .. } => split.combining(planner.threads) + planner.printing(&self.question),
             _ => Cost::default(),
         }
     }
@@ -151,7 +150,7 @@ impl Parts {
             Division::Split { split, .. } => {
                 let residues: Vec<_> =
                     results.into_iter().map(as_residues).collect::<Option<_>>().ok_or_else(misfit)?;
-                split.combine(&residues, planner.isa, context)?.into_tally()?
+                split.combine(&residues, planner.isa, context)?.into_tally()
             }
             _ => {
                 let whole = results.pop().ok_or_else(misfit)?;
@@ -172,12 +171,14 @@ impl Parts {
 
     /// What no prime confirms, if every part has it wrong alike.
     fn has_the_pieces_asked_for(&self, tally: &Tally) -> bool {
-        let (task, is_one_count) = (&self.question.task, tally.counts.len() == 1);
+        let (task, has_powers) = (&self.question.task, self.question.digit_bits().is_some());
+        let is_one_count = tally.counts.len() == 1 || has_powers && !tally.counts.is_empty();
         match &self.question.problem.pieces {
             Pieces::Full | Pieces::Any => is_one_count && tally.first.is_zero(),
             Pieces::Exactly(k) => is_one_count && tally.first == *k,
             Pieces::Each => !tally.counts.is_empty() && tally.first.is_zero(),
             Pieces::Max => is_one_count && possible_most_pieces(task).contains(&tally.first),
+            Pieces::BelowMax(_) if has_powers => is_one_count && tally.first < task.most_pieces().max(1u32.into()),
             Pieces::BelowMax(fewer) => {
                 // The parts hold every count from there up to the most.
                 let most = tally.last();
@@ -202,7 +203,9 @@ fn as_residues(result: Tally) -> Option<Residues> {
 
 /// Either may end in more zeros than the other, if two releases bounded the pieces differently.
 fn agrees_with_spare(whole: &Tally, spare: &Tally) -> bool {
-    let residue = |tally: &Tally, index| tally.counts.get(index).map_or(BigUint::ZERO, |count| count % SPARE);
+    let residue = |tally: &Tally, index: usize| {
+        tally.counts.get(index).map_or(BigInt::ZERO, |count| count.mod_floor(&SPARE.into()))
+    };
     let length = whole.counts.len().max(spare.counts.len());
     whole.first == spare.first && (0..length).all(|index| residue(whole, index) == residue(spare, index))
 }

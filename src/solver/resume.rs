@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::division::Division;
 use super::parts::Parts;
-use super::{Count, Solver};
+use super::{Outcome, Solver};
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::machine::rates;
@@ -20,14 +20,14 @@ pub(crate) struct Shard {
 
 /// Finished parts are combined however long that takes, but not past the memory.
 pub(super) fn admit_combining(planner: &Planner, question: &Question, combining: Cost) -> Result<()> {
-    let printing = if question.shortcut().is_some() { 0.0 } else { planner.printing(&question.simplest()).bytes };
+    let printing = if question.shortcut().is_some() { 0.0 } else { planner.printing(question).bytes };
     let cost = Cost { seconds: 0.0, bytes: combining.bytes.max(printing) };
     planner.admit("combining the finished parts", cost, "a machine with more memory")
 }
 
 impl Solver {
     /// Computes the missing parts of a shard. Without a shard it computes all, and combines them.
-    pub(crate) fn resume(&self, question: &Question, path: &Path, shard: Option<Shard>) -> Result<Option<Count>> {
+    pub(crate) fn resume(&self, question: &Question, path: &Path, shard: Option<Shard>) -> Result<Option<Outcome>> {
         let planner = self.planner.settled();
         let folder = Folder::open(path, &question.problem, || Division::choose(question, &planner).to_string())?;
         let parts = self.parts_of(&folder, question)?;
@@ -83,7 +83,7 @@ impl Solver {
         if parts.has_spare() {
             self.monitor.note(format!("combined {} parts; a spare prime confirms the count", parts.count()));
         }
-        Ok(Some(Count::new(question, tally, method)))
+        Ok(Some(Outcome { tally, method }))
     }
 
     fn parts_of(&self, folder: &Folder, question: &Question) -> Result<Parts> {

@@ -21,7 +21,7 @@ pub(crate) struct Junction {
 pub(crate) struct Edge {
     pub read: Symbol,
     pub written: Symbol,
-    pub pieces: u8,
+    pub placing: u16,
     /// A junction of the next layer.
     pub target: u32,
 }
@@ -92,7 +92,7 @@ impl Product {
                         layer.edges.push(Edge {
                             read,
                             written: step.below,
-                            pieces: step.pieces,
+                            placing: step.placing,
                             target: targets.number(target),
                         });
                     }
@@ -177,9 +177,9 @@ impl Product {
         Classes { first: class_of, layers }
     }
 
-    /// No cut is written in more ways than this. Each junction may pick its own worst symbols, which can
-    /// only give more.
-    pub fn most_ways_in(&self) -> f64 {
+    /// No cut is written in more ways than this, where a placing counts for its `weight`. Each junction may pick
+    /// its own worst symbols, which can only give more.
+    pub fn most_ways_in(&self, weight: impl Fn(u16) -> f64) -> f64 {
         let (last, inner) = self.layers.split_last().expect("there is a layer after the last column");
         let mut ways = vec![1.0; last.junctions.len()];
         let mut by_symbol = vec![0.0; self.symbols];
@@ -187,7 +187,7 @@ impl Product {
             let most = |junction: usize| {
                 by_symbol.fill(0.0);
                 for edge in layer.edges(junction as u32) {
-                    by_symbol[usize::from(edge.written)] += ways[edge.target as usize];
+                    by_symbol[usize::from(edge.written)] += ways[edge.target as usize] * weight(edge.placing);
                 }
                 by_symbol.iter().copied().fold(0.0, f64::max)
             };

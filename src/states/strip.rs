@@ -77,6 +77,15 @@ impl Strip {
         self.automaton.definition.ending
     }
 
+    /// For each of the automaton's placings, the terms of its pieces in increasing order.
+    pub fn terms_by_placing(&self) -> impl Iterator<Item = Vec<usize>> {
+        self.automaton.definition.placings.iter().map(|placed| {
+            let mut terms: Vec<_> = placed.iter().map(|&orientation| self.puzzle.rule.term_of(orientation)).collect();
+            terms.sort_unstable();
+            terms
+        })
+    }
+
     pub fn empty_cut(&self) -> Diagram {
         Diagram::empty_cut(self.width, self.automaton.definition.symbols)
     }

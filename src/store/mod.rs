@@ -10,6 +10,8 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use num_bigint::BigInt;
+use num_traits::Signed;
 use tempfile::NamedTempFile;
 
 use crate::arith::huge;
@@ -103,7 +105,11 @@ impl Folder {
     }
 
     pub fn save(&self, part: &str, tally: &Tally, context: Context) -> Result<()> {
-        let counts: String = tally.counts.iter().map(|count| huge::to_decimal(count, context) + "\n").collect();
+        let line = |count: &BigInt| {
+            let sign = if count.is_negative() { "-" } else { "" };
+            format!("{sign}{}\n", huge::to_decimal(count.magnitude(), context))
+        };
+        let counts: String = tally.counts.iter().map(line).collect();
         let path = self.path.join(file_name(part));
         let staged = self.stage(&format!("part {part}\nfirst {}\n{counts}", tally.first))?;
         staged.persist(&path).map_err(|failure| at(&path)(failure.error))?;
@@ -181,5 +187,9 @@ fn parse_part(body: &str, part: &str) -> Option<Tally> {
     let mut lines = body.lines();
     lines.next()?.strip_prefix("part ").filter(|&name| name == part)?;
     let first = huge::parse_digits(lines.next()?.strip_prefix("first ")?)?;
-    Some(Tally::starting_at(first, lines.map(huge::parse_digits).collect::<Option<_>>()?))
+    let signed = |line: &str| match line.strip_prefix('-') {
+        Some(digits) => Some(-BigInt::from(huge::parse_digits(digits)?)),
+        None => huge::parse_digits(line).map(BigInt::from),
+    };
+    Some(Tally::starting_at(first, lines.map(signed).collect::<Option<_>>()?))
 }

@@ -10,7 +10,7 @@ use super::walk::{Repeat, Schedule, Walk};
 use crate::cost::{Cost, Resources};
 use crate::kernel::{Buffer, Isa, LINE_BYTES, Word};
 use crate::machine::rates;
-use crate::model::{Direction, Task};
+use crate::model::{Direction, Grade, Task};
 
 /// With fewer bits to a digit, primes are always cheaper.
 const LEAST_DIGIT_BITS: f64 = 12.0;
@@ -78,12 +78,17 @@ impl<'a> Bill<'a> {
         self.schedule.crossings.iter().map(|crossing| self.survey(crossing.row.direction))
     }
 
+    /// How many times the ops of the survey there are. A factor is an op of its own, and makes equal sums rarer.
+    fn for_factors(&self) -> f64 {
+        if self.course.has_factors() { 3.0 } else { 1.0 }
+    }
+
     /// The time of one row for each line. `effort` is the cost of the ring's addition: 1 for residues.
     fn line_seconds(&self, survey: &Survey, effort: f64) -> f64 {
         let stages = &self.course.terrain.stages;
         // Equal sums get more common from column to column, and equal blocks spare whole stages.
         let (spill, shared_slices) = (survey.slices * survey.distinct, survey.slices * survey.distinct.sqrt());
-        let additions = survey.additions * survey.distinct.sqrt() * self.course.strip.width as f64;
+        let additions = survey.additions * survey.distinct.sqrt() * self.course.strip.width as f64 * self.for_factors();
         let copies = 2.0 + (spill + shared_slices) * (stages.count() - 1) as f64;
         let mut seconds = additions * effort * rates::LINE_ADDITION + copies * rates::LINE_COPY;
         if self.layout.per_line > 1 {
@@ -112,7 +117,10 @@ impl<'a> Bill<'a> {
             // Each stage has a few programs for each node, and each of those takes a small block.
             let cuts = terrain.sizes[crossing.from].min(terrain.sizes[crossing.to]);
             let block = (cuts / nodes).max(1.0).powf(1.0 / stages);
-            let ops = block * nodes * (survey.additions * self.course.strip.width as f64 + survey.slices * stages);
+            let ops = self.for_factors()
+                * block
+                * nodes
+                * (survey.additions * self.course.strip.width as f64 + survey.slices * stages);
             seconds += ops * rates::COMPILED_OP + survey.edges * rates::PRODUCT_EDGE + rates::SWEEP_SETUP;
             kept_bytes += ops * KEPT_OP_BYTES + 2000.0;
             working_bytes = (ops * TRACED_OP_BYTES + survey.edges * EDGE_BYTES).max(working_bytes);
@@ -134,6 +142,8 @@ impl<'a> Bill<'a> {
         // A leaf is padded by less than a line, and one of 16 lines or more perhaps by two.
         let slice_lines = |slices: &Slices| slices.count * (slices.entries / per_line * 1.125 + slices.leaves);
         let first = self.surveys().map(|survey| survey.first_spill.iter().map(slice_lines).sum()).fold(0.0, f64::max);
+        let distinct = self.surveys().map(|survey| survey.distinct).fold(1.0, f64::min);
+        let first = if self.course.has_factors() { first / distinct } else { first };
         let is_surveyed = self.schedule.crossings.len() == 1 || self.schedule.walk == Walk::Halved;
         let slices = self.surveys().map(|survey| survey.slices).fold(1.0, f64::max);
         let deeper = |stage: usize| {
@@ -145,15 +155,18 @@ impl<'a> Bill<'a> {
     }
 
     /// The bits of a digit, if planes are worth a thought.
-    fn digit_bits(&self) -> Option<f64> {
+    fn digit_bits(&self, task: &Task) -> Option<f64> {
         let most_terms = self.surveys().map(|survey| survey.most_terms).fold(1.0, f64::max);
         let bits = digit_bits(most_terms) - if self.schedule.crossings.len() == 1 { 0.0 } else { 2.0 };
-        (bits >= LEAST_DIGIT_BITS).then_some(bits)
+        let bits =
+            bits - self.course.weights().map_or(0.0, |weights| weights.most_bits() * task.most_pieces_in_a_row());
+        (bits >= LEAST_DIGIT_BITS && self.course.suits_planes()).then_some(bits)
     }
 
     /// All rows on one plane, with its carries.
     fn plane_seconds(&self) -> f64 {
-        self.walking_seconds(0.8) + self.full_rows() * self.lines() * rates::LINE_CARRY
+        self.walking_seconds(if self.course.weights().is_some() { 1.5 } else { 0.8 })
+            + self.full_rows() * self.lines() * rates::LINE_CARRY
     }
 
     /// Work on this many planes, shared among the threads.
@@ -184,7 +197,7 @@ impl Course {
 pub(crate) fn of_planes(task: &Task, course: &Course, walk: Walk, resources: Resources) -> Option<Cost> {
     let bill = Bill::new(course, walk, u64::LANES, resources.isa);
     let rows = if walk == Walk::Downward { course.heights.last() } else { course.closed_length().div_ceil(2) };
-    let planes = (task.entry_bits(rows) / bill.digit_bits()?).ceil().max(1.0);
+    let planes = (task.entry_bits(rows) / bill.digit_bits(task)?).ceil().max(1.0);
     let (second, partner) = match walk {
         Walk::Downward => (1.0, 1.0),
         Walk::Halved if !course.halved_walk_keeps_two_vectors() => (f64::from(course.halved_walk_copies()), planes),
@@ -196,12 +209,14 @@ pub(crate) fn of_planes(task: &Task, course: &Course, walk: Walk, resources: Res
     Some(bill.with_planes(planes + second, (planes + 1.0) / 2.0 * bill.plane_seconds() + dots * dot, resources))
 }
 
-/// The cost of planes for each number of pieces. `bits` bounds the counts of up to some number of them.
-pub(crate) fn of_degrees(course: &Course, most: u64, bits: impl Fn(u64) -> f64, resources: Resources) -> Option<Cost> {
+/// The cost of planes for each number of pieces.
+pub(crate) fn of_degrees(task: &Task, course: &Course, most: u64, resources: Resources) -> Option<Cost> {
+    // An entry counts some of the board's own arrangements.
+    let bits = |high| Task { grade: Grade::Coefficients { low: 0, high }, ..task.clone() }.exact_bits();
     let plain = Course { weighted: false, ..course.clone() };
     let bill = Bill::new(&plain, Walk::Downward, u64::LANES, resources.isa);
     // Each quarter of the degrees gets the bound of its last.
-    let (quarter, digit_bits) = (most / 4 + 1, bill.digit_bits()?);
+    let (quarter, digit_bits) = (most / 4 + 1, bill.digit_bits(task)?);
     let digits = |part: u64| (bits(most.min(part.saturating_mul(quarter))) / digit_bits).ceil();
     let planes = quarter as f64 * (1..=4).map(digits).sum::<f64>();
     let raising = bill.full_rows() * (bill.lines() * rates::LINE_RAISE + rates::SWEEP_ROW);
@@ -212,9 +227,9 @@ pub(crate) fn of_degrees(course: &Course, most: u64, bits: impl Fn(u64) -> f64, 
 }
 
 /// The cost of this many rows of the power method, on numbers of this many bits.
-pub(crate) fn of_iteration(course: &Course, bits: f64, rows: f64, resources: Resources) -> Option<Cost> {
+pub(crate) fn of_iteration(task: &Task, course: &Course, bits: f64, rows: f64, resources: Resources) -> Option<Cost> {
     let bill = Bill::new(course, Walk::Downward, u64::LANES, resources.isa);
-    let planes = (bits / bill.digit_bits()?).ceil() + 1.0;
+    let planes = (bits / bill.digit_bits(task)?).ceil() + 1.0;
     let iterating = rows / bill.schedule.rows() * planes * bill.plane_seconds();
     let bracketing = bill.lines() * planes * rates::LINE_BRACKET;
     Some(bill.with_planes(2.0 * (planes + 2.0), iterating + bracketing, resources))
@@ -247,7 +262,7 @@ impl Lanes {
         let rounds = (batches * course.start_estimate() / self.teams as f64).ceil();
         let threads = self.team_threads(bill.layout.lines(), available);
         // How much more than for plain narrow residues an addition and an inner product take.
-        let (effort, dot_effort) = match (self.entry, course.weighted) {
+        let (effort, dot_effort) = match (self.entry, course.weighted || course.has_factors()) {
             (Entry::LeadingTerm, _) => (2.5, 5.0),
             (Entry::Head { terms }, _) => (6.0, 3.0 * terms as f64),
             (Entry::Residue64, true) => (6.0, 1.7),

@@ -7,6 +7,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::layout::Layout;
 use super::terrain::Terrain;
+use super::weights::Weighting;
 use crate::model::{Holes, Task};
 use crate::states::{Budget, Cut, Diagram, Leg, Orbit, Strip, TooLarge};
 
@@ -41,8 +42,9 @@ pub(crate) struct Course {
     pub strip: Strip,
     /// The height wraps, so the count is a trace.
     pub cyclic: bool,
-    /// Pieces have a weight other than 1.
+    /// Its programs multiply by the powers of one piece's weight.
     pub weighted: bool,
+    pub(super) weighting: Option<Arc<Weighting>>,
     /// With holes, they differ only in the length of one stretch.
     pub heights: Heights,
     pub(super) has_holes: bool,
@@ -68,8 +70,8 @@ impl Course {
     /// Up to this many rows without holes get a set each. Tiles then keep to the cuts of the right area.
     const SINGLE_ROWS: u64 = 256;
 
-    /// The task's own height is ignored, unless it has holes.
-    pub fn new(task: &Task, weighted: bool, heights: Heights, budget: &Budget) -> Result<Self, TooLarge> {
+    /// The task's own height is ignored, unless it has holes. If it `is_graded`, a variable counts the pieces.
+    pub fn new(task: &Task, is_graded: bool, heights: Heights, budget: &Budget) -> Result<Self, TooLarge> {
         let (strip, cyclic, has_holes) = (Strip::of(task)?, task.height.wrapped, !task.holes.is_empty());
         let needs_one_set = cyclic || strip.automaton.is_symmetric || heights.count > 1 || heights.first == 0;
         let legs = if needs_one_set && !has_holes {
@@ -77,7 +79,7 @@ impl Course {
         } else {
             Self::legs(task, heights.last())?
         };
-        Self::along(task, strip, legs, weighted, heights, budget)
+        Self::along(task, strip, legs, is_graded, heights, budget)
     }
 
     /// A course for totals, on which each *stretch* of rows without holes has one set of cuts, and so may be
@@ -106,7 +108,7 @@ impl Course {
         task: &Task,
         strip: Strip,
         legs: Vec<(Leg, u64)>,
-        weighted: bool,
+        is_graded: bool,
         heights: Heights,
         budget: &Budget,
     ) -> Result<Self, TooLarge> {
@@ -125,7 +127,9 @@ impl Course {
                 _ => passages.push(next),
             }
         }
-        Ok(Self { strip, cyclic, weighted, heights, has_holes, terrain, passages, climbed_rows: 0 })
+        let weighting = task.weights.as_ref().map(|weights| Arc::new(Weighting::new(weights, &strip, is_graded)));
+        let weighted = is_graded || weighting.as_ref().is_some_and(|weighting| !weighting.has_factors());
+        Ok(Self { strip, cyclic, weighted, weighting, heights, has_holes, terrain, passages, climbed_rows: 0 })
     }
 
     /// Each leg with its number of rows.

@@ -19,7 +19,7 @@ const CHUNK: usize = 512;
 pub(super) const CHUNK_BYTES: f64 = (CHUNK * size_of::<u64>()) as f64;
 
 pub(crate) fn serves(course: &Course) -> bool {
-    course.strip.automaton.cut_is_row && !course.cyclic
+    course.strip.automaton.cut_is_row && !course.cyclic && course.weights().is_none()
 }
 
 /// For each height, the counts of 0 to `most` pieces.

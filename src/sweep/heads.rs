@@ -16,7 +16,10 @@ impl Lanes {
         let itinerary = Itinerary::compile(course, course.shortest_walk(), self.per_line(), context)?;
         let (starts, heights) = (course.starts(), course.heights.count as usize);
         let groups: Vec<_> = moduli.chunks(self.entry.lanes()).collect();
-        let rings: Vec<_> = groups.iter().map(|moduli| Heads::new(moduli, terms)).collect();
+        let rings: Vec<_> = groups
+            .iter()
+            .map(|moduli| Heads::new(moduli.iter().map(|&modulus| course.lane(modulus, 1)).collect(), terms))
+            .collect();
 
         // By group, and then by height.
         let totals = Mutex::new(vec![vec![[0; u32::LANES]; heights]; groups.len()]);

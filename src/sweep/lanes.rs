@@ -8,10 +8,11 @@ use super::engine::{Engine, useful_threads};
 use super::layout::Layout;
 use super::step::Step;
 use super::walk::{Itinerary, Vectors, Walk, Which};
+use crate::arith::{Semiring, Words};
 use crate::context::Context;
 use crate::cost::Cost;
 use crate::error::Result;
-use crate::kernel::{Buffer, DotRing, Heads, Isa, LINE_BYTES, Lane, Leading, Line, Modular, ReducedRing, Word};
+use crate::kernel::{Buffer, DotRing, Heads, Isa, LINE_BYTES, Leading, Line, Modular, ReducedRing, Word};
 use crate::model::Ending;
 use crate::states::Orbit;
 
@@ -81,18 +82,27 @@ impl Lanes {
         if self.teams == 1 { useful_threads(lines, available) } else { 1 }
     }
 
-    /// The count at each of the course's heights, where a piece weighs each of `weights` in turn.
+    /// The count at each of the course's heights, where the variable that counts the pieces is each of
+    /// `weights` in turn.
     /// Moduli must be at least 2 and fit the entry, and weights must be below them.
     pub fn run(&self, course: &Course, moduli: &[u64], weights: Range<u64>, context: Context) -> Result<Table> {
         let itinerary = Itinerary::compile(course, course.shortest_walk(), self.per_line(), context)?;
         let runs = Runs { itinerary, moduli, weights, starts: course.starts() };
-        match self.entry {
+        let mut table = match self.entry {
             Entry::Residue16 => self.run_in::<Modular<u16>>(&runs, context),
             Entry::Residue32 => self.run_in::<Modular<u32>>(&runs, context),
             Entry::Residue64 => self.run_in::<Modular<u64>>(&runs, context),
             Entry::LeadingTerm => self.run_in::<Leading>(&runs, context),
             Entry::Head { .. } => unreachable!("a head is no single word"),
+        }?;
+        for (by_weight, &modulus) in table.iter_mut().zip(moduli) {
+            for (index, value) in by_weight.iter_mut().flat_map(|by_height| (0..).zip(by_height)) {
+                if let Some(scale) = course.scale(course.heights.nth(index), modulus) {
+                    *value = Words::new(modulus).mul(value, &scale);
+                }
+            }
         }
+        Ok(table)
     }
 
     fn run_in<R: ReducedRing>(&self, runs: &Runs, context: Context) -> Result<Table> {
@@ -208,12 +218,12 @@ impl Team {
         let per_line = itinerary.top().per_line;
         // Spare lanes repeat the last run's constants, and hold zeros.
         let run_in = |lane: usize| runs.nth((batch.start + lane / per_line).min(batch.end - 1));
-        let constants = |lane| {
-            let run = run_in(lane);
-            Lane { modulus: runs.moduli[run.modulus], weight: runs.weights.start + run.weight as u64 }
+        let lane = |number: usize| {
+            let run = runs.nth(number);
+            course.lane(runs.moduli[run.modulus], runs.weights.start + run.weight as u64)
         };
-        // Each piece of a row has a cell of its own in that row.
-        let ring = R::new(constants, if course.weighted { course.strip.width } else { 0 });
+        let constants: Vec<_> = batch.clone().map(lane).collect();
+        let ring = R::new(|lane| &constants[(lane / per_line).min(batch.len() - 1)]);
 
         let starts: Vec<_> = batch.clone().map(|run| &runs.starts[runs.nth(run).start]).collect();
         let values = self.walk(itinerary, &ring, &starts, context)?;

@@ -22,7 +22,7 @@ use super::walk::{Itinerary, Walk};
 use crate::arith::{Quotient, Semiring, Words, fitting, poly};
 use crate::context::Context;
 use crate::error::Result;
-use crate::kernel::{Buffer, Field, Isa, Lane, Modular, ReducedRing, Word};
+use crate::kernel::{Buffer, Field, Isa, Modular, ReducedRing, Word};
 use crate::model::Ending;
 
 /// It must be below 2^63.
@@ -119,7 +119,16 @@ impl<'a> Leaps<'a> {
                 }
             }
         }
-        Ok(walker.finish(&vector))
+        let scale = itinerary.course.scale(self.height(), modulus.value());
+        Ok(walker.scalars.mul(&walker.finish(&vector), &scale.unwrap_or(1)))
+    }
+
+    fn height(&self) -> BigUint {
+        let rows = |crossing: &Crossing| match crossing {
+            Crossing::Swept(rows) => BigUint::from(*rows),
+            Crossing::Leapt(rows) => rows.clone(),
+        };
+        self.crossings.iter().map(rows).sum()
     }
 
     /// Whether a later leap has the same matrix as this passage.
@@ -149,10 +158,11 @@ impl<'a, W: Word> Walker<'a, W> {
     fn new(itinerary: &'a Itinerary, modulus: PrimePower, isa: Isa, row: Context<'a>) -> Result<Self> {
         let row = row.with_threads(useful_threads(itinerary.most_lines(), row.threads()));
         let value = modulus.value();
+        let lane = itinerary.course.lane(value, 1);
         Ok(Self {
             itinerary,
             modulus,
-            lanes: Modular::new(|_| Lane { modulus: value, weight: 1 }, 0),
+            lanes: Modular::new(|_| &lane),
             slices: Field::new(isa, value),
             scalars: Words::new(value),
             engine: itinerary.engine(isa, row.threads())?,

@@ -22,6 +22,7 @@ mod terrain;
 mod tests;
 mod trace;
 mod walk;
+mod weights;
 
 pub(crate) use course::{Course, Heights};
 pub(crate) use iteration::{PowerIteration, Ratio};

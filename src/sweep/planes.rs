@@ -1,8 +1,9 @@
 //! Exact entries as *planes*: one vector of words for each digit in a large base.
 //!
 //! A row is linear, so each plane takes it alone, with plain additions. Digits are below 2^digit_bits, and a
-//! new entry is a sum of at most 2^(63 − digit_bits) old ones. So a result stays below 2^63, and below 2^64
-//! with the carry from the plane beneath. Sums on the way may wrap, which changes no result.
+//! new entry is a sum of at most 2^(63 − digit_bits) old ones, each counted by its weight. So a result stays
+//! below 2^63, and below 2^64 with the carry from the plane beneath. Sums on the way may wrap,
+//! which changes no result.
 
 use num_bigint::BigUint;
 
@@ -28,6 +29,7 @@ pub(super) struct Planes<'a> {
     lines: usize,
     isa: Isa,
     engine: Engine,
+    ring: Wrapping,
     pub digit_bits: u32,
     pub context: Context<'a>,
 }
@@ -38,7 +40,7 @@ pub(super) fn digit_bits(most_terms: f64) -> f64 {
     63.0 - (most_terms.max(1.0) * (1.0 + 1e-9)).log2().ceil()
 }
 
-/// The count for each height of an open course without weights.
+/// The count for each height of an open course that is not graded, and whose weights suit planes.
 pub(crate) fn counts(course: &Course, walk: Walk, isa: Isa, context: Context) -> Result<Vec<BigUint>> {
     let itinerary = Itinerary::compile(course, walk, u64::LANES, context)?;
     let planes = Planes::new(&itinerary, isa, context)?;
@@ -57,6 +59,7 @@ impl<'a> Planes<'a> {
         Ok(Self {
             lines,
             engine: itinerary.engine(isa, context.threads())?,
+            ring: Wrapping(itinerary.course.wrapping_table()),
             digit_bits: digit_bits as u32,
             isa,
             context,
@@ -89,7 +92,7 @@ impl<'a> Planes<'a> {
 
     pub fn step(&mut self, vector: &mut Digits, step: &Step) -> Result<()> {
         for plane in vector.iter_mut() {
-            self.engine.apply(step, &Wrapping, plane, self.context);
+            self.engine.apply(step, &self.ring, plane, self.context);
         }
         let mut first = 0;
         while first < vector.len() && self.carry(&mut vector[first..], step.lines) {
@@ -208,7 +211,7 @@ impl Vectors for Pair<'_> {
         let mut total = BigUint::ZERO;
         for plane in vector.iter().rev() {
             image[0].copy_from(plane, step.lines, planes.context);
-            planes.engine.apply(step, &Wrapping, &mut image[0], planes.context);
+            planes.engine.apply(step, &planes.ring, &mut image[0], planes.context);
             total = (total << planes.digit_bits) + planes.inner_product(vector, image, step.lines);
         }
         Ok(total)

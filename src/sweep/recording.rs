@@ -90,10 +90,12 @@ impl Recording {
 
     /// Multiplies in all of the pending weight but that of `kept` pieces.
     pub fn settle(&mut self, value: Value, kept: u16) -> u32 {
-        match value.pieces - kept {
-            0 => value.id,
-            pieces => self.sum(Value::ZERO.id, value.id, pieces),
-        }
+        self.scaled(value.id, value.pieces - kept)
+    }
+
+    /// The product with this entry of the ring's table. Entry 0 is 1.
+    pub fn scaled(&mut self, id: u32, entry: u16) -> u32 {
+        if entry == 0 { id } else { self.sum(Value::ZERO.id, id, entry) }
     }
 
     /// A program for each pass's list of outputs. Sums that no output needs are dropped, and so is each group

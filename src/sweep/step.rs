@@ -11,9 +11,9 @@ use super::kinds::{self, Kind};
 use super::layout::{Layout, Stages};
 use super::recording::{Compiled, Recording, Value};
 use super::trace::{Arrival, Held, Stage};
+use super::weights::Burden;
 use crate::context::Context;
 use crate::kernel::{ABSENT, Input, Program};
-use crate::model::Weighing;
 use crate::states::{Node, Numbering, Product};
 
 pub(crate) struct Step {
@@ -26,7 +26,7 @@ pub(crate) struct Step {
     pub(super) zero_lines: usize,
     /// Of the new vector.
     pub lines: usize,
-    /// No entry of the new vector is a sum of more old ones than this.
+    /// No entry of the new vector is a sum of more old ones than this, each counted by its weight.
     pub most_terms: f64,
 }
 
@@ -77,7 +77,7 @@ impl Step {
         product: &Product,
         layouts: [&Layout; 2],
         stages: &Stages,
-        weighing: Weighing,
+        burden: Burden,
         context: Context,
     ) -> Self {
         let compiler = Compiler { product, old: layouts[0], new: layouts[1] };
@@ -85,7 +85,7 @@ impl Step {
         let mut kinds = vec![whole_vector(product)];
         let (mut splits, mut zero_lines) = (Vec::new(), 0);
         for index in 0..stages.count() - 1 {
-            let stage = Stage::new(product, layouts, weighing, stages.columns(index));
+            let stage = Stage::new(product, layouts, burden, stages.columns(index));
             let traced = context.map(kinds.len(), |kind| compiler.trace(&stage, &kinds[kind], index == 0));
             let (exact, exact_kinds) = exact_kinds(&kinds, &traced);
             let overhead = compiler.overhead(stages, index, &kinds);
@@ -102,7 +102,7 @@ impl Step {
             }
             kinds = merged;
         }
-        let stage = Stage::new(product, layouts, weighing, stages.leaves());
+        let stage = Stage::new(product, layouts, burden, stages.leaves());
         let leaves = context.map(kinds.len(), |kind| compiler.leaf(&stage, &kinds[kind]));
         Self {
             splits,
@@ -110,7 +110,7 @@ impl Step {
             first_slices: vec![0; roots],
             zero_lines,
             lines: compiler.new.lines(),
-            most_terms: product.most_ways_in(),
+            most_terms: product.most_ways_in(|placing| burden.of(placing).growth),
         }
     }
 }
@@ -118,7 +118,7 @@ impl Step {
 /// How many slices the first stage of an unweighted step spills, by the old node that they start from.
 pub(super) fn first_slices(product: &Product, layouts: [&Layout; 2], stages: &Stages) -> Vec<f64> {
     let compiler = Compiler { product, old: layouts[0], new: layouts[1] };
-    let stage = Stage::new(product, layouts, Weighing::None, stages.columns(0));
+    let stage = Stage::new(product, layouts, Burden::NONE, stages.columns(0));
     let traced = compiler.trace(&stage, &whole_vector(product), true);
     compiler.spilled(&traced, stage.columns.end).by_node.iter().map(|slices| slices.len() as f64).collect()
 }

@@ -134,7 +134,7 @@ impl Survey {
         let first_boundary = stages.columns(0).end;
         let mut survey = Self {
             edges: product.layers.iter().map(|layer| layer.edge_count() as f64).sum(),
-            most_terms: product.most_ways_in(),
+            most_terms: product.most_ways_in(|_| 1.0),
             slices: 1.0,
             ..Self::default()
         };

@@ -62,7 +62,7 @@ fn planes_agree_with_the_profile_dp() {
             let course = course(&task, false);
             for walk in [course.shortest_walk(), Walk::Meeting] {
                 let counts = planes::counts(&course, walk, isa, Context::for_tests().with_threads(threads));
-                assert_eq!(counts.unwrap(), expected, "{task:?}");
+                assert_eq!(signed(counts.unwrap()), expected, "{task:?}");
             }
         }
     }
@@ -78,7 +78,7 @@ fn degrees_agree_with_the_profile_dp() {
         for (isa, threads) in Isa::all().into_iter().zip([2, 1].into_iter().cycle()) {
             let context = Context::for_tests().with_threads(threads);
             let counts = degrees::counts(&course(&task, true), most as usize, isa, context).unwrap();
-            assert_eq!(counts.concat(), expected, "{most} pieces in {task:?}");
+            assert_eq!(signed(counts.concat()), expected, "{most} pieces in {task:?}");
         }
     }
 }
@@ -94,7 +94,8 @@ fn lanes_agree_with_the_profile_dp() {
             Grade::Total
         };
         let polynomial = direct(&Task { grade, ..task.clone() }).counts;
-        let at_three = polynomial.iter().rev().fold(BigUint::ZERO, |sum, coefficient| sum * 3u32 + coefficient);
+        let at_three =
+            polynomial.iter().rev().fold(BigUint::ZERO, |sum, coefficient| sum * 3u32 + coefficient.magnitude());
         for entry in [Entry::Residue16, Entry::Residue32, Entry::Residue64] {
             let moduli = [(1 << entry.modulus_bits()) - 1, random.u64(4..1 << entry.modulus_bits())];
             let expected = moduli.map(|modulus| (&at_three % modulus).to_u64().unwrap());
@@ -146,4 +147,8 @@ fn leading_terms_agree_with_the_profile_dp() {
             assert_eq!(Leading::unpack(word), Some(term), "{task:?}");
         }
     }
+}
+
+fn signed(counts: Vec<BigUint>) -> Vec<num_bigint::BigInt> {
+    counts.into_iter().map(Into::into).collect()
 }

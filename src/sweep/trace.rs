@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use super::layout::Layout;
 use super::recording::{Recording, Value};
-use crate::model::{Symbol, Weighing};
+use super::weights::{Burden, Load};
+use crate::model::Symbol;
 use crate::states::{Edge, Node, Product};
 
 /// One stage of one step.
@@ -48,6 +49,7 @@ pub(super) struct Held {
 struct Transfer {
     written: Symbol,
     pieces: u8,
+    factor: u16,
     target: u32,
     /// Which of its junction's values it reads.
     start: u32,
@@ -62,7 +64,7 @@ struct Transfers {
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(product: &Product, [old, new]: [&'a Layout; 2], weighing: Weighing, columns: Range<usize>) -> Self {
+    pub fn new(product: &Product, [old, new]: [&'a Layout; 2], burden: Burden, columns: Range<usize>) -> Self {
         // For each old node after the column, the ways to go on to the end of the stage.
         let mut infixes = vec![1; old.diagram.nodes(columns.end)];
         let mut transfers = Vec::with_capacity(columns.len());
@@ -74,8 +76,16 @@ impl<'a> Stage<'a> {
                 let (mut edges, mut start) = (layer.edges(number).iter().peekable(), 0);
                 for (read, next) in old.diagram.edges(column, junction.old) {
                     let length = infixes[next as usize];
-                    while let Some(&Edge { written, pieces, target, .. }) = edges.next_if(|edge| edge.read == read) {
-                        all.push(Transfer { written, pieces: weighing.pieces(pieces, written), target, start, length });
+                    while let Some(&Edge { written, placing, target, .. }) = edges.next_if(|edge| edge.read == read) {
+                        let Load { pieces, factor, .. } = burden.of(placing);
+                        all.push(Transfer {
+                            written,
+                            pieces: burden.weighing.pieces(pieces, written),
+                            factor,
+                            target,
+                            start,
+                            length,
+                        });
                     }
                     start += length;
                 }
@@ -161,17 +171,20 @@ impl Descent<'_> {
     /// Adds a transfer's values to the front that is being made. Those of its junction start at `source`.
     fn apply(&mut self, transfer: &Transfer, source: usize) {
         let source = source + transfer.start as usize;
-        let weighed = |value: Value| Value { pieces: value.pieces + u16::from(transfer.pieces), ..value };
+        let weighed = |value: Value, recording: &mut Recording| Value {
+            id: recording.scaled(value.id, transfer.factor),
+            pieces: value.pieces + u16::from(transfer.pieces),
+        };
         let Some(start) = self.gathering[transfer.target as usize] else {
             self.gathering[transfer.target as usize] = Some(self.values.len());
             self.front.push(Held { junction: transfer.target, start: self.values.len() });
             for index in source..source + transfer.length as usize {
-                self.values.push(weighed(self.values[index]));
+                self.values.push(weighed(self.values[index], self.recording));
             }
             return;
         };
         for index in 0..transfer.length as usize {
-            let term = weighed(self.values[source + index]);
+            let term = weighed(self.values[source + index], self.recording);
             self.values[start + index] = self.recording.add(self.values[start + index], term);
         }
     }

@@ -4,6 +4,7 @@ use super::course::Course;
 use super::engine::Engine;
 use super::layout::Layout;
 use super::step::Step;
+use super::weights::Burden;
 use crate::context::Context;
 use crate::error::Result;
 use crate::kernel::Isa;
@@ -75,9 +76,14 @@ pub(super) struct Schedule {
 }
 
 impl Course {
+    /// Whether a row without holes is symmetric, but for the weight of the cut below it.
+    pub(super) fn is_symmetric(&self) -> bool {
+        self.strip.automaton.is_symmetric && !self.has_factors()
+    }
+
     /// The walk that takes the fewest rows, and keeps to one direction.
     pub(crate) fn shortest_walk(&self) -> Walk {
-        if self.strip.automaton.is_symmetric && !self.has_holes { Walk::Halved } else { Walk::Downward }
+        if self.is_symmetric() && !self.has_holes { Walk::Halved } else { Walk::Downward }
     }
 
     /// The rows of a halved walk beyond the height: an empty one closes it, if the board may end with any cut.
@@ -121,7 +127,7 @@ impl Course {
                 }
                 if downward < passage.rows {
                     // A symmetric row is its own transpose, and need not be compiled again.
-                    let is_symmetric = self.strip.automaton.is_symmetric && passage.holes.is_empty() && !self.weighted;
+                    let is_symmetric = self.is_symmetric() && passage.holes.is_empty() && !self.weighted;
                     let row = row(if is_symmetric { Direction::Down } else { Direction::Up });
                     up.push(repeat(
                         row,
@@ -158,6 +164,7 @@ impl<'a> Itinerary<'a> {
         let schedule = course.schedule(walk);
         let layouts: Vec<_> = (0..course.terrain.sets.len()).map(|set| course.layout(set, per_line)).collect();
         let context = context.share(0.0).parallel_if(course.terrain.surveys[0].edges > Self::EDGES_WORTH_THREADS);
+        let loads = course.loads();
         let compile = |index: usize| {
             let Crossing { row, from, to, weighing } = &schedule.crossings[index];
             let (old, new) = (&layouts[*from], &layouts[*to]);
@@ -166,7 +173,7 @@ impl<'a> Itinerary<'a> {
                 &product.expect("the budget has no limit"),
                 [old, new],
                 &course.terrain.stages,
-                *weighing,
+                Burden { weighing: *weighing, loads: &loads },
                 context,
             )
         };

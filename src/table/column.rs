@@ -17,6 +17,7 @@ use crate::problem::{Method, Pieces};
 use crate::sweep::Heights;
 
 /// The boards that share one side.
+#[derive(Clone)]
 pub(super) struct Column<'a> {
     pub table: &'a Table,
     pub fixed: BigUint,
@@ -51,8 +52,9 @@ enum Together {
 }
 
 impl Column<'_> {
-    fn board(&self, length: BigUint) -> (BigUint, BigUint) {
-        if self.transposed { (length, self.fixed.clone()) } else { (self.fixed.clone(), length) }
+    fn board(&self, length: BigUint) -> Board {
+        let (width, height) = if self.transposed { (length, self.fixed.clone()) } else { (self.fixed.clone(), length) };
+        self.table.boards.in_grid(width, height)
     }
 
     fn apart_cost(&self, lengths: &Span, planner: &Planner) -> Result<Cost> {
@@ -72,7 +74,14 @@ impl Column<'_> {
 
     /// The task that has this length as its height, if one pass can take it and those before it.
     fn task(&self, length: &BigUint) -> Option<Task> {
-        let task = self.table.question(self.board(length.clone())).ok()?.task;
+        let mut question = self.table.question(&self.board(length.clone())).ok()?;
+        if let Some(least) = self.table.moving_k(&self.board(self.lengths.first.clone())) {
+            question = question.starting_from(&least).ok()?;
+        }
+        if question.needs_lines() {
+            return None;
+        }
+        let task = question.task;
         let too_many = matches!(task.grade, Grade::Coefficients { high, .. } if task.most_pieces() < high.into());
         let is_trivial = self.fixed.is_zero() || too_many || task.modulus.as_ref().is_some_and(One::is_one);
         (task.holes.is_empty() && !is_trivial).then(|| if self.transposed { task.transposed() } else { task })
@@ -115,7 +124,7 @@ impl Column<'_> {
         for lengths in others {
             apart = apart.then(self.apart_cost(lengths, planner).ok()?);
         }
-        let printing = planner.printing(task);
+        let printing = planner.printing(&self.table.question(&self.board(stretch.lengths.last.clone())).ok()?);
         // On average a count has half the digits of the last.
         let per_board = printing.seconds / 2.0 + self.table.writing_seconds(task);
         let printing = Cost { seconds: per_board * heights.size(), ..printing };
@@ -127,7 +136,7 @@ impl Column<'_> {
     }
 
     pub fn run(&self, pass: &Pass, planner: &Planner, emit: Emit, context: Context) -> Result<()> {
-        let count_apart = |length, emit: Emit| self.table.count_board(self.board(length), planner, emit, context);
+        let count_apart = |length, emit: Emit| self.table.count_board(&self.board(length), planner, emit, context);
         let mut waiting = self.lengths.iter().peekable();
         if let Some((stretch, together)) = &pass.together {
             while let Some(length) = waiting.next_if(|length| *length < stretch.lengths.first) {
@@ -138,7 +147,7 @@ impl Column<'_> {
                 waiting.by_ref().take_while(|next| *next < length).try_for_each(|next| count_apart(next, emit))?;
                 let board = self.board(length);
                 let answer = self.answer(&board, stretch, tally)?;
-                context.exempt(|_| self.table.emit_board(board, &answer, Some(method), emit))
+                context.exempt(|_| self.table.emit_board(&board, answer, Some(method), emit))
             };
             together.run(stretch, pass.cost, &mut hand_over, context)?;
         }
@@ -152,7 +161,7 @@ impl Column<'_> {
         if !ends_at_the_most {
             return Ok(tally);
         }
-        let question = self.table.question(board.clone())?;
+        let question = self.table.question(board)?;
         if stretch.heights != stretch.lengths {
             tally.first = question.task.most_pieces();
         }

@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
-use super::{Board, Boards, PieceRange, Span, Table, last_diagonal};
+use super::boards::last_diagonal;
+use super::{Board, Boards, Column, Span, Table};
 use crate::arith::huge;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::machine::rates;
 use crate::method::Cost;
 use crate::model::Task;
@@ -27,38 +28,38 @@ pub(super) const INNER_PAIRS: u32 = 12;
 
 impl Table {
     pub fn cost(&self, planner: &Planner) -> Result<Cost> {
-        let [smallest, _] = self.corners();
-        self.question(smallest)?;
-        let Boards::Grid(widths, heights) = &self.boards else {
+        let [smallest, _] = self.boards.corners();
+        self.question(&smallest)?;
+        let Some((sides, first)) = self.columns() else {
             return self.sampled_cost(self.samples(), planner, NOTHING_EXTRA);
         };
-        let (fixed, lengths, transposed) = Self::columns(widths, heights);
         let mut sum = Sum::new(planner, self.advice(planner));
-        for (fixed, weight) in fixed.samples(OUTER_PAIRS) {
-            sum.add(self.column(fixed, lengths, transposed).plan(planner)?.cost.times(weight))?;
+        for (fixed, weight) in sides.samples(OUTER_PAIRS) {
+            sum.add(Column { fixed, ..first.clone() }.plan(planner)?.cost.times(weight))?;
         }
         Ok(sum.cost)
     }
 
     pub fn admitted_cost(&self, planner: &Planner) -> Result<Cost> {
-        self.admit(self.cost(planner)?, "the whole range", planner)
+        self.admit(self.cost(planner), "the whole range", planner)
     }
 
     /// Refuses a table whose boards are counted one by one, and checked at this cost, past a limit.
     pub fn admit_with_checks(&self, planner: &Planner, checking: Extra) -> Result<()> {
-        let [smallest, _] = self.corners();
-        self.question(smallest)?;
+        let [smallest, _] = self.boards.corners();
+        self.question(&smallest)?;
         let cost = self.sampled_cost(self.samples(), planner, checking)?;
-        self.admit(cost, "the whole range, with its checks,", planner).map(drop)
+        self.admit(Ok(cost), "the whole range, with its checks,", planner).map(drop)
     }
 
-    fn admit(&self, cost: Cost, what: &str, planner: &Planner) -> Result<Cost> {
-        if !planner.fits(cost) && !matches!(self.boards, Boards::Antidiagonals(..)) {
+    fn admit(&self, cost: Result<Cost>, what: &str, planner: &Planner) -> Result<Cost> {
+        let admitted = cost.and_then(|cost| planner.admit(what, cost, self.advice(planner)).map(|()| cost));
+        if matches!(admitted, Err(Error::Limit(_))) && !matches!(self.boards, Boards::Antidiagonals(..)) {
             // If the largest board alone is too much, its refusal says more about what would help.
-            let [_, largest] = self.corners();
-            planner.choose(&self.question(largest)?)?;
+            let [_, largest] = self.boards.corners();
+            planner.choose(&self.question(&largest)?)?;
         }
-        planner.admit(what, cost, self.advice(planner)).map(|()| cost)
+        admitted
     }
 
     fn advice(&self, planner: &Planner) -> &'static str {
@@ -75,13 +76,18 @@ impl Table {
         match &self.boards {
             Boards::Squares(sides) => {
                 for (side, weight) in sides.samples_and_narrow(ONLY_PAIRS) {
-                    samples.push(((side.clone(), side), weight));
+                    samples.push((Board::new(side.clone(), side), weight));
+                }
+            }
+            Boards::Family(family) => {
+                for (n, weight) in family.ns.samples_and_narrow(ONLY_PAIRS) {
+                    samples.push((family.board(n), weight));
                 }
             }
             Boards::Grid(widths, heights) => {
                 for (width, weight) in widths.samples_and_narrow(OUTER_PAIRS) {
                     for (height, share) in heights.samples_and_narrow(INNER_PAIRS) {
-                        samples.push(((width.clone(), height), weight * share));
+                        samples.push((Board::new(width.clone(), height), weight * share));
                     }
                 }
             }
@@ -89,7 +95,8 @@ impl Table {
                 let up_to = |last: BigUint| Span { last, ..Span::only(BigUint::ZERO) }.samples(INNER_PAIRS);
                 for (sum, weight) in up_to(last_diagonal(widths, heights)) {
                     for (index, share) in up_to(sum.clone()) {
-                        samples.push(((widths.nth(index.clone()), heights.nth(&sum - index)), weight * share));
+                        samples
+                            .push((Board::new(widths.nth(index.clone()), heights.nth(&sum - index)), weight * share));
                     }
                 }
             }
@@ -103,7 +110,7 @@ impl Table {
         // What the cache saves is paid for once.
         let mut shared = 0f64;
         for (board, weight) in samples {
-            let question = self.question(board)?;
+            let question = self.question(&board)?;
             let best = planner.best(&question).map_err(|unfit| planner.unfit(&question, unfit))?;
             let counting = Cost { seconds: best.cost.seconds - best.job.shared_seconds(), ..best.cost };
             let around = planning_seconds(&question.task) + self.writing_seconds(&question.task);
@@ -117,10 +124,7 @@ impl Table {
     /// The time of a board's lines, apart from the digits of its counts.
     pub(super) fn writing_seconds(&self, task: &Task) -> f64 {
         // A range of pieces has a line even for those that do not fit.
-        let ks = self.ks.as_ref().and_then(|ks| match ks {
-            PieceRange::Fixed(ks) => Some(ks.clone()),
-            PieceRange::NearMax(ks) => ks.span(&task.most_pieces()),
-        });
+        let ks = self.ks.as_ref().and_then(|ks| ks.span(&task.most_pieces()));
         let lines = ks.as_ref().map_or(task.answer_length(), Span::size);
         let last_k = ks.as_ref().map(|ks| &ks.last);
         let labels = [&task.width.length, &task.height.length].into_iter().chain(last_k).chain(&task.modulus);

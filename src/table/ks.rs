@@ -12,6 +12,16 @@ pub(crate) enum PieceRange {
     NearMax(NearMax),
 }
 
+impl PieceRange {
+    /// The range on a board where `most` pieces fit, unless it is empty there.
+    pub fn span(&self, most: &BigUint) -> Option<Span> {
+        match self {
+            Self::Fixed(ks) => Some(ks.clone()),
+            Self::NearMax(ks) => ks.span(most),
+        }
+    }
+}
+
 /// A range with `max` or `max-J` at one end or both.
 #[derive(Clone, Debug)]
 pub(crate) struct NearMax {
@@ -37,7 +47,7 @@ impl NearMax {
     }
 
     /// The range on a board where `most` pieces fit, unless it is empty there. It leaves out numbers below 0.
-    pub fn span(&self, most: &BigUint) -> Option<Span> {
+    fn span(&self, most: &BigUint) -> Option<Span> {
         let first = match &self.first {
             End::Number(first) => first.clone(),
             End::BelowMax(fewer) => {

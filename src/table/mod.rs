@@ -1,32 +1,27 @@
 //! Tables of counts: ranges of widths, heights and numbers of pieces, line by line.
 
+mod boards;
 mod column;
 mod cost;
+mod family;
 mod ks;
 mod span;
 
+pub(crate) use boards::{Board, Boards};
+pub(crate) use family::{Family, Quadratic};
 pub(crate) use ks::{End, NearMax, PieceRange};
 pub(crate) use span::Span;
 
-use num_bigint::BigUint;
-use num_traits::ToPrimitive;
+use num_bigint::{BigInt, BigUint};
 
+use crate::arith::Fraction;
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Tally, Task, size};
 use crate::plan::{Planner, Question};
 use crate::problem::{Method, Pieces, Problem};
 use crate::solver::Solver;
 use column::Column;
-
-#[derive(Clone, Debug)]
-pub(crate) enum Boards {
-    Squares(Span),
-    /// The width varies slowest.
-    Grid(Span, Span),
-    /// The complete antidiagonals of the grid, each by rising width.
-    Antidiagonals(Span, Span),
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Table {
@@ -38,18 +33,24 @@ pub(crate) struct Table {
 }
 
 pub(crate) struct Line<'a> {
-    pub width: &'a BigUint,
-    pub height: &'a BigUint,
+    pub board: &'a Board,
     /// Unless the number of pieces is left open.
     pub pieces: Option<BigUint>,
+    /// Of x, if that is a weight.
+    pub power: Option<BigUint>,
     pub method: Option<Method>,
-    pub count: &'a BigUint,
+    pub value: Fraction,
+}
+
+impl<'a> Line<'a> {
+    /// A line that only names its board.
+    pub fn blank(board: &'a Board) -> Self {
+        Self { board, pieces: None, power: None, method: None, value: 0.into() }
+    }
 }
 
 /// Takes each line as it is ready. An error stops the work.
 pub(crate) type Emit<'a, 'b> = &'a mut (dyn FnMut(Line) -> Result<()> + Send + 'b);
-
-type Board = (BigUint, BigUint);
 
 impl Table {
     /// The counts of one width for these heights.
@@ -57,19 +58,24 @@ impl Table {
         Self { template: strip.clone(), boards: Boards::Grid(Span::only(strip.width.clone()), heights), ks: None }
     }
 
-    /// The smallest board and the largest.
-    pub fn corners(&self) -> [Board; 2] {
-        let (widths, heights) = match &self.boards {
-            Boards::Squares(sides) => (sides, sides),
-            Boards::Grid(widths, heights) | Boards::Antidiagonals(widths, heights) => (widths, heights),
-        };
-        [(widths.first.clone(), heights.first.clone()), (widths.last.clone(), heights.last.clone())]
+    /// The board's problem, apart from a range of pieces.
+    pub fn problem(&self, board: &Board) -> Problem {
+        let problem = Problem { width: board.width.clone(), height: board.height.clone(), ..self.template.clone() };
+        match self.boards.family().zip(board.n.as_ref()) {
+            Some((family, n)) => family.complete(problem, n),
+            None => problem,
+        }
     }
 
     /// One question for all the board's lines. It leaves out numbers of pieces that do not fit.
-    pub fn question(&self, (width, height): Board) -> Result<Question> {
-        let problem = Problem { width, height, ..self.template.clone() };
+    pub fn question(&self, board: &Board) -> Result<Question> {
+        let problem = self.problem(board);
         let Some(ks) = &self.ks else { return Question::new(&problem) };
+        if problem.has_variable() {
+            return Err(Error::invalid(
+                "the weight x splits one count, so it takes one number of pieces, and no range",
+            ));
+        }
         problem.validate()?;
         let bound = Task::new(&problem.clone().pieces(Pieces::Any)).most_pieces();
         let ks = match ks {
@@ -85,13 +91,17 @@ impl Table {
         if *last > ks.first { question.starting_from(&ks.first) } else { Ok(question) }
     }
 
-    fn column(&self, fixed: BigUint, lengths: &Span, transposed: bool) -> Column<'_> {
-        Column { table: self, fixed, lengths: lengths.clone(), transposed }
+    /// The number of pieces on a family's board, if that depends on n.
+    fn moving_k(&self, board: &Board) -> Option<BigUint> {
+        self.boards.family()?.pieces_at(board.n.as_ref()?)
     }
 
-    /// A grid as columns: the fixed sides, the lengths, and whether those are widths.
-    fn columns<'a>(widths: &'a Span, heights: &'a Span) -> (&'a Span, &'a Span, bool) {
-        if heights.first == heights.last { (heights, widths, true) } else { (widths, heights, false) }
+    /// A grid as columns: the sides that they share, and the first of them.
+    fn columns(&self) -> Option<(Span, Column<'_>)> {
+        let [widths, heights] = self.boards.as_grid()?;
+        let transposed = heights.first == heights.last;
+        let (sides, lengths) = if transposed { (heights, widths) } else { (widths, heights) };
+        Some((sides.clone(), Column { table: self, fixed: sides.first, lengths, transposed }))
     }
 
     /// Hands over every line in order, unless the whole table is past a limit.
@@ -101,12 +111,11 @@ impl Table {
         solver.within(cost, |context| {
             // From here on a share is a number of seconds.
             let context = context.share(1.0 / cost.seconds);
-            let Boards::Grid(widths, heights) = &self.boards else {
-                return self.boards().try_for_each(|board| self.count_board(board, planner, emit, context));
+            let Some((sides, first)) = self.columns() else {
+                return self.boards.iter().try_for_each(|board| self.count_board(&board, planner, emit, context));
             };
-            let (fixed, lengths, transposed) = Self::columns(widths, heights);
-            fixed.iter().try_for_each(|fixed| {
-                let column = self.column(fixed, lengths, transposed);
+            sides.iter().try_for_each(|fixed| {
+                let column = Column { fixed, ..first.clone() };
                 let mut pass = column.plan(planner)?;
                 if planner.evicts_cache_for(pass.cost) {
                     pass = column.plan(planner)?;
@@ -116,63 +125,45 @@ impl Table {
         })
     }
 
-    pub fn boards(&self) -> Box<dyn Iterator<Item = Board> + '_> {
-        match &self.boards {
-            Boards::Squares(sides) => Box::new(sides.iter().map(|side| (side.clone(), side))),
-            Boards::Grid(widths, heights) => {
-                Box::new(widths.iter().flat_map(|width| heights.iter().map(move |height| (width.clone(), height))))
-            }
-            Boards::Antidiagonals(widths, heights) => {
-                let sums = 0..=last_diagonal(widths, heights).to_u64().unwrap_or(u64::MAX);
-                Box::new(
-                    sums.flat_map(move |sum| (0..=sum).map(move |index| (widths.nth(index), heights.nth(sum - index)))),
-                )
-            }
-        }
-    }
-
-    fn count_board(&self, board: Board, planner: &Planner, emit: Emit, context: Context) -> Result<()> {
-        let question = self.question(board.clone())?;
+    fn count_board(&self, board: &Board, planner: &Planner, emit: Emit, context: Context) -> Result<()> {
+        let question = self.question(board)?;
         // The time limit was for the whole table, and the samples may have missed a board.
         let best = planner.choose(&question)?;
         let context = context.parallel_if(best.cost.seconds > Context::WORTH_THREADS);
         let tally = best.run(&question, context.share(best.cost.seconds))?;
-        context.exempt(|_| self.emit_board(board, &tally, best.method, emit))?;
+        context.exempt(|_| self.emit_board(board, tally, best.method, emit))?;
         context.share(cost::planning_seconds(&question.task)).done()
     }
 
     /// The lines of one board. The tally may run past the pieces that fit, or stop there.
-    pub fn emit_board(&self, (width, height): Board, tally: &Tally, method: Option<Method>, emit: Emit) -> Result<()> {
-        let mut line = |pieces: Option<BigUint>, count: &BigUint| {
-            emit(Line { width: &width, height: &height, pieces, method, count })
-        };
-        if let Some(ks) = &self.ks {
-            let ks = match ks {
-                PieceRange::Fixed(ks) => Some(ks.clone()),
-                PieceRange::NearMax(ks) => ks.span(&tally.last()),
+    pub fn emit_board(&self, board: &Board, tally: Tally, method: Option<Method>, emit: Emit) -> Result<()> {
+        // Without weights a tally holds the counts themselves.
+        let weighted = (!self.template.weights.is_empty()).then(|| self.question(board)).transpose()?;
+        let mut line = |pieces: Option<BigUint>, power: Option<BigUint>, number: BigInt| {
+            let value = match &weighted {
+                Some(question) => question.sum(number, pieces.as_ref().unwrap_or(&BigUint::ZERO)),
+                None => number.into(),
             };
+            emit(Line { board, pieces, power, method, value })
+        };
+        let has_variable = self.template.has_variable();
+        let moving_k = self.moving_k(board).filter(|_| !has_variable);
+        if let Some(ks) = moving_k.map(|k| PieceRange::Fixed(Span::only(k))).as_ref().or(self.ks.as_ref()) {
+            let ks = ks.span(&tally.last());
             let mut ks = ks.iter().flat_map(Span::iter);
-            return ks.try_for_each(|k| line(Some(k.clone()), tally.count_of(&k).unwrap_or(&BigUint::ZERO)));
+            return ks.try_for_each(|k| line(Some(k.clone()), None, tally.count_of(&k).cloned().unwrap_or_default()));
         }
+
+        let is_open = matches!(self.template.pieces, Pieces::Full | Pieces::Any) || self.template.is_below_zero(&tally);
         let length = match self.template.pieces {
-            Pieces::Full | Pieces::Any => return line(None, &tally.counts[0]),
-            _ if self.template.is_below_zero(tally) => return line(None, &tally.counts[0]),
-            Pieces::Each => {
-                let problem = Problem { width: width.clone(), height: height.clone(), ..self.template.clone() };
-                size(&Task::new(&problem).most_pieces()) as usize + 1
-            }
+            _ if has_variable => usize::MAX,
+            Pieces::Each => size(&Task::new(&self.problem(board)).most_pieces()) as usize + 1,
             _ => 1,
         };
-        tally
-            .counts
-            .iter()
-            .take(length)
-            .enumerate()
-            .try_for_each(|(index, count)| line(Some(&tally.first + index), count))
+        let Tally { first, counts } = tally;
+        counts.into_iter().take(length).enumerate().try_for_each(|(index, number)| {
+            let pieces = (!is_open).then(|| &first + if has_variable { 0 } else { index });
+            line(pieces, has_variable.then(|| index.into()), number)
+        })
     }
-}
-
-/// The sum of the two positions on the last complete antidiagonal.
-fn last_diagonal(widths: &Span, heights: &Span) -> BigUint {
-    widths.count().min(heights.count()) - 1u32
 }

@@ -2,7 +2,9 @@
 
 use nalgebra::DMatrix;
 
-use crate::model::{Direction, Holes};
+use super::RowWeights;
+use crate::arith::Scalars;
+use crate::model::{Direction, Holes, Move};
 use crate::states::{Cut, Diagram, Row, Strip};
 
 /// What a walk's weight at a cut of a basis stands for.
@@ -53,8 +55,8 @@ impl Basis {
         self.cuts.first()?.iter().all(|&symbol| symbol == 0).then_some(0)
     }
 
-    /// Shows each way from a cut to one of the target's: the index of that, and the pieces placed.
-    pub fn ways(&self, index: usize, holes: &Holes, target: &Self, visitor: &mut dyn FnMut(usize, usize)) {
+    /// Shows each way from a cut to one of the target's: the index of that, and a move for each column.
+    pub fn ways(&self, index: usize, holes: &Holes, target: &Self, visitor: &mut dyn FnMut(usize, &[Move])) {
         let row = Row { holes: holes.clone(), direction: Direction::Down };
         let cut = &self.cuts[index];
         let alike = if self.fold == Fold::Alike { self.strip.images(cut) } else { vec![cut.clone()] };
@@ -66,27 +68,38 @@ impl Basis {
                 };
                 // The others are alike to a cut that is kept, or lie on no arrangement.
                 if let Ok(column) = found {
-                    visitor(column, moves.iter().map(|step| usize::from(step.pieces)).sum());
+                    visitor(column, moves);
                 }
             });
         }
     }
 
-    /// One row of the graded matrix. Zero is the empty polynomial.
-    fn graded_row(&self, index: usize, holes: &Holes, target: &Self) -> Vec<Vec<u64>> {
-        let mut row = vec![Vec::new(); target.len()];
-        self.ways(index, holes, target, &mut |column, pieces| {
-            let entry = &mut row[column];
-            entry.resize(entry.len().max(pieces + 1), 0);
-            entry[pieces] += 1;
+    /// One row of the graded matrix. A polynomial ends at the most pieces of any way, so no way leaves it empty.
+    fn graded_row<R: Scalars>(
+        &self,
+        index: usize,
+        holes: &Holes,
+        target: &Self,
+        weights: &RowWeights<R>,
+    ) -> Vec<Vec<R::Elem>> {
+        let (ring, mut row) = (weights.ring, vec![Vec::new(); target.len()]);
+        self.ways(index, holes, target, &mut |column, moves| {
+            let (entry, pieces) = (&mut row[column], Move::pieces_in(moves));
+            entry.resize(entry.len().max(pieces + 1), ring.number(0));
+            entry[pieces] = ring.add(&entry[pieces], &weights.of(moves));
         });
         row
     }
 
     /// The matrix of a row with these holes, with each polynomial taken into a semiring.
-    pub fn matrix<T: nalgebra::Scalar>(&self, holes: &Holes, target: &Self, entry: impl Fn(&[u64]) -> T) -> DMatrix<T> {
-        let polynomials = (0..self.len()).flat_map(|index| self.graded_row(index, holes, target));
-        let entries: Vec<_> = polynomials.map(|polynomial| entry(&polynomial)).collect();
-        DMatrix::from_vec(target.len(), self.len(), entries).transpose()
+    pub fn matrix<R: Scalars, T: nalgebra::Scalar>(
+        &self,
+        holes: &Holes,
+        target: &Self,
+        weights: &RowWeights<R>,
+        entry: impl Fn(Vec<R::Elem>) -> T,
+    ) -> DMatrix<T> {
+        let polynomials = (0..self.len()).flat_map(|index| self.graded_row(index, holes, target, weights));
+        DMatrix::from_vec(target.len(), self.len(), polynomials.map(entry).collect()).transpose()
     }
 }

@@ -1,4 +1,4 @@
-//! The highest terms of polynomials with non-negative coefficients. Nothing cancels, so those of a sum or
+//! The highest terms of polynomials. A coefficient that comes out as 0 keeps its place, so the terms of a sum or
 //! a product follow from those of its parts.
 
 use num_bigint::BigUint;
@@ -21,13 +21,10 @@ pub(crate) struct Head<T> {
 }
 
 impl<R: Semiring> LeadingTerms<'_, R> {
-    /// The head of a polynomial that has its constant term first, and does not end in 0.
-    pub fn head(&self, polynomial: &[u64]) -> Head<R::Elem> {
-        let highest = polynomial.iter().rev().take(self.terms);
-        Head {
-            degree: polynomial.len().saturating_sub(1).into(),
-            coefficients: highest.map(|&coefficient| self.scalars.number(coefficient)).collect(),
-        }
+    /// The head of a polynomial that has its constant term first.
+    pub fn head(&self, polynomial: Vec<R::Elem>) -> Head<R::Elem> {
+        let degree = polynomial.len().saturating_sub(1).into();
+        Head { degree, coefficients: polynomial.into_iter().rev().take(self.terms).collect() }
     }
 
     /// How many coefficients a head of this degree has.
@@ -55,7 +52,7 @@ impl<R: Semiring> Semiring for LeadingTerms<'_, R> {
     type Elem = Head<R::Elem>;
 
     fn number(&self, value: u64) -> Self::Elem {
-        self.head(&[value][..usize::from(value != 0)])
+        self.head(Vec::from_iter((value != 0).then(|| self.scalars.number(value))))
     }
 
     fn add(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {

@@ -1,9 +1,10 @@
 //! A number that somebody else computed, and the usual ways in which it goes wrong.
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{One, Zero};
+use num_integer::Integer;
+use num_traits::{One, Signed, Zero};
 
-use crate::arith::huge;
+use crate::arith::{Fraction, huge};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Claim {
@@ -13,11 +14,20 @@ pub(crate) struct Claim {
     /// The value is the digits times this power of ten. It is set if the claim has an exponent or a
     /// fraction, so has lost digits for all we know, and is never accepted.
     scale: Option<i64>,
+    /// The digits after a slash.
+    denominator: Option<String>,
 }
 
 impl Claim {
-    /// Reads an integer, or a float with a decimal point or comma. `36.0` is the integer 36.
+    /// Reads an integer, `p/q`, or a float with a decimal point or comma. `36.0` is the integer 36.
     pub fn parse(text: &str) -> Option<Self> {
+        let Some((above, below)) = text.split_once('/') else { return Self::parse_decimal(text) };
+        let (above, below) = (Self::parse_decimal(above)?, Self::parse_decimal(below)?);
+        let is_fraction = above.scale.or(below.scale).is_none() && !below.negative && !below.digits.is_empty();
+        is_fraction.then(|| Self { denominator: Some(below.digits).filter(|digits| digits != "1"), ..above })
+    }
+
+    fn parse_decimal(text: &str) -> Option<Self> {
         let (negative, text) =
             text.strip_prefix(['-', '−']).map_or((false, text.strip_prefix('+').unwrap_or(text)), |rest| (true, rest));
         let (mantissa, exponent) = match text.split_once(['e', 'E']) {
@@ -34,17 +44,25 @@ impl Claim {
         let scale = (exponent.is_some() || !fraction.is_empty())
             .then(|| i64::from(exponent.unwrap_or(0)) - fraction.len() as i64);
         let digits = format!("{whole}{fraction}").trim_start_matches('0').to_owned();
-        Some(Self { negative: negative && !digits.is_empty(), digits, scale })
+        Some(Self { negative: negative && !digits.is_empty(), digits, scale, denominator: None })
     }
 
     pub fn integer(&self) -> Option<BigInt> {
+        self.numerator().filter(|_| self.denominator.is_none())
+    }
+
+    fn numerator(&self) -> Option<BigInt> {
         let magnitude = if self.digits.is_empty() { BigUint::ZERO } else { huge::parse_digits(&self.digits)? };
         self.scale.is_none().then(|| if self.negative { -BigInt::from(magnitude) } else { magnitude.into() })
     }
 
-    /// Whether this is the count with these decimal digits.
+    /// Whether this is the count that prints as this text.
     fn is(&self, count: &str) -> bool {
-        self.scale.is_none() && !self.negative && self.digits == count.trim_start_matches('0')
+        let (above, below) = count.split_once('/').map_or((count, None), |(above, below)| (above, Some(below)));
+        self.scale.is_none()
+            && self.negative == above.starts_with('-')
+            && self.digits == above.trim_start_matches(['-', '0'])
+            && self.denominator.as_deref() == below
     }
 
     /// Whether this text claims the count with these decimal digits.
@@ -54,28 +72,37 @@ impl Claim {
     }
 
     /// What probably turned the count into this claim.
-    pub fn diagnose(&self, count: &BigUint, digits: &str) -> Option<String> {
+    pub fn diagnose(&self, value: &Fraction, digits: &str) -> Option<String> {
         if self.is(digits) {
             return Some("written another way".into());
         }
+        if let Some(below) = &self.denominator {
+            let is_equal = Fraction::new(self.numerator()?, huge::parse_digits(below)?) == *value;
+            return is_equal.then(|| "not in lowest terms".into());
+        }
+        if !value.denominator().is_one() {
+            return self.scale.map(|_| "a decimal, where an exact p/q is needed".into());
+        }
+        let count = value.numerator();
         let integer = self.integer();
         let is_wrapped = |&bits: &u64| {
-            integer.as_ref().is_some_and(|claim| {
-                claim.bits() <= bits && ((claim - BigInt::from(count.clone())) % (BigInt::one() << bits)).is_zero()
-            })
+            integer
+                .as_ref()
+                .is_some_and(|claim| claim.bits() <= bits && ((claim - count) % (BigInt::one() << bits)).is_zero())
         };
         if let Some(bits) = [128, 64, 32].into_iter().find(is_wrapped) {
             return Some(format!("wrapped at {bits} bits"));
         }
-        let is_reduced = |&modulus: &u32| integer == Some((count % modulus).into());
+        let is_reduced = |&modulus: &u32| integer == Some(count.mod_floor(&modulus.into()));
         if let Some(modulus) = [1_000_000_007, 998_244_353].into_iter().find(is_reduced) {
             return Some(format!("reduced modulo {modulus}"));
         }
-        self.looks_rounded(count, digits).then(|| "rounded, as by a float or a spreadsheet".into())
+        self.looks_rounded(count, digits.trim_start_matches('-'))
+            .then(|| "rounded, as by a float or a spreadsheet".into())
     }
 
     /// Floats only choose the words here. The claim has been rejected already.
-    fn looks_rounded(&self, count: &BigUint, digits: &str) -> bool {
+    fn looks_rounded(&self, count: &BigInt, digits: &str) -> bool {
         let leading = |digits: &str| format!("0.{}", &digits[..digits.len().min(18)]).parse::<f64>().unwrap_or(0.0);
         let shift = self.digits.len() as i64 + self.scale.unwrap_or(0) - digits.len() as i64;
         let error = (leading(&self.digits) * 10f64.powi(shift.clamp(-2, 2) as i32) / leading(digits) - 1.0).abs();
@@ -89,7 +116,7 @@ impl Claim {
             Some(_) if digits.len() > 15 && significant < self.digits.len() && significant <= 17 => 1e-12,
             Some(_) => return false,
         };
-        !self.negative && error <= tolerance
+        self.negative == count.is_negative() && error <= tolerance
     }
 }
 
@@ -115,6 +142,11 @@ mod tests {
             ("-2147483648", "2147483648", Some("wrapped at 32")),
             ("5", "1000000012", Some("reduced")),
             ("12988817", "12988816", None),
+            ("2/8", "1/4", Some("not in lowest")),
+            ("-1/4", "1/4", None),
+            ("1", "1/4", None),
+            ("0.25", "1/4", Some("a decimal")),
+            ("1000000006", "-1", Some("reduced")),
         ] {
             let parsed = Claim::parse(claim).unwrap();
             assert!(!parsed.is(count));
@@ -123,7 +155,7 @@ mod tests {
             assert!(found.unwrap_or_default().starts_with(mistake.unwrap_or_default()), "{claim}");
         }
         assert!(["36", "+36", "036", "36.0"].iter().all(|text| Claim::parse(text).unwrap().is("36")));
-        assert_eq!(Claim::parse("2.0").unwrap().diagnose(&2u32.into(), "2").unwrap(), "written another way");
+        assert_eq!(Claim::parse("2.0").unwrap().diagnose(&2.into(), "2").unwrap(), "written another way");
         assert!(Claim::parse("0").unwrap().is("0"));
         assert_eq!(["", "x", "1e", "1.2.3", "--1"].map(Claim::parse), [None, None, None, None, None]);
     }

@@ -7,6 +7,7 @@ pub(crate) mod suite;
 pub(crate) use policy::Effort;
 
 use std::fmt;
+use std::sync::OnceLock;
 use std::time::Instant;
 
 use crate::arith::primes::SPARE;
@@ -15,7 +16,7 @@ use crate::machine::rates;
 use crate::method::Cost;
 use crate::plan::{Question, units};
 use crate::problem::{Method, Problem, method_name};
-use crate::solver::{Count, Solver};
+use crate::solver::{Count, Outcome, Solver, Sum};
 use crate::table::Table;
 use policy::{Panel, Witness};
 
@@ -26,15 +27,16 @@ pub struct Verification {
     pub(crate) checks: Vec<Check>,
     /// The methods that apply but were too slow or too large.
     pub(crate) skipped: Vec<Method>,
+    count: OnceLock<Count>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Check {
-    pub method: Option<Method>,
+    question: Question,
+    outcome: Outcome,
     /// Only the remainders modulo the spare prime were computed.
     pub is_spare: bool,
     pub seconds: f64,
-    pub count: Count,
     pub agrees: bool,
 }
 
@@ -46,21 +48,29 @@ impl Verification {
 
     /// The count that the others were compared with: the profile DP's, where that is within reach.
     pub fn count(&self) -> &Count {
-        &self.checks[0].count
+        self.count.get_or_init(|| Count::new(self.checks[0].sum()))
     }
 }
 
 impl Check {
     /// A count that has been compared with nothing yet.
-    fn timed(is_spare: bool, count: impl FnOnce() -> Result<Count>) -> Result<Self> {
+    fn timed(question: &Question, is_spare: bool, count: impl FnOnce() -> Result<Outcome>) -> Result<Self> {
         let start = Instant::now();
-        let count = count()?;
-        Ok(Self { method: count.method(), is_spare, seconds: start.elapsed().as_secs_f64(), count, agrees: true })
+        let outcome = count()?;
+        Ok(Self { question: question.clone(), outcome, is_spare, seconds: start.elapsed().as_secs_f64(), agrees: true })
+    }
+
+    pub fn method(&self) -> Option<Method> {
+        self.outcome.method
+    }
+
+    pub fn sum(&self) -> Sum {
+        self.outcome.sum(&self.question)
     }
 
     pub fn name(&self) -> String {
         let modulus = if self.is_spare { format!(" modulo the spare prime {SPARE}") } else { String::new() };
-        method_name(self.method) + &modulus
+        method_name(self.method()) + &modulus
     }
 }
 
@@ -69,9 +79,9 @@ impl fmt::Display for Verification {
         let mut lines = Vec::new();
         for (index, check) in self.checks.iter().enumerate() {
             let verdict = match (index, check.agrees) {
-                (0, _) => abbreviate(&check.count.to_string()),
+                (0, _) => abbreviate(&check.sum().to_string()),
                 (_, true) => "agrees".into(),
-                (_, false) => format!("DISAGREES: {}", abbreviate(&check.count.to_string())),
+                (_, false) => format!("DISAGREES: {}", abbreviate(&check.sum().to_string())),
             };
             lines.push(format!("{:12}{:>9}  {verdict}", check.name(), units::time(check.seconds)));
         }
@@ -92,7 +102,10 @@ impl Solver {
     /// Compares the direct profile DP with every other method that applies and is not much slower,
     /// or with the one that is forced. Past the DP's reach it compares the methods with each other,
     /// or with a spare prime. If nothing can be compared, the error is [`Error::Limit`](crate::Error::Limit).
+    ///
+    /// As for [`Self::count`], weights that are negative or not whole need a modulus.
     pub fn verify(&self, problem: &Problem) -> Result<Verification> {
+        problem.require_natural()?;
         self.verify_question(Question::new(problem)?)
     }
 
@@ -102,13 +115,13 @@ impl Solver {
         let panel = Panel::choose(&solver.planner, &question, answer.method, answer.cost, Effort::THOROUGH);
         panel.require_a_witness(&solver.planner, &question)?;
         // It is what `count` would give, so it comes from the work folder if there is one.
-        let own = Check::timed(false, || match solver.work_dir {
-            Some(_) => solver.count(&question.problem),
+        let own = Check::timed(&question, false, || match solver.work_dir {
+            Some(_) => solver.stored_answer(&question),
             None => solver.run(&question, &answer),
         })?;
         let mut checks = vec![own];
         for witness in &panel.witnesses {
-            let mut check = solver.hear(witness, &checks[0].count)?;
+            let mut check = solver.hear(witness, &checks[0].outcome)?;
             if witness.is_direct() {
                 // The profile DP takes the first place, and the count is judged by it.
                 std::mem::swap(&mut checks[0], &mut check);
@@ -116,14 +129,14 @@ impl Solver {
             }
             checks.push(check);
         }
-        Ok(Verification { checks, skipped: panel.skipped })
+        Ok(Verification { checks, skipped: panel.skipped, count: OnceLock::new() })
     }
 
     /// Checks a finished count by the most independent way that is not much slower, if there is one.
-    pub(crate) fn confirm(&self, question: &Question, count: &Count) -> Result<Option<Check>> {
+    pub(crate) fn confirm(&self, question: &Question, count: &Outcome) -> Result<Option<Check>> {
         let solver = self.for_one_query();
         let own = solver.planner.best(question).map(|best| best.cost).unwrap_or_default();
-        let panel = Panel::choose(&solver.planner, question, count.method(), own, Effort::ONE_CHECK);
+        let panel = Panel::choose(&solver.planner, question, count.method, own, Effort::ONE_CHECK);
         panel.witnesses.first().map(|witness| solver.hear(witness, count)).transpose()
     }
 
@@ -140,10 +153,11 @@ impl Solver {
         })
     }
 
-    fn hear(&self, witness: &Witness, expected: &Count) -> Result<Check> {
+    fn hear(&self, witness: &Witness, expected: &Outcome) -> Result<Check> {
         self.planner.evicts_cache_for(witness.candidate.cost);
-        let mut check = Check::timed(witness.is_spare, || self.run(&witness.question, &witness.candidate))?;
-        check.agrees = policy::agree(&expected.tally, &check.count.tally, witness.question.problem.modulus.as_ref());
+        let mut check =
+            Check::timed(&witness.question, witness.is_spare, || self.run(&witness.question, &witness.candidate))?;
+        check.agrees = policy::agree(&expected.tally, &check.outcome.tally, witness.question.problem.modulus.as_ref());
         Ok(check)
     }
 }

@@ -5,6 +5,7 @@
 //! a spare prime. Commands differ only in the [`Effort`] that they will spend.
 
 use num_bigint::BigUint;
+use num_integer::Integer;
 use num_traits::Zero;
 
 use crate::arith::primes::SPARE;
@@ -13,6 +14,7 @@ use crate::method::{self, Cache, Cost, Unfit};
 use crate::model::Tally;
 use crate::plan::{Candidate, Planner, Question};
 use crate::problem::Method;
+use crate::weight::Weight;
 
 /// The time that a check may take: these seconds, or this many times the count's own, if that is more.
 #[derive(Clone, Copy)]
@@ -200,7 +202,8 @@ fn other_methods(
 
 /// The best way to an exact count's remainder that is a new computation.
 fn spare(planner: &Planner, question: &Question) -> Option<Witness> {
-    if question.problem.modulus.is_some() {
+    let is_divided_by_it = |weight: &Weight| (&weight.denominator % SPARE).is_zero();
+    if question.problem.modulus.is_some() || question.problem.weights.iter().any(is_divided_by_it) {
         return None;
     }
     let question = question.modulo(SPARE);
@@ -216,7 +219,9 @@ fn spare(planner: &Planner, question: &Question) -> Option<Witness> {
 /// remainder of 0 cannot tell that, so the two need not have the same length.
 pub(super) fn agree(expected: &Tally, found: &Tally, modulus: Option<&BigUint>) -> bool {
     let agree_at = |index: usize| match (expected.counts.get(index), found.counts.get(index)) {
-        (Some(expected), Some(found)) => modulus.map_or(expected == found, |modulus| expected % modulus == *found),
+        (Some(expected), Some(found)) => {
+            modulus.map_or(expected == found, |modulus| expected.mod_floor(&modulus.clone().into()) == *found)
+        }
         (None, Some(found)) => found.is_zero(),
         (_, None) => false,
     };
@@ -245,7 +250,7 @@ mod tests {
         let question = Question::new(&Problem::kings(5, 5).hole(1u32, 1u32).pieces(Pieces::Each)).unwrap();
         let count = solver.answer(&question).unwrap();
         let check = solver.hear(&spare(&solver.planner, &question).unwrap(), &count).unwrap();
-        assert!(check.agrees && check.count.values().len() > count.values().len());
+        assert!(check.agrees && check.outcome.tally.counts.len() > count.tally.counts.len());
     }
 
     #[test]

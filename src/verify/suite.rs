@@ -1,13 +1,15 @@
 //! The built-in suite: every method against published values, and against the profile DP.
 
-use num_bigint::BigUint;
+use num_bigint::BigInt;
 
 use super::policy::{Effort, Panel};
+use crate::arith::Fraction;
 use crate::description::Description;
 use crate::error::Result;
 use crate::plan::{Question, units};
 use crate::problem::{Boundary, Method, Model, Pieces, Problem, method_name};
-use crate::solver::Solver;
+use crate::solver::{Solver, Sum};
+use crate::weight::Weight;
 
 /// One group of comparisons.
 #[derive(Debug, Default)]
@@ -20,7 +22,7 @@ pub(crate) struct Summary {
 }
 
 /// The published counts, each with its OEIS entry.
-pub(crate) fn published() -> impl Iterator<Item = (Problem, BigUint, &'static str)> {
+pub(crate) fn published() -> impl Iterator<Item = (Problem, BigInt, &'static str)> {
     let parse = |line: &'static str| {
         let [model, boundary, width, height, pieces, count, entry] =
             line.split('\t').collect::<Vec<_>>().try_into().ok()?;
@@ -31,7 +33,7 @@ pub(crate) fn published() -> impl Iterator<Item = (Problem, BigUint, &'static st
     rows.map(move |line| parse(line).expect("the table is well formed"))
 }
 
-/// Every small board, with each kind of question, and with a hole and a modulus in turn.
+/// Every small board, with each kind of question, and with a hole, a modulus and a weight in turn.
 fn small_boards() -> impl Iterator<Item = Problem> {
     let sizes = (0..=5u64).flat_map(|width| (0..=6u64).map(move |height| (width, height)));
     let boards =
@@ -47,6 +49,7 @@ fn small_boards() -> impl Iterator<Item = Problem> {
         0 => problem.modulo(1_000_000u32),
         1 => problem.modulo(7u32),
         2 | 3 if problem.width.bits() > 1 && problem.height.bits() > 0 => problem.hole(2u32, 1u32),
+        4 => problem.weights([Weight::ratio(-3, 2).expect("the denominator is not 0")]),
         _ => problem,
     })
 }
@@ -69,7 +72,7 @@ fn other_pieces() -> impl Iterator<Item = Problem> {
 
 impl Summary {
     /// Compares the chosen way, and every other that is quick, with the counts from a source.
-    fn compare(&mut self, solver: &Solver, question: &Question, expected: &[BigUint], source: &str) -> Result<()> {
+    fn compare(&mut self, solver: &Solver, question: &Question, expected: &[Fraction], source: &str) -> Result<()> {
         let (problem, chosen) = (&question.problem, solver.planner.choose(question)?);
         let panel = Panel::choose(&solver.planner, question, chosen.method, chosen.cost, Effort::INSTANT);
         // The source knows the whole count, so a remainder would add nothing.
@@ -77,12 +80,13 @@ impl Summary {
         self.problems += 1;
         // The source would only agree with itself.
         for candidate in others.chain([&chosen]).filter(|candidate| method_name(candidate.method) != source) {
-            let count = solver.run(question, candidate)?;
+            let count = Sum::new(question, solver.run(question, candidate)?);
             if count.values() == expected {
                 self.agreed += 1;
             } else {
                 let method = method_name(candidate.method);
-                self.disagreements.push(format!("{problem}: {method} gives {count}, but {source} gives {expected:?}"));
+                let expected = expected.iter().map(Fraction::to_string).collect::<Vec<_>>().join(" ");
+                self.disagreements.push(format!("{problem}: {method} gives {count}, but {source} gives {expected}"));
             }
         }
         Ok(())
@@ -109,7 +113,7 @@ pub(crate) fn run(solver: &Solver) -> Result<[Summary; 2]> {
     Ok([
         group("published values", &|summary| {
             published().try_for_each(|(problem, count, entry)| {
-                summary.compare(solver, &Question::new(&problem)?, &[count], entry)
+                summary.compare(solver, &Question::new(&problem)?, &[count.into()], entry)
             })
         })?,
         group("profile DP", &|summary| {
@@ -119,7 +123,7 @@ pub(crate) fn run(solver: &Solver) -> Result<[Summary; 2]> {
                 summary.compare(
                     solver,
                     &question,
-                    solver.run(&question, &direct)?.values(),
+                    Sum::new(&question, solver.run(&question, &direct)?).values(),
                     &method_name(direct.method),
                 )
             })

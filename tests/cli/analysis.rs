@@ -146,7 +146,7 @@ fn the_growth_of_the_most_pieces() {
 #[test]
 fn a_conjecture_is_priced_before_the_recurrence_is_found() {
     // The recurrence alone is within this limit, and would take minutes.
-    let conjecture = format!("1e3000{}", ",0".repeat(60_000));
+    let conjecture = format!("1{}{}", "0".repeat(3000), ",0".repeat(60_000));
     run(&format!("recurrence kings 19 --threads 1 --check {conjecture}")).fails(3, "checking this conjecture");
 }
 

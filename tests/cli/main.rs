@@ -6,6 +6,7 @@ mod counting;
 mod drawings;
 mod examples;
 mod extremes;
+mod families;
 mod most;
 mod pieces;
 #[cfg(target_os = "linux")]
@@ -15,6 +16,7 @@ mod released;
 mod streams;
 mod structure;
 mod verdicts;
+mod weights;
 mod work_folders;
 
 use std::io::{Seek, Write};

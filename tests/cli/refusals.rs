@@ -46,7 +46,7 @@ fn bad_arguments_get_exit_2_and_their_cause() {
         ("verify kings 1..3 --work-dir unused", "one problem"),
         ("verify kings 3 --explain --format csv", "no format csv"),
         ("judge poj2411 no-such-file", "no-such-file"),
-        ("recurrence kings 3 --boundary torus", "torus"),
+        ("matrix kings 3 --boundary torus", "torus"),
         ("recurrence kings 3 --step 0", "at least 1"),
         ("growth kings 0", "at least 1"),
         ("matrix kings 3 --graded --format mtx", "graded"),

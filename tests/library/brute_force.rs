@@ -69,10 +69,15 @@ pub struct Counts {
 }
 
 /// A place for a piece: the cells that it stands on, and those that no other piece may then stand on.
-struct Place {
-    stands: u64,
+pub struct Place {
+    pub stands: u64,
     bars: u64,
+    /// Which of the tiles it is.
+    pub term: usize,
 }
+
+/// Is shown an arrangement, and whether that leaves no free cell empty.
+type Visit<'a> = &'a mut dyn FnMut(&[&Place], bool);
 
 impl Board {
     pub fn problem(&self, piece: &Piece) -> Problem {
@@ -98,15 +103,21 @@ impl Board {
                         shifts.iter().flat_map(|&(right, down)| [(x + right, y + down), (x - right, y - down)]);
                     let attacked = both_ways.filter_map(|(x, y)| self.cell(x, y)).fold(0, |all, cell| all | cell);
                     let stands = self.cell(x, y).unwrap();
-                    places.extend((attacked & stands == 0).then_some(Place { stands, bars: stands | attacked }));
+                    places.extend((attacked & stands == 0).then_some(Place {
+                        stands,
+                        bars: stands | attacked,
+                        term: 0,
+                    }));
                 }
                 Piece::Tiles(tiles) => {
-                    for tile in tiles {
+                    for (term, tile) in tiles.iter().enumerate() {
                         let cells = tile.iter().filter_map(|&(right, down)| self.cell(x + right, y + down));
                         let stands = cells.fold(0, |all, cell| all | cell);
-                        places.extend(
-                            (stands.count_ones() as usize == tile.len()).then_some(Place { stands, bars: stands }),
-                        );
+                        places.extend((stands.count_ones() as usize == tile.len()).then_some(Place {
+                            stands,
+                            bars: stands,
+                            term,
+                        }));
                     }
                 }
             }
@@ -114,22 +125,30 @@ impl Board {
         places
     }
 
-    pub fn counts(&self, piece: &Piece) -> Counts {
+    pub fn arrangements(&self, piece: &Piece, visit: Visit) {
         let holes = self.holes.iter().fold(0, |all, &(x, y)| all | self.cell(x as i64 - 1, y as i64 - 1).unwrap());
         let off_board = u64::MAX << (self.width * self.height);
+        extend(&self.places(piece), holes | off_board, &mut Vec::new(), visit);
+    }
+
+    pub fn counts(&self, piece: &Piece) -> Counts {
         let mut counts = Counts::default();
-        extend(&self.places(piece), holes | off_board, 0, &mut counts);
+        self.arrangements(piece, &mut |pieces, is_full| {
+            counts.by_pieces.resize(counts.by_pieces.len().max(pieces.len() + 1), 0);
+            counts.by_pieces[pieces.len()] += 1;
+            counts.full += u64::from(is_full);
+        });
         counts
     }
 }
 
-fn extend(places: &[Place], barred: u64, pieces: usize, counts: &mut Counts) {
-    counts.by_pieces.resize(counts.by_pieces.len().max(pieces + 1), 0);
-    counts.by_pieces[pieces] += 1;
-    counts.full += u64::from(barred == u64::MAX);
+fn extend<'a>(places: &'a [Place], barred: u64, placed: &mut Vec<&'a Place>, visit: Visit) {
+    visit(placed, barred == u64::MAX);
     for (index, place) in places.iter().enumerate() {
         if place.stands & barred == 0 {
-            extend(&places[index + 1..], barred | place.bars, pieces + 1, counts);
+            placed.push(place);
+            extend(&places[index + 1..], barred | place.bars, placed, visit);
+            placed.pop();
         }
     }
 }

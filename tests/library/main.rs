@@ -8,6 +8,7 @@ mod released;
 mod structure;
 mod tall_boards;
 mod thresholds;
+mod weights;
 
 use transmat::{BigUint, Error, Method, Problem, Solver};
 

@@ -12,13 +12,13 @@ use crate::brute_force::{Board, Piece, Shift};
 use crate::methods::{Known, check};
 use crate::{METHODS, quick_count};
 
-fn attackers(reach: i64) -> impl Strategy<Value = Piece> {
+pub fn attackers(reach: i64) -> impl Strategy<Value = Piece> {
     let shift = (-reach..=reach, 0..=reach).prop_filter("its own cell", |&shift| shift != (0, 0));
     prop::collection::btree_set(shift, 1..=4).prop_map(Piece::Attacker)
 }
 
 /// They are lopsided and have gaps as often as not.
-fn tile_sets(extent: i64) -> impl Strategy<Value = Piece> {
+pub fn tile_sets(extent: i64) -> impl Strategy<Value = Piece> {
     let into_corner = |cells: BTreeSet<Shift>| {
         let (left, top) = cells.iter().fold((i64::MAX, i64::MAX), |(left, top), &(x, y)| (x.min(left), y.min(top)));
         cells.into_iter().map(|(x, y)| (x - left, y - top)).collect::<BTreeSet<_>>()
@@ -27,13 +27,13 @@ fn tile_sets(extent: i64) -> impl Strategy<Value = Piece> {
     prop::collection::btree_set(tile.prop_map(into_corner), 1..=4).prop_map(Piece::Tiles)
 }
 
-fn named() -> impl Strategy<Value = Description> {
+pub fn named() -> impl Strategy<Value = Description> {
     let names =
         ["wazirs", "ferses", "knights", "hard-hexagons", "L3", "I3", "trominoes", "T4", "dominoes+L3", "1x1+2x2"];
     prop::sample::select(names.to_vec()).prop_map(|name| name.parse().unwrap())
 }
 
-fn boards(widest: u64, tallest: u64, most_cells: u64) -> impl Strategy<Value = Board> {
+pub fn boards(widest: u64, tallest: u64, most_cells: u64) -> impl Strategy<Value = Board> {
     let boundary = prop::sample::select(vec![Boundary::Open, Boundary::Cylinder, Boundary::Torus]);
     let holes = prop_oneof![Just(Vec::new()), prop::collection::vec((0..widest, 0..tallest), 1..4)];
     (1..=widest, 1..=tallest, boundary, holes).prop_map(move |(width, height, boundary, holes)| {
@@ -47,7 +47,7 @@ fn boards(widest: u64, tallest: u64, most_cells: u64) -> impl Strategy<Value = B
     })
 }
 
-fn for_all<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
+pub fn for_all<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
     let config = Config { cases, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..Config::default() };
     let outcome = TestRunner::new(config).run(&strategy, |value| {
         test(value);

@@ -22,7 +22,7 @@ const LAYERS: &[&[&str]] = &[
     &["context"],
     &["machine", "memo"],
     &["problem"],
-    &["description"],
+    &["description", "weight"],
     &["error"],
 ];
 

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 
 use super::choices::{self, Format};
 use super::effort::Limits;
-use crate::cli::notation::{self, Coefficients, Extent, Ks};
+use crate::cli::notation::{self, Coefficients, Extent, Ks, Weights};
 use crate::description::Description;
 use crate::error::{Error, Result};
 use crate::problem::{Boundary, Problem};
@@ -22,6 +22,9 @@ pub(in crate::cli) struct Subject {
     /// open, cylinder or, for a recurrence or formula, torus
     #[arg(long, default_value = "open", value_parser = choices::boundaries(), hide_possible_values = true)]
     boundary: Boundary,
+    /// The pieces' weights: one for all, or one for each term; 2, -1, 3/2, 0.25 or, for a matrix, x
+    #[arg(long = "weight", value_name = "A[,B…]", value_parser = notation::weights, allow_hyphen_values = true)]
+    weights: Option<Weights>,
     #[command(flatten)]
     pub limits: Limits,
 }
@@ -43,7 +46,7 @@ pub(in crate::cli) struct RecurrenceArgs {
     #[arg(long, value_name = "S", default_value = "1", value_parser = notation::positive, allow_negative_numbers = true)]
     pub step: BigUint,
     /// Keep this cell empty on the boards that reach it: column, then row, from 1; may be repeated
-    #[arg(long = "hole", value_name = "X,Y", value_parser = notation::hole, allow_hyphen_values = true)]
+    #[arg(long = "hole", value_name = "X,Y", value_parser = notation::cell, allow_hyphen_values = true)]
     pub holes: Vec<(BigUint, BigUint)>,
     /// Prove or refute that a(h) = c1·a(h−1) + c2·a(h−2) + … from some height on
     #[arg(long, value_name = "C1,C2,…", value_parser = notation::coefficients, allow_hyphen_values = true)]
@@ -55,7 +58,7 @@ pub(in crate::cli) struct RecurrenceArgs {
 
 /// Find the closed polynomial for K pieces on an n×n board
 #[derive(Debug, Args)]
-#[command(mut_arg("pieces", |arg| arg.required(true)), after_help = "\
+#[command(mut_arg("pieces", |arg| arg.required(true)), mut_arg("weights", |arg| arg.hide(true)), after_help = "\
 Examples:
   transmat formula kings -k 2                        (n^4 - 9*n^2 + 12*n - 4)/2
   transmat formula dominoes -k 3 --rectangle --format sympy")]
@@ -116,9 +119,11 @@ impl Subject {
     /// The problem for this width and no rows.
     pub fn problem(&self, width: &BigUint) -> Result<Problem> {
         let problem = Problem::of(self.model.clone(), width.clone(), 0u32).boundary(self.boundary);
+        let problem = problem.weights(self.weights.clone().unwrap_or_default().0);
         match &self.pieces {
             None => Ok(problem),
             Some(Ks::One(pieces)) => Ok(problem.pieces(pieces.clone())),
+            Some(Ks::InN(_)) => Err(Error::invalid("this command takes a number for -k, not one in n")),
             Some(Ks::Range(_)) => Err(Error::invalid("this command takes one value of -k, not a range")),
         }
     }

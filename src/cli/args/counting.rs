@@ -23,6 +23,8 @@ Examples:
   transmat count kings 8x1e18 --mod 1e6              220519
   transmat count dominoes 3 --hole 2,2               2
   transmat count dominoes 2x1..50 --format bfile     an OEIS b-file
+  transmat count dominoes 2x3 --weight 2,3           44
+  transmat count kings n -k n -n 1..9                n kings on an n×n board
   transmat count kings 36 --explain                  the plan, and no count"
 )]
 pub(in crate::cli) struct CountArgs {

@@ -6,7 +6,7 @@ use clap::Args;
 use num_bigint::{BigInt, BigUint};
 
 use super::choices;
-use crate::cli::notation::{self, Ks, Sides};
+use crate::cli::notation::{self, Extent, Hole, Ks, Sides, Weights};
 use crate::description::Description;
 use crate::problem::Boundary;
 
@@ -32,7 +32,13 @@ pub(in crate::cli) struct QueryArgs {
     pub boundary: Boundary,
     /// Keep this cell empty: column, then row, from 1; may be repeated
     #[arg(long = "hole", value_name = "X,Y", value_parser = notation::hole, allow_hyphen_values = true)]
-    pub holes: Vec<(BigUint, BigUint)>,
+    pub holes: Vec<Hole>,
+    /// Sum the products of the pieces' weights: one for all, or one for each term; 2, -1, 3/2, 0.25 or x
+    #[arg(long = "weight", value_name = "A[,B…]", value_parser = notation::weights, allow_hyphen_values = true)]
+    pub weights: Option<Weights>,
+    /// A line for each n; W, H, K and holes may then be n, 2n, 2n+1, n-1 or n^2
+    #[arg(short = 'n', value_name = "A..B[:STEP]", value_parser = notation::extent, allow_hyphen_values = true)]
+    pub ns: Option<Extent>,
     /// A drawn board in place of BOARD: . is free, and #, X, x or * is a hole
     #[arg(long = "board", value_name = "FILE", conflicts_with = "sides")]
     pub drawing: Option<PathBuf>,

@@ -13,9 +13,8 @@ use crate::cli::query::{Axis, Query};
 use crate::cli::rows::{self, Held, HeldRow, Key};
 use crate::error::{Error, Result};
 use crate::model::Task;
-use crate::problem::Problem;
 use crate::solver::Solver;
-use crate::table::{Boards, Line, PieceRange, Span};
+use crate::table::{Line, PieceRange, Span};
 use crate::verify::abbreviate;
 use crate::verify::mistakes::Claim;
 
@@ -47,19 +46,11 @@ pub(super) fn run(path: &Path, query: &Query, as_json: bool, solver: &Solver, co
 
 /// The query has at least one line, and no more than this.
 fn most_lines(query: &Query) -> u64 {
-    let boards = match &query.table.boards {
-        Boards::Squares(sides) => sides.count(),
-        Boards::Grid(widths, heights) => widths.count() * heights.count(),
-        Boards::Antidiagonals(widths, heights) => {
-            let diagonals = widths.count().min(heights.count());
-            &diagonals * (&diagonals + 1u32) / 2u32
-        }
-    };
     let lines_of_a_board = match query.axes.last() {
         Some(Axis::Pieces(Some(ks))) => ks.count(),
-        Some(Axis::Pieces(None)) => {
-            let [_, (width, height)] = query.table.corners();
-            let most = Task::new(&Problem { width, height, ..query.table.template.clone() }).most_pieces();
+        Some(Axis::Pieces(None) | Axis::Power) => {
+            let most_on = |board| Task::new(&query.table.problem(&board)).most_pieces();
+            let most = query.table.boards.corners().map(most_on).into_iter().max().unwrap_or_default();
             match &query.table.ks {
                 Some(PieceRange::NearMax(range)) => range.last_at_most(&most) + 1u32,
                 _ => most + 1u32,
@@ -67,7 +58,7 @@ fn most_lines(query: &Query) -> u64 {
         }
         _ => BigUint::from(1u32),
     };
-    (boards * lines_of_a_board).to_u64().unwrap_or(u64::MAX)
+    (query.table.boards.count() * lines_of_a_board).to_u64().unwrap_or(u64::MAX)
 }
 
 #[derive(Default)]
@@ -111,7 +102,7 @@ impl Comparison<'_> {
         let (mut digits, checked_before) = (None, self.totals.checked());
         for key in [Key::of_position(self.totals.ours)].into_iter().chain(by_coordinates) {
             for row in held.near(key, FURTHEST_SHIFT) {
-                let digits: &String = digits.get_or_insert_with(|| solver.decimal(line.count));
+                let digits: &String = digits.get_or_insert_with(|| solver.spell(&line.value));
                 match (Claim::spells(held.value(row), digits), key.last as i64 - row.key.last as i64) {
                     (true, 0) => self.totals.agreed += 1,
                     (true, shift) => *self.totals.shifted.entry(shift).or_default() += 1,
@@ -131,7 +122,7 @@ impl Comparison<'_> {
     fn report(&self, row: &HeldRow, ours: &Line, digits: &str) -> Result<()> {
         let (line, index, value) = (row.line, self.query.index_of(ours, self.totals.ours), self.held.value(row));
         let (found, expected) = (abbreviate(&value.escape_default().to_string()), abbreviate(digits));
-        let mistake = Claim::parse(value).and_then(|claim| claim.diagnose(ours.count, digits));
+        let mistake = Claim::parse(value).and_then(|claim| claim.diagnose(&ours.value, digits));
         if self.as_json {
             let index = index.to_string();
             let object =
@@ -184,7 +175,7 @@ impl Comparison<'_> {
 fn nothing_to_check(lines: &Lines, held: &Held, query: &Query, ours: u64) -> Error {
     let Some((line, first)) = &held.first else { return lines.flaw_of_whole("there are no rows of numbers in it") };
     let values = |span: &Span| format!("from {} to {} in steps of {}", span.first, span.last, span.step);
-    let doubt = if matches!(query.axes.last(), Some(Axis::Pieces(None))) { ", or less far" } else { "" };
+    let doubt = if query.axes.last().is_some_and(|axis| axis.span().is_none()) { ", or less far" } else { "" };
     let indices = match query.indexing_span() {
         Some(span) => values(span),
         None => format!("from {} to {} in steps of 1{doubt}", query.index(0), query.index(ours.max(1) - 1)),

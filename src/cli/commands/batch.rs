@@ -8,7 +8,7 @@ use crate::cli::printer::Printer;
 use crate::cli::query::Query;
 use crate::cli::status::Status;
 use crate::error::{Error, Result};
-use crate::solver::{Count, Solver};
+use crate::solver::{Outcome, Solver};
 
 /// As many as a drawing can have.
 const MOST_HOLES: usize = crate::drawing::MOST_CELLS;
@@ -36,10 +36,10 @@ pub(super) fn run(args: &BatchArgs, solver: &Solver, console: &Console) -> Resul
         }
         match parse(&line, &mut parser).and_then(|line| answer(&line, args.reports.verify, solver, console)) {
             Ok((query, count)) => {
-                let [board, _] = query.table.corners();
-                query.table.emit_board(board, &count.tally, count.method(), &mut |line| {
-                    printer.print(&query, &line, solver)
-                })?;
+                let [board, _] = query.table.boards.corners();
+                query
+                    .table
+                    .emit_board(&board, count.tally, count.method, &mut |line| printer.print(&query, &line, solver))?;
             }
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             Err(error) => {
@@ -90,16 +90,16 @@ fn first_line(flaw: clap::Error) -> Error {
     Error::invalid(flaw.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
 }
 
-fn answer(line: &LineArgs, verify_all: bool, solver: &Solver, console: &Console) -> Result<(Query, Count)> {
+fn answer(line: &LineArgs, verify_all: bool, solver: &Solver, console: &Console) -> Result<(Query, Outcome)> {
     if line.query.drawing.as_deref().is_some_and(is_stdin) {
         return Err(Error::invalid("in a batch, a drawn board must be in a file"));
     }
     let query = Query::new(&line.query, &Layout::default(), console)?;
     if !query.axes.is_empty() {
-        return Err(Error::invalid("a batch gives one count a line, so it takes no range and no -k each"));
+        return Err(Error::invalid("a batch gives one count a line, so it takes no range, no -k each and no weight x"));
     }
-    let ([board, _], solver) = (query.table.corners(), line.effort.apply(solver));
-    let question = query.table.question(board)?;
+    let ([board, _], solver) = (query.table.boards.corners(), line.effort.apply(solver));
+    let question = query.table.question(&board)?;
     let count = solver.answer(&question)?;
     if verify_all || line.verify {
         super::count::confirm(&question, &count, &solver, console)?;

@@ -6,7 +6,7 @@ use crate::cli::printer::{self, Printer};
 use crate::cli::query::Query;
 use crate::error::{Error, Result};
 use crate::plan::{Question, units};
-use crate::solver::{Count, Solver};
+use crate::solver::{Outcome, Solver};
 use crate::table::Line;
 use crate::verify::{Effort, abbreviate};
 
@@ -29,8 +29,8 @@ pub(super) fn run(args: &CountArgs, solver: &Solver, console: &Console) -> Resul
         if !is_one {
             solver.admit_checked(table, Effort::ONE_CHECK)?;
         }
-        for board in table.boards() {
-            let question = table.question(board.clone())?;
+        for board in table.boards.iter() {
+            let question = table.question(&board)?;
             let count = match &args.work_dir {
                 Some(path) => solver.resume(&question, path, args.shard)?,
                 None => Some(solver.answer(&question)?),
@@ -39,7 +39,7 @@ pub(super) fn run(args: &CountArgs, solver: &Solver, console: &Console) -> Resul
             if args.reports.verify {
                 confirm(&question, &count, solver, console)?;
             }
-            solver.exempt(|| table.emit_board(board, &count.tally, count.method(), &mut print))?;
+            solver.exempt(|| table.emit_board(&board, count.tally, count.method, &mut print))?;
         }
     }
     printer.finish(solver);
@@ -47,12 +47,12 @@ pub(super) fn run(args: &CountArgs, solver: &Solver, console: &Console) -> Resul
 }
 
 /// The work of `--verify`. A count that fails it is not printed.
-pub(super) fn confirm(question: &Question, count: &Count, solver: &Solver, console: &Console) -> Result<()> {
-    let (problem, method) = (question.problem.summary(), crate::problem::method_name(count.method()));
+pub(super) fn confirm(question: &Question, count: &Outcome, solver: &Solver, console: &Console) -> Result<()> {
+    let (problem, method) = (question.problem.summary(), crate::problem::method_name(count.method));
     let remark = match solver.confirm(question, count)? {
         Some(check) if check.agrees => format!("verified {problem}: {method} agrees with {}", check.name()),
         Some(check) => {
-            let [ours, theirs] = [count, &check.count].map(|count| abbreviate(&count.to_string()));
+            let [ours, theirs] = [count.sum(question), check.sum()].map(|sum| abbreviate(&sum.to_string()));
             return Err(Error::Disagreement(format!(
                 "{problem}: {method} gives {ours}, but {} gives {theirs}",
                 check.name()
@@ -67,13 +67,13 @@ pub(super) fn confirm(question: &Question, count: &Count, solver: &Solver, conso
 /// Of a range it shows the largest board's plan, and the whole range's time and memory.
 pub(super) fn explain(format: Format, query: &Query, solver: &Solver, console: &Console) -> Result<()> {
     format.require("--explain", &[])?;
-    let (planner, [_, (width, height)]) = (solver.planner.settled(), query.table.corners());
-    let question = query.table.question((width.clone(), height.clone()))?;
+    let (planner, [_, board]) = (solver.planner.settled(), query.table.boards.corners());
+    let question = query.table.question(&board)?;
     let mut plan = planner.explain(&question)?;
     let range = (!query.is_one_problem()).then(|| query.table.cost(&planner)).transpose()?;
     plan.cost.bytes = range.map_or(0.0, |range| range.bytes).max(plan.cost.bytes);
     if format == Format::Json {
-        let line = Line { width: &width, height: &height, pieces: None, method: plan.method(), count: &width };
+        let line = Line { method: plan.method(), ..Line::blank(&board) };
         let mut object = printer::describe(&question.problem, &line);
         object["how"] = plan.description.clone().into();
         object["why"] = plan.reason.into();

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::analysis::{Formula, Shape, Syntax};
+use crate::analysis::{Shape, Syntax};
 use crate::cli::args::{Format, FormulaArgs};
 use crate::cli::console::Console;
 use crate::error::Result;
@@ -8,12 +8,12 @@ use crate::solver::Solver;
 
 pub(super) fn run(args: &FormulaArgs, solver: &Solver, console: &Console) -> Result<()> {
     let formula =
-        Formula::find(solver, &args.subject.problem(&0u32.into())?, Shape::new(args.rectangle, args.width.clone())?)?;
+        solver.formula(&args.subject.problem(&0u32.into())?, Shape::new(args.rectangle, args.width.clone())?)?;
     let is_python = matches!(args.format, Format::Json | Format::Sympy);
-    let expression = formula.expression(if is_python { Syntax::Python } else { Syntax::Caret });
+    let expression = formula.spelled(if is_python { Syntax::Python } else { Syntax::Caret });
     match args.format {
         Format::Text => console.line(format!("{expression}\n{}", formula.condition())),
-        Format::Json => console.line(json!({ "expression": expression, "valid_from": formula.valid_from })),
+        Format::Json => console.line(json!({ "expression": expression, "valid_from": formula.valid_from() })),
         // The expression stands alone, so that it can be pasted into a longer one.
         _ => console.line(expression).map(|()| console.remark(formula.condition())),
     }

@@ -1,5 +1,6 @@
 use std::path::Path;
 
+use num_bigint::BigInt;
 use serde_json::json;
 
 use crate::cli::args::{Format, JudgeArgs};
@@ -11,6 +12,7 @@ use crate::cli::query::Query;
 use crate::cli::status::Status;
 use crate::error::{Error, Result};
 use crate::solver::{Count, Solver};
+use crate::table::Line;
 
 pub(super) fn run(args: &JudgeArgs, solver: &Solver, console: &Console) -> Result<Status> {
     if args.generate {
@@ -51,10 +53,10 @@ fn answer(args: &JudgeArgs, solver: &Solver, console: &Console) -> Result<()> {
             console.write(|out| write!(out, "{} ", cases.count))?;
         }
         let query = Query::of(&args.judge.problem(&case));
-        let [board, _] = query.table.corners();
-        query
-            .table
-            .emit_board(board, &count.tally, count.method(), &mut |line| printer.print(&query, &line, solver))?;
+        let [board, _] = query.table.boards.corners();
+        let value = BigInt::from(count.value().clone()).into();
+        let line = Line { pieces: count.pieces(), method: count.method(), value, ..Line::blank(&board) };
+        printer.print(&query, &line, solver)?;
     }
     if cases.count == 0 && !cases.may_be_empty() { Err(no_case(&cases)) } else { Ok(()) }
 }

@@ -1,7 +1,7 @@
-use num_bigint::BigInt;
 use serde_json::json;
 
 use crate::analysis::{Recurrence, Syntax, Verdict};
+use crate::arith::Fraction;
 use crate::cli::args::{Format, RecurrenceArgs};
 use crate::cli::console::Console;
 use crate::cli::status::Status;
@@ -16,15 +16,15 @@ pub(super) fn run(args: &RecurrenceArgs, solver: &Solver, console: &Console) -> 
         let (recurrence, verdict) = Recurrence::judge(solver, &problem, &args.step, &conjecture.0)?;
         return report(&recurrence, &conjecture.0, verdict, args.format, console);
     }
-    let recurrence = Recurrence::find(solver, &problem, &args.step)?;
-    let strings = |numbers: &[BigInt]| numbers.iter().map(BigInt::to_string).collect::<Vec<_>>();
+    let recurrence = solver.recurrence(&problem, args.step.clone())?;
+    let strings = |numbers: &[Fraction]| numbers.iter().map(Fraction::to_string).collect::<Vec<_>>();
     match args.format {
         Format::Text => console.line(&recurrence),
         Format::Json => console.line(json!({
             "order": recurrence.order(),
             "coefficients": strings(&recurrence.coefficients()),
             "valid_from": recurrence.valid_from(),
-            "initial": strings(recurrence.initial()),
+            "initial": strings(&recurrence.initial()),
             "numerator": strings(&recurrence.numerator()),
             "denominator": strings(&recurrence.denominator()),
         })),
@@ -36,7 +36,7 @@ pub(super) fn run(args: &RecurrenceArgs, solver: &Solver, console: &Console) -> 
 
 fn report(
     recurrence: &Recurrence,
-    conjecture: &[BigInt],
+    conjecture: &[Fraction],
     verdict: Verdict,
     format: Format,
     console: &Console,

@@ -19,6 +19,8 @@ pub(super) fn run(args: &VerifyArgs, solver: &Solver, console: &Console) -> Resu
         && words.pieces.is_none()
         && words.modulus.is_none()
         && words.holes.is_empty()
+        && words.weights.is_none()
+        && words.ns.is_none()
         && words.drawing.is_none();
     let agrees = match &args.against {
         _ if is_bare => built_in(as_json, solver, console)?,
@@ -55,8 +57,8 @@ fn methods(query: &Query, as_json: bool, solver: &Solver, console: &Console) -> 
         solver.admit_checked(&query.table, Effort::THOROUGH)?;
     }
     let mut all_agree = true;
-    for board in query.table.boards() {
-        let question = query.table.question(board)?;
+    for board in query.table.boards.iter() {
+        let question = query.table.question(&board)?;
         let problem = question.problem.summary();
         let verification = solver.verify_question(question)?;
         all_agree &= verification.agrees();
@@ -72,11 +74,11 @@ fn report(problem: &str, verification: &Verification, as_json: bool, console: &C
     verification.checks.iter().try_for_each(|check| {
         console.line(json!({
             "problem": problem,
-            "method": method_name(check.method),
+            "method": method_name(check.method()),
             "spare_prime": check.is_spare,
             "seconds": check.seconds,
             "agrees": check.agrees,
-            "count": check.count.to_string(),
+            "count": check.sum().to_string(),
         }))
     })
 }

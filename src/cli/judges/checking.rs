@@ -38,7 +38,8 @@ impl<'a> Answers<'a> {
         if token == digits {
             return Ok(None);
         }
-        let mistake = Claim::parse(&token).and_then(|claim| claim.diagnose(count, &digits));
+        let mistake = Claim::parse(&token)
+            .and_then(|claim| claim.diagnose(&num_bigint::BigInt::from(count.clone()).into(), &digits));
         let mistake = mistake.map(|mistake| format!(", which is the answer {mistake}")).unwrap_or_default();
         Ok(Some(format!("expected {expected}, but {}{mistake}", self.found(&token))))
     }

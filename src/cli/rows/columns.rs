@@ -7,7 +7,7 @@ use crate::cli::notation::{self, quote};
 use crate::cli::query::{Axis, Query};
 use crate::description::Description;
 use crate::problem::{Boundary, Pieces};
-use crate::table::Boards;
+use crate::table::{Board, Boards};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
@@ -21,6 +21,9 @@ pub(super) enum Role {
     Model,
     Boundary,
     Modulus,
+    Weight,
+    /// Of x.
+    Power,
     /// Known to say nothing about the count.
     Remark,
     Unknown,
@@ -69,11 +72,22 @@ impl Role {
         }
     }
 
+    /// Without weights, a column of one of their names may well hold the value.
+    fn in_query(name: &str, query: &Query) -> Self {
+        match name.to_lowercase().as_str() {
+            "weight" | "weights" if !query.table.template.weights.is_empty() => Self::Weight,
+            "power" if query.table.template.has_variable() => Self::Power,
+            _ => Self::of(name),
+        }
+    }
+
     fn of_axis(axis: &Axis) -> Self {
         match axis {
             Axis::Width(_) => Self::Width,
             Axis::Height(_) => Self::Height,
             Axis::Pieces(_) => Self::Pieces,
+            Axis::N(_) => Self::Size,
+            Axis::Power => Self::Power,
         }
     }
 }
@@ -103,7 +117,7 @@ impl Columns {
     }
 
     pub fn named(names: &[&str], query: &Query) -> Parsed<Self> {
-        let roles: Vec<_> = names.iter().map(|name| Role::of(name)).collect();
+        let roles: Vec<_> = names.iter().map(|name| Role::in_query(name, query)).collect();
         let value = value_column(names, &roles)?;
         let address = address(&roles, value, query).ok_or_else(|| {
             let wanted: Vec<_> = query.axes.iter().map(Axis::name).collect();
@@ -194,8 +208,17 @@ fn address(roles: &[Role], value: usize, query: &Query) -> Option<Address> {
 
 /// Whether a field shows that its row is about another query.
 fn differs(role: Role, text: &str, place: &Place, query: &Query) -> bool {
-    let template = &query.table.template;
-    let [(width, height), _] = query.table.corners();
+    let [mut board, _] = query.table.boards.corners();
+    if let Some(family) = query.table.boards.family() {
+        let n = if let Place::Coordinates(coordinates) = place { coordinates[0].to_biguint() } else { None };
+        match n.filter(|n| family.ns.position(n).is_some()) {
+            Some(n) => board = family.board(n),
+            None if matches!(role, Role::Width | Role::Height | Role::Pieces) => return false,
+            None => {}
+        }
+    }
+    let template = &query.table.problem(&board);
+    let Board { width, height, .. } = board;
     let is_other = |number: BigInt| whole_number("number", text) != Ok(number);
     let varies = |role: Role| query.axes.iter().any(|axis| Role::of_axis(axis) == role);
     let is_square = matches!(query.table.boards, Boards::Squares(_));
@@ -218,6 +241,7 @@ fn differs(role: Role, text: &str, place: &Place, query: &Query) -> bool {
         Role::Model => text.parse().is_ok_and(|model: Description| !model.rule.is_equivalent(&template.model.rule)),
         Role::Boundary => text.parse().is_ok_and(|boundary: Boundary| boundary != template.boundary),
         Role::Modulus => notation::number(text).ok() != template.modulus,
-        Role::Value | Role::Index | Role::Remark | Role::Unknown => false,
+        Role::Weight => notation::weights(text).is_ok_and(|weights| weights.0 != template.weights),
+        Role::Value | Role::Index | Role::Power | Role::Remark | Role::Unknown => false,
     }
 }

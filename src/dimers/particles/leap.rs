@@ -1,13 +1,13 @@
 //! The matrix of many rows without holes, which a few polynomials hold.
 //!
 //! Let T join neighbouring columns. The halves of a vector follow x(n+1) = T·x(n) + x(n−1), so
-//! Fibonacci's polynomials in T give them after 2k rows. With the u(k) of [`modes::ladder`] at
+//! Fibonacci's polynomials in T give them after 2k rows. With the u(k) of the modes' [`Ladder`] at
 //! t = T² + 2, the matrix is u(k+1) − u(k) among the first row's sources, u(k) − u(k−1) among the
 //! other columns, and T·u(k) between the two. It is symmetric.
 //!
 //! On a ring T is z + 1/z, for the shift z by one column. An open row is a ring of 2(width + 1)
 //! columns, on which each column has a negative mirror image. Either way the matrix can be read
-//! off a polynomial in y = z², and t = y + 4 + 1/y.
+//! off a polynomial in y = z², and T² = y + 2 + 1/y. With weights, T has that of a hop as a factor.
 
 use num_bigint::BigUint;
 
@@ -15,7 +15,7 @@ use super::entries::{Entries, Prices, Vector};
 use super::row::{Parity, Row, Seam};
 use crate::arith::{Ring, Semiring, poly};
 use crate::context::Context;
-use crate::dimers::modes;
+use crate::dimers::modes::Ladder;
 use crate::error::Result;
 use crate::machine::rates;
 
@@ -38,11 +38,12 @@ impl<R: Entries> Cyclic<'_, R> {
         before.chain(polynomial.iter().cloned()).chain([self.wrapped(&polynomial[0])]).collect()
     }
 
-    /// y + 4 + 1/y.
-    fn t(&self) -> Vector<R> {
+    /// T² + 2.
+    fn t(&self, hop: &R::Elem) -> Vector<R> {
         let one = self.unrolled(&self.number(1));
         let neighbours = one[self.period - 1..].windows(3).map(|terms| self.scalars.add(&terms[0], &terms[2]));
-        self.add(&self.number(4), &neighbours.collect())
+        let (square, plain) = (self.scalars.mul(hop, hop), self.add(&self.number(2), &neighbours.collect()));
+        self.add(&self.number(2), &plain.iter().map(|coefficient| self.scalars.mul(coefficient, &square)).collect())
     }
 }
 
@@ -96,10 +97,18 @@ pub(super) struct Leap<'a, R: Entries> {
 
 impl<'a, R: Entries> Leap<'a, R> {
     /// It takes `rows` rounded down to an even number, of which the first has these `sources`.
-    pub fn new(ring: &'a R, row: Row, sources: Parity, rows: &BigUint, context: Context) -> Result<Self> {
+    pub fn new(
+        ring: &'a R,
+        row: Row,
+        sources: Parity,
+        hop: Option<&R::Elem>,
+        rows: &BigUint,
+        context: Context,
+    ) -> Result<Self> {
         let cyclic = Cyclic { scalars: ring, period: period(row), is_negacyclic: row.seam == Seam::Minus };
-        let t = cyclic.t();
-        let (middle, next) = modes::ladder(&cyclic, &t, rows, context)?;
+        let hop = &hop.cloned().unwrap_or_else(|| ring.number(1));
+        let t = cyclic.t(hop);
+        let (middle, next) = Ladder { ring: &cyclic, t: &t, s: None }.climb(rows, context)?;
         let previous = cyclic.sub(&cyclic.mul(&t, &middle), &next);
         Ok(Self {
             ring,
@@ -107,7 +116,11 @@ impl<'a, R: Entries> Leap<'a, R> {
             sources,
             among_sources: cyclic.unrolled(&cyclic.sub(&next, &middle)),
             among_others: cyclic.unrolled(&cyclic.sub(&middle, &previous)),
-            between: cyclic.unrolled(&middle).windows(2).map(|pair| ring.add(&pair[0], &pair[1])).collect(),
+            between: cyclic
+                .unrolled(&middle)
+                .windows(2)
+                .map(|pair| ring.mul(&ring.add(&pair[0], &pair[1]), hop))
+                .collect(),
         })
     }
 
@@ -187,12 +200,12 @@ mod tests {
             for (rows, sources) in [0u32, 2, 4, 6, 26, 100].into_iter().flat_map(|rows| Parity::BOTH.map(|p| (rows, p)))
             {
                 let mut stepped: Vec<_> = (0..width).map(|_| random.u64(..1000) * random.u64(..2)).collect();
-                let mut leapt = stepped.clone();
+                let (mut leapt, hop) = (stepped.clone(), random.bool().then_some(&7));
                 for _ in 0..rows / 2 {
-                    row.step(ring, &mut stepped, sources);
-                    row.step(ring, &mut stepped, sources.other());
+                    row.step(ring, &mut stepped, sources, hop);
+                    row.step(ring, &mut stepped, sources.other(), hop);
                 }
-                let leap = Leap::new(ring, row, sources, &rows.into(), Context::for_tests()).unwrap();
+                let leap = Leap::new(ring, row, sources, hop, &rows.into(), Context::for_tests()).unwrap();
                 leap.apply(&mut leapt, None);
                 assert_eq!(leapt, stepped, "{rows} of {row:?}");
             }

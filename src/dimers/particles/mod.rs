@@ -10,7 +10,8 @@
 //! - An open board ends with one minor. If the height is a ring, the trace is a determinant too, or
 //!   half a sum of four on a torus, and for an odd height it is a Pfaffian.
 //!
-//! Nothing divides by what may be no unit, so any modulus will do.
+//! Nothing divides by what may be no unit, so any modulus will do. But with weights a hop counts for the flat
+//! weight over the upright one, which must then be a unit or 0.
 
 mod elimination;
 mod entries;
@@ -21,14 +22,15 @@ mod walk;
 
 use num_bigint::BigUint;
 use num_integer::Integer;
-use num_traits::ToPrimitive;
+use num_traits::{One, ToPrimitive};
 
-use crate::arith::with_scalars;
+use super::weights::DominoWeights;
+use crate::arith::{Integers, Semiring, with_scalars};
 use crate::context::Context;
 use crate::cost::{Cost, Resources};
 use crate::error::Result;
 use crate::model::{Side, Task};
-use crate::modular::{Modular, Points, Residues};
+use crate::modular::{Modular, Points, Residues, Sign};
 use elimination::Algebra;
 use entries::{Entries, Narrow, Prices};
 use route::{Pace, Route};
@@ -38,6 +40,9 @@ use walk::Walk;
 pub(crate) struct Particles {
     route: Route,
     bits: f64,
+    sign: Sign,
+    weights: Option<DominoWeights>,
+    dominoes: BigUint,
     resources: Resources,
 }
 
@@ -50,7 +55,14 @@ impl Particles {
     /// The job that goes row by row along the task's height, if there is one.
     pub fn new(task: &Task, resources: Resources) -> Option<Self> {
         let route = Self::can_cross(&task.width).then(|| Route::new(task))??;
-        Some(Self { route, bits: task.exact_bits(), resources })
+        Some(Self {
+            route,
+            bits: task.exact_bits(),
+            sign: Sign::of(task),
+            weights: DominoWeights::of(task),
+            dominoes: task.free_cells() >> 1,
+            resources,
+        })
     }
 
     /// The same, if there are also enough primes for the exact count.
@@ -60,6 +72,14 @@ impl Particles {
 
     pub fn width(&self) -> usize {
         self.route.width
+    }
+
+    /// Whether [`Self::count_modulo`] takes this modulus. It takes every prime.
+    pub fn works_modulo(&self, modulus: &BigUint) -> bool {
+        self.weights
+            .as_ref()
+            .map(|weights| weights.upright.magnitude())
+            .is_none_or(|upright| upright.is_multiple_of(modulus) || upright.gcd(modulus).is_one())
     }
 
     /// The cost of [`Self::count_modulo`].
@@ -94,6 +114,15 @@ impl Particles {
         if !self.route.is_passable() {
             return Ok(BigUint::ZERO);
         }
+        if let Some(weights) =
+            self.weights.as_ref().filter(|weights| weights.upright.magnitude().is_multiple_of(modulus))
+        {
+            let ring = Integers::new(Some(modulus));
+            return Ok(ring
+                .mul(&ring.power(&weights.flat, &self.dominoes), &self.route.flat_tilings(&ring))
+                .into_parts()
+                .1);
+        }
         let modulus = self.working_modulus(modulus);
         let total = match Narrow::holding(&modulus, self.resources.isa) {
             Some(ring) => self.total(&ring, prices, paces, context)?,
@@ -108,14 +137,25 @@ impl Particles {
     }
 
     fn total<R: Entries>(&self, ring: &R, prices: Prices, paces: &[Pace], context: Context) -> Result<BigUint> {
-        let walk = Walk { algebra: Algebra { ring, prices }, route: &self.route, paces };
-        Ok(ring.count(&walk.total(context)?))
+        let (mut hop, mut factor) = (None, ring.number(1));
+        if let Some(weights) = &self.weights {
+            let upright = ring.embed(&weights.upright);
+            let inverse = ring.try_inverse(&upright).expect("the job works modulo this");
+            (hop, factor) =
+                (Some(ring.mul(&ring.embed(&weights.flat), &inverse)), ring.power(&upright, &self.dominoes));
+        }
+        let walk = Walk { algebra: Algebra { ring, prices }, route: &self.route, paces, hop: hop.as_ref() };
+        Ok(ring.lift(&ring.mul(&walk.total(context)?, &factor)).into_parts().1)
     }
 }
 
 impl Modular for Particles {
     fn bits(&self) -> f64 {
         self.bits
+    }
+
+    fn sign(&self) -> Sign {
+        self.sign
     }
 
     fn primes_at_once(&self) -> usize {

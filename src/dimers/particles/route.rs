@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::entries::Prices;
 use super::row::{Parity, Row, Seam};
+use crate::arith::{Integers, Semiring};
 use crate::cost::Cost;
 use crate::dimers;
 use crate::machine::rates;
@@ -122,6 +123,21 @@ impl Route {
             // Half of the vectors stand for the columns where no particle began.
             Ends::OddRing => vec![Parity::of(self.width + self.final_vectors().unwrap_or(0) / 2)],
         }
+    }
+
+    /// The tilings by flat dominoes alone. Holes leave a row one at most, and a whole ring has two.
+    pub fn flat_tilings(&self, ring: &Integers) -> BigInt {
+        let whole_row = if self.width % 2 == 1 { 0 } else { 1 + u64::from(self.is_ring) };
+        let first_row = |holes: &[usize]| {
+            let (Some(first), Some(last)) = (holes.first(), holes.last()) else { return whole_row };
+            let after = self.width - 1 - last;
+            let ends_fit = if self.is_ring { (first + after) % 2 == 0 } else { first % 2 == 0 && after % 2 == 0 };
+            u64::from(ends_fit && holes.windows(2).all(|pair| (pair[1] - pair[0]) % 2 == 1))
+        };
+        self.stages.iter().fold(ring.number(1), |all, stage| {
+            let other_rows = ring.power(&ring.number(whole_row), &(&stage.rows - 1u32));
+            ring.mul(&(all * first_row(&stage.holes)), &other_rows)
+        })
     }
 
     /// Whether the walks give twice the count.

@@ -58,8 +58,17 @@ impl Row {
         [columns.start.div_ceil(2)..columns.end.div_ceil(2), odds + columns.start / 2..odds + columns.end / 2]
     }
 
-    /// Adds each column of the `sources`' parity to its neighbours.
-    pub fn step<R: Entries>(self, ring: &R, vector: &mut [R::Elem], sources: Parity) {
+    /// Adds each column of the `sources`' parity to its neighbours, times the weight of a `hop` if there is one.
+    pub fn step<R: Entries>(self, ring: &R, vector: &mut [R::Elem], sources: Parity, hop: Option<&R::Elem>) {
+        let Some(hop) = hop else { return self.spread(ring, vector, sources) };
+        let (own, mut weighed) = (self.half(sources), vec![ring.number(0); self.width]);
+        ring.subtract_multiple(&mut weighed[own.clone()], &vector[own.clone()], &ring.neg(hop));
+        vector[own.clone()].swap_with_slice(&mut weighed[own.clone()]);
+        self.spread(ring, vector, sources);
+        vector[own.clone()].swap_with_slice(&mut weighed[own]);
+    }
+
+    fn spread<R: Entries>(self, ring: &R, vector: &mut [R::Elem], sources: Parity) {
         let (evens, odds) = vector[..self.width].split_at_mut(self.half(Parity::Even).end);
         let Some(last) = odds.len().checked_sub(1) else { return };
         let ends_even = evens.len() > odds.len();

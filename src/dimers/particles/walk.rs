@@ -8,12 +8,14 @@ use super::row::{Parity, Row};
 use crate::context::Context;
 use crate::error::Result;
 
-pub(super) struct Walk<'a, R> {
+pub(super) struct Walk<'a, R: Entries> {
     pub algebra: Algebra<'a, R>,
     /// It must be passable.
     pub route: &'a Route,
     /// One for each stage.
     pub paces: &'a [Pace],
+    /// What a hop counts for. `None` is 1.
+    pub hop: Option<&'a R::Elem>,
 }
 
 impl<R: Entries> Walk<'_, R> {
@@ -44,12 +46,12 @@ impl<R: Entries> Walk<'_, R> {
                 |steps: u64| if steps.is_multiple_of(2) { stage.sources } else { stage.sources.other() };
             let make_leap = |seconds: f64| {
                 let making = part(seconds).parallel_if(seconds > 4.0 * Context::WORTH_THREADS);
-                Leap::new(ring, row, sources_after(pace.steps), &stage.rows, making)
+                Leap::new(ring, row, sources_after(pace.steps), self.hop, &stage.rows, making)
             };
             let leap = pace.leap_seconds.map(make_leap).transpose()?;
             let moving = part(pace.particle_seconds * vectors.len() as f64);
             change_each(&mut vectors, pace.particle_seconds, moving, |vector| {
-                (0..pace.steps).for_each(|step| row.step(ring, vector, sources_after(step)));
+                (0..pace.steps).for_each(|step| row.step(ring, vector, sources_after(step), self.hop));
                 if let Some(leap) = &leap {
                     leap.apply(vector, route.wanted_after(index));
                 }

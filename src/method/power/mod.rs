@@ -6,7 +6,7 @@ mod single;
 use std::sync::Arc;
 
 use nalgebra::DMatrix;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 
 use super::forecast::plan_within;
@@ -17,7 +17,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::model::{Ending, Grade, Holes, Tally, Task};
 use crate::states::{Budget, Leg, Route, Strip, TooLarge};
-use crate::transfer::{self, Basis, Fold, LeadingTerms};
+use crate::transfer::{self, Basis, Fold, LeadingTerms, RowWeights};
 
 pub(super) fn offer(task: &Task, resources: Resources) -> Offer {
     if let Some(power) = task.puzzle.facts.plain_power(task) {
@@ -77,7 +77,13 @@ impl Power {
     }
 
     /// The weight of the walks from the top to the bottom, or from each cut back to itself if the height wraps.
-    fn walks<R: Semiring>(&self, ring: &R, entry: impl Fn(&[u64]) -> R::Elem, context: Context) -> Result<R::Elem> {
+    fn walks<S: Scalars, R: Semiring>(
+        &self,
+        weights: &RowWeights<S>,
+        ring: &R,
+        entry: impl Fn(Vec<S::Elem>) -> R::Elem,
+        context: Context,
+    ) -> Result<R::Elem> {
         let all_seconds: f64 = self.seconds.iter().sum();
         let mut basis = self.basis(0);
         let starts =
@@ -88,12 +94,12 @@ impl Power {
             let share = context.share(self.seconds[index] / all_seconds);
             match leg {
                 Leg::Stretch => {
-                    let matrix = basis.matrix(&Holes::default(), &basis, &entry);
+                    let matrix = basis.matrix(&Holes::default(), &basis, weights, &entry);
                     walks = transfer::times_power(ring, walks, matrix, &self.rows[index], share)?;
                 }
                 Leg::Row(holes) => {
                     let next = self.basis(index + 1);
-                    walks = transfer::product(ring, &walks, &basis.matrix(holes, &next, &entry), share)?;
+                    walks = transfer::product(ring, &walks, &basis.matrix(holes, &next, weights, &entry), share)?;
                     basis = next;
                 }
             }
@@ -110,23 +116,28 @@ impl Power {
     }
 
     fn tally<R: Scalars>(&self, scalars: &R, context: Context) -> Result<Tally> {
+        let weights = &RowWeights::new(scalars, &self.strip, self.task.weights.as_deref());
         match self.task.grade {
             Grade::Total => {
-                let at_one = |entry: &[u64]| scalars.number(entry.iter().sum());
-                Ok(Tally::total(scalars.count(&self.walks(scalars, at_one, context)?)))
+                let at_one =
+                    |entry: Vec<R::Elem>| entry.iter().fold(scalars.number(0), |sum, term| scalars.add(&sum, term));
+                // The task's scale has one factor more than the board has cells.
+                let factor = self.task.weights.as_ref().map_or(BigUint::one(), |weights| weights.denominator.clone());
+                let total = scalars.lift(&self.walks(weights, scalars, at_one, context)?) * BigInt::from(factor);
+                Ok(Tally::total(total).reduced(self.task.modulus.as_ref()))
             }
             Grade::Coefficients { low, high } => {
                 let length = high as usize + 1;
-                let cut = |entry: &[u64]| entry.iter().take(length).map(|&c| scalars.number(c)).collect();
-                let mut series = self.walks(&Truncated { scalars, length }, cut, context)?;
+                let cut = |entry: Vec<R::Elem>| entry.into_iter().take(length).collect();
+                let mut series = self.walks(weights, &Truncated { scalars, length }, cut, context)?;
                 series.resize(length, scalars.number(0));
-                Ok(Tally::starting_at(low, series[low as usize..].iter().map(|c| scalars.count(c)).collect()))
+                Ok(Tally::starting_at(low, series[low as usize..].iter().map(|c| scalars.lift(c)).collect()))
             }
             Grade::Leading { terms } => {
                 let ring = LeadingTerms { scalars, terms: usize::try_from(terms).unwrap_or(usize::MAX) };
-                let head = self.walks(&ring, |entry| ring.head(entry), context)?;
+                let head = self.walks(weights, &ring, |entry| ring.head(entry), context)?;
                 // The empty board is a placement, so there is a coefficient.
-                let counts: Vec<_> = head.coefficients.iter().rev().map(|c| scalars.count(c)).collect();
+                let counts: Vec<_> = head.coefficients.iter().rev().map(|c| scalars.lift(c)).collect();
                 Ok(Tally::starting_at(head.degree + 1u32 - counts.len(), counts))
             }
         }

@@ -45,6 +45,6 @@ impl Job for Single {
             }
             context.share(ring.doubling_share(bit, exponent.bits())).done()?;
         }
-        Ok(Tally::starting_at(self.task.most_pieces(), vec![ring.count(&power)]))
+        Ok(Tally::starting_at(self.task.most_pieces(), vec![power]))
     }
 }

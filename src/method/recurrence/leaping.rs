@@ -16,7 +16,7 @@ use crate::kernel::{Buffer, LINE_BYTES};
 use crate::machine::rates;
 use crate::method::{Cost, Job, Offer, Resources};
 use crate::model::{Tally, Task, size};
-use crate::modular::{self, Modular, Points, Residues};
+use crate::modular::{self, Modular, Points, Residues, Sign};
 use crate::sweep::{Course, Entry, Lanes, Leaps, PrimePower};
 
 /// A stretch with fewer rows than this many times the order is swept.
@@ -175,6 +175,10 @@ impl Modular for Plan {
         self.task.exact_bits()
     }
 
+    fn sign(&self) -> Sign {
+        Sign::of(&self.task)
+    }
+
     fn cost(&self, primes: f64, _points: f64) -> Cost {
         let (one, threads) = (self.work(TYPICAL_PRIME, 1).cost, (self.resources.threads as f64).min(primes));
         self.compiling(Entry::Residue32) + Cost { seconds: one.seconds * primes / threads, bytes: one.bytes * threads }
@@ -233,9 +237,7 @@ impl Job for Leaping {
     fn run(&self, context: Context) -> Result<Tally> {
         let tally = match &self.moduli {
             Moduli::Factors(powers) => Tally::total(self.plan.count_modulo(powers, context)?),
-            Moduli::Primes => {
-                modular::run(&self.plan, self.plan.resources.isa, context)?.swap_remove(0).into_tally()?
-            }
+            Moduli::Primes => modular::run(&self.plan, self.plan.resources.isa, context)?.swap_remove(0).into_tally(),
         };
         Ok(tally.reduced(self.plan.task.modulus.as_ref()))
     }
@@ -281,7 +283,7 @@ mod tests {
                 for job in offers(&task, &Stretches::plan(&task, resources).unwrap(), resources) {
                     let found = job.unwrap().run(Context::for_tests()).unwrap();
                     assert_eq!(found, exact.clone().reduced(Some(&modulus)), "{problem} --mod {modulus}");
-                    not_zero += usize::from(found.counts[0] != BigUint::ZERO);
+                    not_zero += usize::from(found.counts[0] != 0.into());
                 }
             }
         }

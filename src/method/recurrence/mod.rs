@@ -12,7 +12,7 @@ mod stretches;
 pub(crate) use proof::prove;
 pub(crate) use sequence::Sequence;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::cache::Key;
@@ -126,7 +126,7 @@ impl Recurrence {
     pub fn stream(
         &self,
         (first, step): (&BigUint, &BigUint),
-        emit: &mut dyn FnMut(BigUint) -> Result<bool>,
+        emit: &mut dyn FnMut(BigInt) -> Result<bool>,
         context: Context,
     ) -> Result<()> {
         let sequence = self.sequence(context)?;
@@ -136,7 +136,7 @@ impl Recurrence {
             let short = step.to_u32().filter(|&step| step <= Self::SHORT_STEP);
             let stride = quotient.power_of_x(step, context.share(0.0))?;
             let mut power = quotient.power_of_x(first, context.share(0.0))?;
-            while emit(ring.count(&ring.dot(power.iter().zip(&initial))))? {
+            while emit(ring.lift(&ring.dot(power.iter().zip(&initial))))? {
                 power = match short {
                     Some(step) => (0..step).fold(power, |power, _| quotient.times_x(power)),
                     None => quotient.mul(&power, &stride),
@@ -176,7 +176,7 @@ impl Job for Recurrence {
         let sequence = self.sequence(context.share(finding))?;
         let (length, context) = (self.source.length(), context.share(1.0 - finding));
         with_scalars!(self.task.modulus.as_ref(), |ring| Ok(Tally::total(
-            ring.count(&sequence.term(ring, length, context)?)
+            ring.lift(&sequence.term(ring, length, context)?)
         )))
     }
 }

@@ -105,7 +105,8 @@ impl Source {
 
     /// About the size of the largest coefficient over the integers.
     pub fn coefficient_bits(&self) -> f64 {
-        self.order * (0.5 + self.board.width.size() / 25.0)
+        let plain = Task { holes: [].into(), ..self.board.with_height(2u32.into()) };
+        self.order * (0.5 + self.board.width.size() / 25.0 + plain.weight_bits() / 4.0)
     }
 
     /// No term up to this index reaches 2^this. Bounds grow with every second row. The margin covers the

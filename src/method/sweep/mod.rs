@@ -63,9 +63,7 @@ impl Sweep {
             options.push((Numbers::Residues(Box::new(job)), cost));
         }
         if let (Grade::Coefficients { low, high }, true) = (task.grade, degrees::serves(&course)) {
-            // An entry counts some of the board's own arrangements.
-            let bits_up_to = |high| Task { grade: Grade::Coefficients { low: 0, high }, ..task.clone() }.exact_bits();
-            let cost = cost::of_degrees(&course, high, bits_up_to, resources);
+            let cost = cost::of_degrees(&task, &course, high, resources);
             options.extend(
                 cost.map(|cost| (Numbers::Degrees(low as usize..=high as usize), cost + kept(high as f64 + 1.0))),
             );
@@ -90,13 +88,15 @@ impl Sweep {
             Numbers::Degrees(wanted) => {
                 let by_height = degrees::counts(&self.course, *wanted.end(), self.isa, context)?.into_iter();
                 by_height
-                    .map(|mut counts| Tally::starting_at(*wanted.start(), counts.split_off(*wanted.start())))
+                    .map(|mut counts| {
+                        Tally::starting_at(*wanted.start(), counts.drain(*wanted.start()..).map(Into::into).collect())
+                    })
                     .collect()
             }
             Numbers::Residues(job) => modular::run(&**job, self.isa, context)?
                 .into_iter()
                 .map(|answer| answer.into_tally())
-                .collect::<Result<Vec<_>>>()?,
+                .collect::<Vec<_>>(),
         };
         Ok(tallies.into_iter().map(|tally: Tally| tally.reduced(self.task.modulus.as_ref())).collect())
     }

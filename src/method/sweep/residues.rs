@@ -8,13 +8,14 @@ use crate::cost::{Cost, Resources};
 use crate::error::Result;
 use crate::kernel::{Heads, Leading};
 use crate::model::{Grade, Task};
-use crate::modular::{self, Form, Modular, Points, Residues, Supply};
+use crate::modular::{self, Form, Modular, Points, Residues, Sign, Supply};
 use crate::sweep::{Course, Entry, Heights, Lanes};
 
 pub(crate) struct SweepResidues {
     course: Course,
     form: Form,
     supply: Supply,
+    sign: Sign,
     entry: Entry,
     /// The number of pieces, where the course is over blocks and its total is their count.
     packed_pieces: Option<u64>,
@@ -55,6 +56,7 @@ impl SweepResidues {
             course: course.clone(),
             form,
             supply,
+            sign: Sign::of(task),
             entry,
             packed_pieces: None,
             bits,
@@ -118,6 +120,10 @@ impl Modular for SweepResidues {
 
     fn form(&self) -> Form {
         self.form
+    }
+
+    fn sign(&self) -> Sign {
+        self.sign
     }
 
     fn supply(&self) -> Supply {

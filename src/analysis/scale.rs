@@ -1,0 +1,50 @@
+//! Weighted sums as integers. Their recurrence is found and proven over the integers, and scaled back.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, Pow};
+
+use crate::arith::Fraction;
+use crate::model::{Weights, log2};
+use crate::problem::{Pieces, Problem};
+
+/// Term n is a whole number once it is multiplied by `denominator`^(`first` + n·`per_term`).
+#[derive(Clone, Debug)]
+pub(super) struct Scale {
+    /// The weights' common one.
+    denominator: BigUint,
+    first: BigUint,
+    per_term: BigUint,
+}
+
+impl Scale {
+    /// For totals it is the factor that a task's integers have.
+    pub fn new(problem: &Problem, step: &BigUint) -> Self {
+        let denominator = Weights::new(&problem.weights, 0).denominator;
+        match &problem.pieces {
+            Pieces::Exactly(k) => Self { denominator, first: k.clone(), per_term: BigUint::ZERO },
+            _ => Self { denominator, first: Weights::scale_exponent(BigUint::ZERO), per_term: &problem.width * step },
+        }
+    }
+
+    fn power(&self, exponent: BigUint) -> BigUint {
+        if self.denominator.is_one() { BigUint::one() } else { Pow::pow(&self.denominator, exponent) }
+    }
+
+    pub fn of_term(&self, index: usize) -> BigUint {
+        self.power(&self.first + &self.per_term * index)
+    }
+
+    /// The ratio of the factors of two terms that are this far apart.
+    pub fn across(&self, distance: usize) -> BigUint {
+        self.power(&self.per_term * distance)
+    }
+
+    pub fn bits_per_term(&self) -> f64 {
+        crate::model::product_bits(crate::model::size(&self.per_term), log2(&self.denominator))
+    }
+
+    /// The sum that the integer with this index stands for.
+    pub fn term(&self, index: usize, integer: BigInt) -> Fraction {
+        Fraction::new(integer, self.of_term(index))
+    }
+}

@@ -1,0 +1,109 @@
+//! Exact results that need not be whole.
+
+use std::fmt;
+use std::str::FromStr;
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+use super::huge;
+use crate::context::{Context, Monitor};
+use crate::error::{Error, Result};
+use crate::weight::Weight;
+
+/// A rational number in lowest terms. It prints as an integer, or as `p/q`, and is parsed from either.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Fraction {
+    numerator: BigInt,
+    denominator: BigUint,
+}
+
+impl Fraction {
+    /// The denominator must not be 0.
+    pub(crate) fn new(numerator: BigInt, denominator: BigUint) -> Self {
+        if denominator.is_one() {
+            return numerator.into();
+        }
+        let (sign, magnitude) = numerator.into_parts();
+        let common = huge::gcd(&magnitude, &denominator);
+        let [magnitude, denominator] = [magnitude, denominator].map(|part| huge::div_rem(&part, &common).0);
+        Self { numerator: BigInt::from_biguint(sign, magnitude), denominator }
+    }
+
+    /// It has the sign.
+    pub fn numerator(&self) -> &BigInt {
+        &self.numerator
+    }
+
+    /// It is 1 for an integer.
+    pub fn denominator(&self) -> &BigUint {
+        &self.denominator
+    }
+
+    pub(crate) fn into_numerator(self) -> BigInt {
+        self.numerator
+    }
+
+    /// Its product with a multiple of its denominator.
+    pub(crate) fn cleared_by(&self, multiple: &BigUint) -> BigInt {
+        &self.numerator * BigInt::from(multiple / &self.denominator)
+    }
+
+    pub(crate) fn magnitude(&self) -> Self {
+        Self { numerator: self.numerator.abs(), denominator: self.denominator.clone() }
+    }
+
+    /// Its text, given a way to find a number's digits.
+    pub(crate) fn spelled(&self, digits: impl Fn(&BigUint) -> String) -> String {
+        let mut text = digits(self.numerator.magnitude());
+        if self.numerator.is_negative() {
+            text.insert(0, '-');
+        }
+        if !self.denominator.is_one() {
+            text.push('/');
+            text += &digits(&self.denominator);
+        }
+        text
+    }
+}
+
+impl From<i64> for Fraction {
+    fn from(number: i64) -> Self {
+        BigInt::from(number).into()
+    }
+}
+
+impl From<Fraction> for Weight {
+    fn from(Fraction { numerator, denominator }: Fraction) -> Self {
+        Self { numerator, denominator, is_variable: false }
+    }
+}
+
+impl FromStr for Fraction {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (above, below) = text.split_once('/').unwrap_or((text, "1"));
+        match (above.trim().parse(), below.trim().parse::<BigUint>()) {
+            (Ok(numerator), Ok(denominator)) if !denominator.is_zero() => Ok(Self::new(numerator, denominator)),
+            _ => Err(Error::invalid("a fraction is written like 2 or -3/4, and its denominator is not 0")),
+        }
+    }
+}
+
+impl From<BigInt> for Fraction {
+    fn from(numerator: BigInt) -> Self {
+        Self { numerator, denominator: BigUint::one() }
+    }
+}
+
+impl fmt::Display for Fraction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(word) = self.numerator.to_i64().filter(|_| self.denominator.is_one()) {
+            return word.fmt(f);
+        }
+        let monitor = Monitor::default();
+        let digits = |number: &BigUint| huge::to_decimal(number, Context::new(&monitor, 1));
+        f.write_str(&self.spelled(digits))
+    }
+}

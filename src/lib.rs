@@ -83,11 +83,13 @@ mod weight;
 
 pub use analysis::{Entry, Formula, Matrix, Recurrence, Shape, Verdict};
 pub use arith::Fraction;
+pub use context::Progress;
 pub use description::Description;
 pub use error::Error;
 pub use num_bigint::{BigInt, BigUint};
 pub use plan::Plan;
 pub use problem::{Boundary, Method, Model, Pieces, Problem};
-pub use solver::{Count, Solver, Sum};
+pub use solver::{Count, Solver, Sum, Watch};
+pub use table::{Ranges, Row, Steps};
 pub use verify::Verification;
 pub use weight::Weight;

@@ -16,6 +16,9 @@ use crate::machine::memory;
 use crate::plan::units;
 use crate::solver::Solver;
 
+/// Shorter work is not worth a progress bar.
+const BAR_AFTER_SECONDS: f64 = 1.0;
+
 pub(super) struct Console {
     results: Mutex<BufWriter<Box<dyn Write + Send>>>,
     remarks: Mutex<Box<dyn Write + Send>>,
@@ -118,7 +121,7 @@ impl Console {
                 drop(starting);
                 while ended.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
                     self.pass_on_notes(monitor);
-                    self.show(monitor.progress());
+                    self.show(monitor.progress().filter(|progress| progress.taken > BAR_AFTER_SECONDS));
                     if self.flush().is_err() {
                         // Nobody is reading. The last flush reports why.
                         monitor.cancel();

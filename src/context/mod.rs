@@ -5,7 +5,8 @@ mod monitor;
 mod schedule;
 
 pub(crate) use backstop::Backstop;
-pub(crate) use monitor::{Monitor, Progress};
+pub(crate) use monitor::Monitor;
+pub use monitor::Progress;
 
 use crate::error::Result;
 use crate::machine::rates;

@@ -60,25 +60,24 @@ impl Monitor {
         if self.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 
-    /// How far the running job is, once it has run long enough to be worth showing.
+    /// How far the running job is.
     pub fn progress(&self) -> Option<Progress> {
-        const SHOWN_AFTER_SECONDS: f64 = 1.0;
         // Before this share is done, the estimate says more than the pace so far.
         const TELLING_SHARE: f64 = 0.02;
         let (start, estimate) = (*self.job.lock().ok()?)?;
         let taken = start.elapsed().as_secs_f64();
-        if taken < SHOWN_AFTER_SECONDS {
-            return None;
-        }
         let done = (self.done.load(Relaxed) as f64 / Self::WHOLE).min(1.0);
         let whole = if done > TELLING_SHARE { taken / done } else { speed::here(estimate) };
         Some(Progress { taken, left: (whole - taken).max(0.0) })
     }
 }
 
-/// In seconds.
+/// How far a job is.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Progress {
+#[non_exhaustive]
+pub struct Progress {
+    /// The seconds since it began.
     pub taken: f64,
+    /// An estimate of the seconds to its end.
     pub left: f64,
 }

@@ -4,6 +4,7 @@ mod detour;
 mod explain;
 mod lines;
 mod question;
+mod reading;
 mod refusal;
 mod scout;
 pub(crate) mod units;

@@ -2,6 +2,7 @@
 
 use std::f64::consts::LOG10_2;
 
+use super::reading::{ESTIMATE, MEMORY_LIMIT, TIME_LIMIT};
 use super::{Candidate, Planner, Question, units};
 use crate::arith::primes;
 use crate::error::{Error, Result};
@@ -64,13 +65,13 @@ impl Planner {
         let (bytes, limit) = (cost.bytes + memory::BASELINE, self.memory_limit());
         let mut limits = Vec::new();
         if !self.is_in_time(cost) {
-            limits.push(format!("the time limit of {}", units::time(self.max_seconds)));
+            limits.push(format!("{TIME_LIMIT}{}", units::time(self.max_seconds)));
         }
         if bytes > limit || limits.is_empty() {
-            limits.push(format!("the memory limit of {}", units::memory(limit)));
+            limits.push(format!("{MEMORY_LIMIT}{}", units::memory(limit)));
         }
         format!(
-            "would take about {} and {}, past {}",
+            "{ESTIMATE}{} and {}, past {}",
             units::time(self.seconds_here(cost)),
             units::memory(bytes),
             limits.join(" and ")

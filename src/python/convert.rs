@@ -3,15 +3,17 @@
 use std::time::Duration;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
-use pyo3::exceptions::{PyException, PyOSError, PyRuntimeError, PyValueError};
+use num_traits::{One, ToPrimitive};
+use pyo3::exceptions::{PyException, PyOSError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyEllipsis, PyInt, PyString};
 
+use crate::arith::Fraction;
 use crate::cli::notation;
 use crate::error::Error;
 use crate::problem::{Pieces, Problem};
 use crate::solver::Solver;
+use crate::weight::Weight;
 
 pyo3::create_exception!(
     transmat,
@@ -74,6 +76,45 @@ impl<'py> IntoPyObject<'py> for Int {
     }
 }
 
+/// An integer where it is whole, and otherwise a `fractions.Fraction`.
+pub(super) struct Number(pub Fraction);
+
+pub(super) fn numbers(values: Vec<Fraction>) -> Vec<Number> {
+    values.into_iter().map(Number).collect()
+}
+
+impl FromPyObject<'_, '_> for Number {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<PyAny>) -> PyResult<Self> {
+        let as_ratio = || {
+            let denominator = object.getattr("denominator").and_then(|below| natural(&below)).ok()?;
+            let numerator = object.getattr("numerator").and_then(|above| above.extract::<Int>()).ok()?;
+            (denominator > BigUint::ZERO).then(|| Fraction::new(numerator.0, denominator))
+        };
+        let inexact = || PyTypeError::new_err(format!("{:?} is not exact; give an int or a Fraction", &*object));
+        object.extract::<Int>().ok().map(|whole| whole.0.into()).or_else(as_ratio).map(Self).ok_or_else(inexact)
+    }
+}
+
+impl<'py> IntoPyObject<'py> for Number {
+    type Target = PyAny;
+    type Output = Object<'py>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Object<'py>> {
+        if self.0.denominator().is_one() {
+            return Int(self.0.into_numerator()).into_pyobject(py);
+        }
+        let denominator = Int(self.0.denominator().clone().into());
+        py.import("fractions")?.call_method1("Fraction", (Int(self.0.into_numerator()), denominator))
+    }
+}
+
+fn weight(object: &Bound<PyAny>) -> PyResult<Weight> {
+    Ok(if let Some(text) = text(object)? { text.parse()? } else { object.extract::<Number>()?.0.into() })
+}
+
 /// An [`Int`] that is not negative.
 pub(super) struct Natural(pub BigUint);
 
@@ -103,7 +144,7 @@ fn text(object: &Bound<PyAny>) -> PyResult<Option<String>> {
 
 type Object<'py> = Bound<'py, PyAny>;
 
-/// The model, width, height, k, modulus, boundary and holes.
+/// The model, width, height, k, modulus, boundary, holes and weights.
 #[derive(FromPyObject)]
 pub(super) struct ProblemFields<'py>(
     String,
@@ -113,17 +154,19 @@ pub(super) struct ProblemFields<'py>(
     Option<Object<'py>>,
     String,
     Vec<Vec<Object<'py>>>,
+    Vec<Object<'py>>,
 );
 
 impl ProblemFields<'_> {
     pub fn problem(&self) -> PyResult<Problem> {
-        let Self(model, width, height, k, modulus, boundary, holes) = self;
+        let Self(model, width, height, k, modulus, boundary, holes, weights) = self;
         let mut problem = Problem::of(model.parse()?, natural(width)?, natural(height)?).boundary(boundary.parse()?);
         if let Some(k) = k {
             problem =
                 problem.pieces(if let Some(name) = text(k)? { name.parse()? } else { Pieces::Exactly(natural(k)?) });
         }
         problem.modulus = modulus.as_ref().map(natural).transpose()?;
+        problem.weights = weights.iter().map(weight).collect::<PyResult<_>>()?;
         holes.iter().try_fold(problem, |problem, hole| match &hole[..] {
             [column, row] => Ok(problem.hole(natural(column)?, natural(row)?)),
             _ => Err(PyValueError::new_err("a hole is a pair: (column, row)")),

@@ -8,9 +8,11 @@ mod parts;
 pub(crate) mod resume;
 #[cfg(feature = "python")]
 mod spread;
+mod watch;
 
 pub(crate) use count::Outcome;
 pub use count::{Count, Sum};
+pub use watch::Watch;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -251,6 +253,21 @@ mod tests {
             let text = solver.count(&problem).unwrap_err().to_string();
             assert!(text.contains("What would help") && !text.contains(" -"), "{text}");
             assert!(solver.for_the_command().count(&problem).unwrap_err().to_string().contains(" -"));
+        }
+    }
+
+    #[test]
+    fn the_estimates_of_a_refusal_are_read_back() {
+        let planner = Solver::new().max_memory(0).planner;
+        for exponent in (-4..40).chain([280]) {
+            let cost = Cost { seconds: 3.0 * 10f64.powi(exponent), bytes: 7.0 * 10f64.powi(exponent + 5) };
+            let refusal = planner.admit("it", cost, "less; or none").unwrap_err();
+            let ratios = [
+                refusal.estimated_seconds().unwrap() / planner.seconds_here(cost),
+                refusal.estimated_bytes().unwrap() / (cost.bytes + crate::machine::memory::BASELINE),
+            ];
+            assert!(ratios.iter().all(|ratio| (0.9..1.1).contains(ratio)), "{refusal}");
+            assert!(refusal.exceeds_memory() && refusal.advice().starts_with(&["less", "or none"]));
         }
     }
 

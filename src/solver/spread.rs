@@ -4,6 +4,8 @@ use super::Solver;
 use super::division::Division;
 use super::parts::Parts;
 use super::resume::admit_combining;
+use crate::arith::Fraction;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::machine::memory;
 use crate::machine::threads;
@@ -41,14 +43,16 @@ impl Solver {
         Planner { max_bytes: self.planner.max_bytes.or(Some(share)), ..settled.clone() }
     }
 
-    pub(crate) fn combine_parts(&self, problem: &Problem, split: &str, results: Vec<Tally>) -> Result<Tally> {
+    pub(crate) fn combine_parts(&self, problem: &Problem, split: &str, results: Vec<Tally>) -> Result<Vec<Fraction>> {
         let parts = recorded(problem, split)?;
         if results.len() != parts.count() {
             return Err(mismatch());
         }
         let combining = parts.combining(&self.planner);
-        admit_combining(&self.planner, &Question::new(problem)?, combining)?;
-        self.within(combining, |context| context.exempt(|context| parts.combine(results, &self.planner, context)))
+        let question = Question::new(problem)?;
+        admit_combining(&self.planner, &question, combining)?;
+        let combine = |context: Context| context.exempt(|context| parts.combine(results, &self.planner, context));
+        Ok(question.sums(self.within(combining, combine)?))
     }
 }
 

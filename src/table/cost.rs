@@ -62,6 +62,23 @@ impl Table {
         admitted
     }
 
+    /// A planner for the memory that is left once all lines are held, unless those are too many.
+    pub(super) fn beside_its_lines(&self, planner: &Planner) -> Result<Planner> {
+        /// Apart from its digits. It leaves room for a growing list, and for a copy as Python's objects.
+        const LINE_BYTES: f64 = 600.0;
+        let mut held = Cost::default();
+        for (board, boards) in self.samples() {
+            let question = self.question(&board)?;
+            let digits = question.task.answer_length() * question.answer_bits() / 4.0;
+            let digits = if question.shortcut().is_some_and(|known| known.is_zero()) { 0.0 } else { digits };
+            let powers = question.digit_bits().map_or(1.0, |_| question.task.most_counted_pieces() + 1.0);
+            held.bytes += boards * (digits + self.lines(&question.task) * powers * LINE_BYTES);
+        }
+        let planner = planner.settled();
+        planner.admit("holding the whole table", held, self.advice(&planner))?;
+        Ok(Planner { max_bytes: planner.max_bytes.map(|bytes| bytes - held.bytes), ..planner })
+    }
+
     fn advice(&self, planner: &Planner) -> &'static str {
         if self.template.modulus.is_some() {
             return "a shorter range";
@@ -121,11 +138,18 @@ impl Table {
         Ok(sum.cost.then(Cost { seconds: shared, bytes: 0.0 }))
     }
 
+    fn ks_on(&self, task: &Task) -> Option<Span> {
+        self.ks.as_ref()?.span(&task.most_pieces())
+    }
+
+    /// A range of pieces has a line even for those that do not fit.
+    fn lines(&self, task: &Task) -> f64 {
+        self.ks_on(task).as_ref().map_or(task.answer_length(), Span::size)
+    }
+
     /// The time of a board's lines, apart from the digits of its counts.
     pub(super) fn writing_seconds(&self, task: &Task) -> f64 {
-        // A range of pieces has a line even for those that do not fit.
-        let ks = self.ks.as_ref().and_then(|ks| ks.span(&task.most_pieces()));
-        let lines = ks.as_ref().map_or(task.answer_length(), Span::size);
+        let (lines, ks) = (self.lines(task), self.ks_on(task));
         let last_k = ks.as_ref().map(|ks| &ks.last);
         let labels = [&task.width.length, &task.height.length].into_iter().chain(last_k).chain(&task.modulus);
         let long_labels = labels.map(BigUint::bits).filter(|&bits| bits > u64::from(u128::BITS));

@@ -5,11 +5,13 @@ mod column;
 mod cost;
 mod family;
 mod ks;
+mod rows;
 mod span;
 
 pub(crate) use boards::{Board, Boards};
 pub(crate) use family::{Family, Quadratic};
 pub(crate) use ks::{End, NearMax, PieceRange};
+pub use rows::{Ranges, Row, Steps};
 pub(crate) use span::Span;
 
 use num_bigint::{BigInt, BigUint};

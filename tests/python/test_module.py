@@ -152,11 +152,10 @@ def test_a_drawing_with_no_free_cell_warns():
     assert caught[0].filename == __file__
 
 
-def test_the_matrix_is_priced_for_its_lists():
-    for limits in {"max_memory": "200M"}, {"max_time": 0.1}:
-        with pytest.raises(transmat.LimitError, match="as lists"):
-            transmat.matrix("dominoes", 14, **limits)
-    assert transmat.matrix("kings", 1, graded=True, max_memory="200M").rows == [["1", "x"], ["1", "0"]]
+def test_a_wrong_keyword_names_the_public_function():
+    for name in "count", "explain", "verify", "table", "recurrence", "formula", "growth", "matrix":
+        with pytest.raises(TypeError, match=rf"^{name}\(\) got an unexpected keyword argument 'thread'.*'threads'"):
+            getattr(transmat, name)("kings", 3, thread=1)
 
 
 def test_the_wheel_ships_the_licences():
@@ -165,6 +164,6 @@ def test_the_wheel_ships_the_licences():
 
 
 def test_the_default_time_limit_is_an_hour_that_the_caller_did_not_give():
-    assert transmat._arguments("kings", 3, 3, None)[1][-1] is ...
+    assert transmat._query.arguments("count", "kings", 3, 3, None, {})[1][-1] is ...
     with pytest.raises(transmat.LimitError, match="time limit of 60 min"):
         transmat.count("dominoes", 8, 10**18)

@@ -131,7 +131,11 @@ impl Route {
         let first_row = |holes: &[usize]| {
             let (Some(first), Some(last)) = (holes.first(), holes.last()) else { return whole_row };
             let after = self.width - 1 - last;
-            let ends_fit = if self.is_ring { (first + after) % 2 == 0 } else { first % 2 == 0 && after % 2 == 0 };
+            let ends_fit = if self.is_ring {
+                (first + after).is_multiple_of(2)
+            } else {
+                first % 2 == 0 && after.is_multiple_of(2)
+            };
             u64::from(ends_fit && holes.windows(2).all(|pair| (pair[1] - pair[0]) % 2 == 1))
         };
         self.stages.iter().fold(ring.number(1), |all, stage| {

@@ -20,35 +20,34 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import TYPE_CHECKING, Literal, SupportsIndex, overload
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, overload
 
-from . import _board, _spread
+from . import _query, _spread
 from ._core import VERSION, DisagreementError, LimitError, Query
-from ._results import Formula, Growth, Matrix, Plan, Recurrence, Verdict, Verification
+from ._matrix import Matrix
+from ._results import Formula, Growth, Plan, Recurrence, Row, Verdict, Verification
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+    from fractions import Fraction
     from os import PathLike
-    from types import EllipsisType
 
     from typing_extensions import TypedDict, Unpack
 
-    from ._core import Options, ProblemFields
+    from ._core import Numbers, Range
+    from ._query import BoardSetting, Limits, Number, Setting, Weights
 
-    class _Limits(TypedDict, total=False):
-        threads: SupportsIndex | None
-        max_memory: SupportsIndex | str | None
-        max_time: float | str | None
-
-    class _Board(_Limits, total=False):
+    class _Unweighted(Limits, TypedDict, total=False):
         mod: SupportsIndex | None
         boundary: str
         holes: Iterable[Iterable[SupportsIndex]]
         board: str | Iterable[Iterable[object]] | None
         free: str | None
         method: str
+        work_dir: str | PathLike[str] | None
+        executor: Executor | None
 
-    class _Count(_Board, total=False):
+    class _Count(BoardSetting, total=False):
         work_dir: str | PathLike[str] | None
         executor: Executor | None
 
@@ -62,6 +61,7 @@ __all__ = [
     "Matrix",
     "Plan",
     "Recurrence",
+    "Row",
     "Verdict",
     "Verification",
     "check_recurrence",
@@ -71,56 +71,13 @@ __all__ = [
     "growth",
     "matrix",
     "recurrence",
+    "table",
     "verify",
 ]
 
 
-def _arguments(
-    model: str,
-    width: SupportsIndex | None,
-    height: SupportsIndex | None,
-    k: SupportsIndex | str | None,
-    *,
-    mod: SupportsIndex | None = None,
-    boundary: str = "open",
-    holes: Iterable[Iterable[SupportsIndex]] = (),
-    board: str | Iterable[Iterable[object]] | None = None,
-    free: str | None = None,
-    method: str = "auto",
-    threads: SupportsIndex | None = None,
-    max_memory: SupportsIndex | str | None = None,
-    # Only a limit that the caller gave has a backstop, so the default must differ from every value.
-    max_time: float | str | EllipsisType | None = ...,
-) -> tuple[ProblemFields, Options]:
-    if board is not None:
-        if width is not None or height is not None:
-            raise ValueError("give a size or a board, not both")
-        width, height, drawn = _board.read(board, free)
-        holes = [*drawn, *holes]
-    elif width is None:
-        raise TypeError("give a width or a board")
-    elif free is not None:
-        raise ValueError("free names the characters of a drawing, so it needs a board")
-    problem = (model, width, width if height is None else height, k, mod, boundary, [list(hole) for hole in holes])
-    return problem, (method, threads, max_memory, max_time)
-
-
-def _strip(
-    model: str,
-    width: SupportsIndex,
-    k: SupportsIndex | str | None,
-    boundary: str,
-    limits: _Limits,
-    holes: Iterable[Iterable[SupportsIndex]] = (),
-) -> Query:
-    unknown = limits.keys() - {"threads", "max_memory", "max_time"}
-    if unknown:
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    return Query(*_arguments(model, width, 0, k, boundary=boundary, holes=holes, **limits))
-
-
-def _shaped(counts: list[int], k: SupportsIndex | str | None) -> int | list[int]:
-    return counts if isinstance(k, str) and k.lower() == "each" else counts[0]
+def _shaped(values: Numbers, query: Query) -> Number | Numbers:
+    return values if query.has_several() else values[0]
 
 
 @overload
@@ -130,7 +87,7 @@ def count(
     height: SupportsIndex | None = None,
     *,
     k: Literal["each"],
-    **options: Unpack[_Count],
+    **options: Unpack[_Unweighted],
 ) -> list[int]: ...
 @overload
 def count(
@@ -139,8 +96,17 @@ def count(
     height: SupportsIndex | None = None,
     *,
     k: SupportsIndex | Literal["any", "max"] | None = None,
-    **options: Unpack[_Count],
+    **options: Unpack[_Unweighted],
 ) -> int: ...
+@overload
+def count(
+    model: str,
+    width: SupportsIndex | None = None,
+    height: SupportsIndex | None = None,
+    *,
+    k: SupportsIndex | str | None = None,
+    **options: Unpack[_Count],
+) -> Any: ...
 def count(
     model: str,
     width: SupportsIndex | None = None,
@@ -149,12 +115,14 @@ def count(
     k: SupportsIndex | str | None = None,
     work_dir: str | PathLike[str] | None = None,
     executor: Executor | None = None,
-    **options: Unpack[_Board],
-) -> int | list[int]:
+    **options: Unpack[BoardSetting],
+) -> Any:
     """The number of arrangements on a board of `width` columns and `height` rows, or on a square.
 
-    k: that many pieces; "each", for a list indexed by their number; "max", the most that fit; or
-        "any". Pieces that attack default to "any", and tiles to full tilings.
+    k: that many pieces; "each", for a list indexed by their number; "max", the most that fit; "max-1"
+        and so on, for that many fewer; or "any". Pieces that attack default to "any", and tiles to full tilings.
+    weight: sum the products of the pieces' weights: an int, a `Fraction`, text such as "0.25", or one of
+        those for each term. The sum is an int or a `Fraction`. With "x" it is a list, indexed by the power of x.
     mod: give the count modulo this, prime or not.
     boundary: "open", "cylinder" or "torus".
     holes: cells that stay empty, as (column, row), counted from 1.
@@ -172,19 +140,52 @@ def count(
     109736853
     >>> count("kings", 3, k="each")
     [1, 9, 16, 8, 1]
+    >>> count("dominoes", 2, 3, weight=("x", 1))
+    [0, 2, 0, 1]
     """
-    arguments = _arguments(model, width, height, k, **options)
+    arguments = _query.arguments("count", model, width, height, k, options)
+    query = Query(*arguments)
     if executor is not None:
         if work_dir is not None:
             raise ValueError("give work_dir or executor, not both")
-        return _shaped(_spread.count(*arguments, executor), k)
-    if work_dir is None:
-        return _shaped(Query(*arguments).count(), k)
-    query = Query(*arguments).stored_in(work_dir)
-    counts = query.count()
+        return _shaped(_spread.count(*arguments, executor), query)
+    if work_dir is not None:
+        query = query.stored_in(work_dir)
+    values = query.count()
     for note in query.notes():
         logging.getLogger(__name__).info(note)
-    return _shaped(counts, k)
+    return _shaped(values, query)
+
+
+def _range(numbers: range | SupportsIndex) -> Range:
+    if not isinstance(numbers, range):
+        return numbers, numbers, 1
+    if not numbers or numbers.step < 0:
+        raise ValueError(f"{numbers} is empty or runs backwards")
+    return numbers[0], numbers[-1], numbers.step
+
+
+def table(
+    model: str,
+    width: range | SupportsIndex,
+    height: range | SupportsIndex | None = None,
+    *,
+    k: range | SupportsIndex | str | None = None,
+    **options: Unpack[Setting],
+) -> list[Row]:
+    """The counts for ranges of widths, heights and numbers of pieces, or for squares. The width varies slowest.
+
+    It takes `count`'s options, and is much faster than a loop: the heights of one width share a pass.
+
+    >>> [row.value for row in table("dominoes", 4, range(1, 7))]
+    [1, 5, 11, 36, 95, 281]
+    >>> table("kings", range(3, 5), k="max")[1]
+    Row(width=4, height=4, pieces=4, power=None, value=79)
+    """
+    _query.check_keywords("table", options, _query.SETTING)
+    ks, one_k = (_range(k), None) if isinstance(k, range) else (None, k)
+    query = Query(*_query.arguments("table", model, 0, 0, one_k, options))
+    return list(map(Row._make, query.table(_range(width), None if height is None else _range(height), ks)))
 
 
 def explain(
@@ -193,14 +194,14 @@ def explain(
     height: SupportsIndex | None = None,
     *,
     k: SupportsIndex | str | None = None,
-    **options: Unpack[_Board],
+    **options: Unpack[BoardSetting],
 ) -> Plan:
     """How `count` would go about it, with the same arguments. It computes nothing.
 
     >>> explain("dominoes", 1000).method
     'determinant'
     """
-    return Plan(*Query(*_arguments(model, width, height, k, **options)).explain())
+    return Plan(*Query(*_query.arguments("explain", model, width, height, k, options)).explain())
 
 
 def verify(
@@ -209,7 +210,7 @@ def verify(
     height: SupportsIndex | None = None,
     *,
     k: SupportsIndex | str | None = None,
-    **options: Unpack[_Board],
+    **options: Unpack[BoardSetting],
 ) -> Verification:
     """Compares the methods with direct profile DP, or with each other past its reach.
 
@@ -218,8 +219,9 @@ def verify(
     >>> verify("kings", 5, 6, k=4).agrees
     True
     """
-    agrees, counts, methods, text = Query(*_arguments(model, width, height, k, **options)).verify()
-    return Verification(agrees, _shaped(counts, k), methods, text)
+    query = Query(*_query.arguments("verify", model, width, height, k, options))
+    agrees, values, methods, text = query.verify()
+    return Verification(agrees, _shaped(values, query), methods, text)
 
 
 def recurrence(
@@ -230,7 +232,8 @@ def recurrence(
     step: SupportsIndex = 1,
     boundary: str = "open",
     holes: Iterable[Iterable[SupportsIndex]] = (),
-    **limits: Unpack[_Limits],
+    weight: Weights = None,
+    **limits: Unpack[Limits],
 ) -> Recurrence:
     """The shortest linear recurrence of the counts at heights 0, step, 2*step, ..., proven.
 
@@ -243,26 +246,29 @@ def recurrence(
     >>> recurrence("kings", 1, holes=[(1, 2)]).initial
     [1, 2, 2]
     """
-    return Recurrence(*_strip(model, width, k, boundary, limits, holes).recurrence(step))
+    query = _query.strip("recurrence", model, width, k, limits, boundary=boundary, holes=holes, weight=weight)
+    return Recurrence(*query.recurrence(step))
 
 
 def check_recurrence(
     model: str,
     width: SupportsIndex,
-    coefficients: Iterable[SupportsIndex],
+    coefficients: Iterable[SupportsIndex | Fraction],
     *,
     k: SupportsIndex | str | None = None,
     step: SupportsIndex = 1,
     boundary: str = "open",
     holes: Iterable[Iterable[SupportsIndex]] = (),
-    **limits: Unpack[_Limits],
+    weight: Weights = None,
+    **limits: Unpack[Limits],
 ) -> Verdict:
     """Proves that a(h) = c1*a(h-1) + c2*a(h-2) + ... holds from some index on, or refutes that.
 
     >>> check_recurrence("kings", 3, [4, -6, 4, -1], k=3)
     Verdict(holds=True, index=6)
     """
-    return Verdict(*_strip(model, width, k, boundary, limits, holes).check_recurrence(step, list(coefficients)))
+    query = _query.strip("check_recurrence", model, width, k, limits, boundary=boundary, holes=holes, weight=weight)
+    return Verdict(*query.check_recurrence(step, list(coefficients)))
 
 
 def formula(
@@ -272,14 +278,14 @@ def formula(
     rectangle: bool = False,
     width: SupportsIndex | None = None,
     boundary: str = "open",
-    **limits: Unpack[_Limits],
+    **limits: Unpack[Limits],
 ) -> Formula:
     """The closed polynomial for k pieces: in n for a square, in w and h for a rectangle, or in h for a width.
 
     >>> formula("kings", 2)
     Formula(expression='(n**4 - 9*n**2 + 12*n - 4)/2', valid_from=1)
     """
-    return Formula(*_strip(model, 0, k, boundary, limits).formula(rectangle, width))
+    return Formula(*_query.strip("formula", model, 0, k, limits, boundary=boundary).formula(rectangle, width))
 
 
 def growth(
@@ -289,7 +295,7 @@ def growth(
     digits: SupportsIndex = 12,
     k: str | None = None,
     boundary: str = "open",
-    **limits: Unpack[_Limits],
+    **limits: Unpack[Limits],
 ) -> Growth:
     """The growth per row and the entropy per site, cut off after `digits` significant digits.
 
@@ -298,7 +304,7 @@ def growth(
     >>> growth("kings", 6).growth
     Decimal('6.69299936587')
     """
-    return Growth(*map(Decimal, _strip(model, width, k, boundary, limits).growth(digits)))
+    return Growth(*map(Decimal, _query.strip("growth", model, width, k, limits, boundary=boundary).growth(digits)))
 
 
 def matrix(
@@ -308,14 +314,18 @@ def matrix(
     graded: bool = False,
     k: str | None = None,
     boundary: str = "open",
-    **limits: Unpack[_Limits],
+    weight: Weights = None,
+    **limits: Unpack[Limits],
 ) -> Matrix:
     """The row-to-row transfer matrix M.
 
     The count for h rows is (M^h)[0,0] for tiles, and the sum of row 0 of M^h for pieces that attack.
-    If `graded`, each entry is a polynomial, as text, with an x for each piece placed.
+    If `graded`, each entry is a polynomial, as text, with an x for each piece placed. So it is if a weight is "x".
+    It is held sparse, and has `to_numpy` and `to_scipy`.
 
     >>> matrix("kings", 2).rows
     [[1, 1, 1], [1, 0, 0], [1, 0, 0]]
     """
-    return Matrix(*_strip(model, width, k, boundary, limits).matrix(graded))
+    return Matrix._of(
+        *_query.strip_arguments("matrix", model, width, k, limits, boundary=boundary, weight=weight), graded
+    )

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import NamedTuple
+
+from ._query import Number
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Verification:
     """What several methods gave. It is true if all agreed, and prints as a line for each."""
 
     agrees: bool
-    count: int | list[int]
+    count: Number | list[Number]
     methods: list[str]
     text: str = field(repr=False)
 
@@ -39,10 +42,10 @@ class Verification:
 class Recurrence:
     """a(h) = c1*a(h-1) + c2*a(h-2) + ... for h >= valid_from, and its generating function in lowest terms."""
 
-    coefficients: list[int]
-    initial: list[int]
-    numerator: list[int]
-    denominator: list[int]
+    coefficients: list[Number]
+    initial: list[Number]
+    numerator: list[Number]
+    denominator: list[Number]
     generating_function: str = field(repr=False)
 
     @property
@@ -81,12 +84,11 @@ class Growth:
     entropy_per_site: Decimal
 
 
-@dataclass(frozen=True)
-class Matrix:
-    """rows[i][j] counts the ways in which masks[j] can follow masks[i].
+class Row(NamedTuple):
+    """One line of a table. `pieces` is None if their number is left open, and `power` unless a weight is x."""
 
-    Column 1 is bit 0. For a piece that reaches over several rows, each further row takes the next bits.
-    """
-
-    masks: list[int]
-    rows: list[list[int]] | list[list[str]]
+    width: int
+    height: int
+    pieces: int | None
+    power: int | None
+    value: Number

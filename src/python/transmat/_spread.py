@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ._core import Query
 
 if TYPE_CHECKING:
-    from ._core import Options, Part, ProblemFields
+    from ._core import Numbers, Options, Part, ProblemFields
 
 
 # Dask pauses a worker at this share of its memory limit, and kills it soon after.
@@ -38,7 +38,7 @@ def run_part(problem: ProblemFields, options: Options, split: str, index: int) -
     return Query(problem, options).run_part(split, index)
 
 
-def count(problem: ProblemFields, options: Options, executor: Executor) -> list[int]:
+def count(problem: ProblemFields, options: Options, executor: Executor) -> Numbers:
     method, threads, max_memory, max_time = options
     # An executor has a worker for each core, so a part takes one thread unless the caller says otherwise.
     each = (method, 1 if threads is None else threads, max_memory, max_time)

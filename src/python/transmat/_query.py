@@ -1,0 +1,95 @@
+"""From the keywords of a public function to the arguments of the native `Query`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, SupportsIndex, Union
+
+from . import _board
+from ._core import Query
+
+Number = Union[int, Fraction]
+Weight = Union[SupportsIndex, Fraction, str]
+Weights = Union[Weight, Iterable[Weight], None]
+
+if TYPE_CHECKING:
+    from typing_extensions import TypedDict
+
+    from ._core import Options, ProblemFields
+
+    class Limits(TypedDict, total=False):
+        threads: SupportsIndex | None
+        max_memory: SupportsIndex | str | None
+        max_time: float | str | None
+
+    class Setting(Limits, total=False):
+        mod: SupportsIndex | None
+        boundary: str
+        holes: Iterable[Iterable[SupportsIndex]]
+        weight: Weights
+        method: str
+
+    class BoardSetting(Setting, total=False):
+        board: str | Iterable[Iterable[object]] | None
+        free: str | None
+
+
+# Only a time limit that the caller gave has a backstop, so its default must differ from every value.
+LIMITS: dict[str, Any] = {"threads": None, "max_memory": None, "max_time": ...}
+SETTING = {**LIMITS, "mod": None, "boundary": "open", "holes": (), "weight": None, "method": "auto"}
+BOARD_SETTING = {**SETTING, "board": None, "free": None}
+
+
+def check_keywords(function: str, given: Mapping[str, object], known: Iterable[str]) -> None:
+    for keyword in given.keys() - known:
+        hints = [f"; did you mean {near!r}?" for near in get_close_matches(keyword, list(known), n=1)]
+        raise TypeError(f"{function}() got an unexpected keyword argument {keyword!r}{''.join(hints)}")
+
+
+def _weights(weight: Any) -> list[Weight]:
+    if isinstance(weight, str):
+        return list(weight.split(","))
+    if weight is None:
+        return []
+    return list(weight) if isinstance(weight, Iterable) else [weight]
+
+
+def arguments(
+    function: str,
+    model: str,
+    width: SupportsIndex | None,
+    height: SupportsIndex | None,
+    k: SupportsIndex | str | None,
+    keywords: Mapping[str, object],
+) -> tuple[ProblemFields, Options]:
+    check_keywords(function, keywords, BOARD_SETTING)
+    given: dict[str, Any] = {**BOARD_SETTING, **keywords}
+    holes = [list(hole) for hole in given["holes"]]
+    if given["board"] is not None:
+        if width is not None or height is not None:
+            raise ValueError("give a size or a board, not both")
+        width, height, drawn = _board.read(given["board"], given["free"])
+        holes.extend(map(list, drawn))
+    elif width is None:
+        raise TypeError("give a width or a board")
+    elif given["free"] is not None:
+        raise ValueError("free names the characters of a drawing, so it needs a board")
+    height = width if height is None else height
+    problem = (model, width, height, k, given["mod"], given["boundary"], holes, _weights(given["weight"]))
+    return problem, (given["method"], given["threads"], given["max_memory"], given["max_time"])
+
+
+def strip_arguments(
+    function: str, model: str, width: SupportsIndex, k: SupportsIndex | str | None, limits: Limits, **setting: object
+) -> tuple[ProblemFields, Options]:
+    """For a board of this width and no rows."""
+    check_keywords(function, limits, LIMITS)
+    return arguments(function, model, width, 0, k, {**limits, **setting})
+
+
+def strip(
+    function: str, model: str, width: SupportsIndex, k: SupportsIndex | str | None, limits: Limits, **setting: object
+) -> Query:
+    return Query(*strip_arguments(function, model, width, k, limits, **setting))

@@ -1,0 +1,48 @@
+//! Watching and stopping a solver from another thread.
+
+use std::sync::Arc;
+
+use super::Solver;
+use crate::context::{Monitor, Progress};
+
+/// A handle on the work of the solvers that it [watches](Solver::watched_by).
+///
+/// ```
+/// use transmat::{Error, Problem, Solver, Watch};
+///
+/// let watch = Watch::new();
+/// let solver = Solver::new().watched_by(&watch);
+/// let counting = std::thread::spawn(move || solver.count(&Problem::kings(34, 34)));
+/// while watch.progress().is_none() && !counting.is_finished() {
+///     std::thread::yield_now();
+/// }
+/// watch.cancel();
+/// assert!(matches!(counting.join().unwrap(), Err(Error::Cancelled)));
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Watch(Arc<Monitor>);
+
+impl Watch {
+    /// One that watches nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops the work at its next step, with [`Error::Cancelled`](crate::Error::Cancelled). Finished parts stay in
+    /// their work folder. It is for good, so later work needs a new watch.
+    pub fn cancel(&self) {
+        self.0.cancel();
+    }
+
+    /// How far the running job is, if one is running. A query may have several, one after another.
+    pub fn progress(&self) -> Option<Progress> {
+        self.0.progress()
+    }
+}
+
+impl Solver {
+    /// Lets this watch see and stop the solver's work.
+    pub fn watched_by(self, watch: &Watch) -> Self {
+        Self { monitor: watch.0.clone(), ..self }
+    }
+}

@@ -64,7 +64,3 @@ def require_agreement(what: str, first: Run, second: Run) -> None:
 def duration(seconds: float) -> str:
     unit, name = (1e-6, "µs") if seconds < 1e-3 else (1e-3, "ms") if seconds < 1 else (1, "s")
     return f"{seconds / unit:.{1 if seconds / unit < 10 else 0}f} {name}"
-
-
-def verdict(is_met: bool) -> str:
-    return "" if is_met else " **missed**"

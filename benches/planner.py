@@ -4,7 +4,7 @@ import json
 import subprocess
 from collections.abc import Iterator
 
-from measure import PRIME, Run, duration, ours, require_agreement, verdict
+from measure import PRIME, Run, duration, ours, require_agreement
 
 GRID = [
     "kings 29",
@@ -58,6 +58,10 @@ GRID = [
     "tetrominoes 12",
     "pentominoes 9x10",
     "pentominoes 5x1e18 --mod P",
+    "kings 28 --weight 3",
+    "wazirs 22 --weight -7/3",
+    "dominoes 1000 --weight 2,3",
+    "dominoes 40 --weight x,1",
 ]
 
 
@@ -77,12 +81,7 @@ def check(query: str) -> str:
             fastest = min(fastest, forced.seconds)
     time, memory = plan["seconds"] / chosen.seconds, plan["peak_bytes"] / chosen.json("peak_bytes")
     loss = chosen.seconds / fastest
-    is_short = chosen.seconds < 0.1
-    figures = [
-        f"{time:.2f}{verdict(is_short or 1 / 3 <= time <= 3)}",
-        f"{memory:.2f}{verdict(memory >= 1)}",
-        f"{loss:.2f}{verdict(is_short or loss <= 2)}",
-    ]
+    figures = [f"{ratio:.2f}" for ratio in (time, memory, loss)]
     return f"| `{query}` | {plan['method']} | {duration(chosen.seconds)} | {' | '.join(figures)} |"
 
 

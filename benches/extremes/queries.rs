@@ -45,6 +45,9 @@ const MODULI: &[&str] = &[
     "1e1000",
 ];
 
+const WEIGHTS: &[&str] = &["0", "-1", "3", "-7/3", "1e-9", "1e1000", "x", "2,3", "x,1", "0,-1/2", "1e300,1/3"];
+const IN_N: &[&str] = &["n", "2n+1", "n^2", "3", "8"];
+
 pub struct Query {
     /// The arguments, without the limits.
     pub words: String,
@@ -55,7 +58,8 @@ pub fn generate(seed: u64) -> Query {
     let mut random = Generator(Rng::with_seed(seed));
     let mut input = String::new();
     let words = match random.0.u8(0..20) {
-        0..=7 => format!("count {}{}", random.table(), random.count_options()),
+        0 => format!("count {}", random.family()),
+        1..=7 => format!("count {}{}", random.table(), random.count_options()),
         8..=9 => format!("verify {}", random.table()),
         10 => {
             input = (0..3).map(|_| format!("{} {}\n", random.number(), random.0.u64(..))).collect();
@@ -142,14 +146,25 @@ impl Generator {
     fn pieces(&mut self, k: Draw) -> String {
         match self.0.u8(0..6) {
             0 | 1 => format!(" -k {}", k(self)),
-            2 => format!(" -k {}", self.pick(&["each", "max", "any"])),
+            2 => format!(" -k {}", self.pick(&["each", "max", "max-2", "any"])),
             _ => String::new(),
         }
     }
 
     fn strip(&mut self, width: Draw) -> String {
         let pieces = self.sometimes(2, |random| random.pieces(Self::side));
-        format!("{} {}{pieces}{}", self.model(), width(self), self.boundary())
+        format!("{} {}{pieces}{}{}", self.model(), width(self), self.boundary(), self.weights())
+    }
+
+    fn weights(&mut self) -> String {
+        self.sometimes(4, |random| format!(" --weight {}", random.pick(WEIGHTS)))
+    }
+
+    fn family(&mut self) -> String {
+        let board = format!("{}x{}", self.pick(IN_N), self.pick(IN_N));
+        let (pieces, weights) = (self.pieces(|random| random.pick(IN_N)), self.weights());
+        let hole = self.sometimes(4, |_| " --hole 1,n".into());
+        format!("{} {board} -n 1..{}{pieces}{hole}{weights}", self.model(), self.number())
     }
 
     /// A few holes or many, in the first columns.
@@ -168,7 +183,8 @@ impl Generator {
         let modulus = if self.0.bool() { format!(" --mod {}", self.pick(MODULI)) } else { String::new() };
         let method = self.sometimes(6, |random| format!(" --method {}", random.pick(METHODS)));
         let holes = self.sometimes(5, Self::holes);
-        format!("{} {board}{}{}{modulus}{method}{holes}", self.model(), self.pieces(extent), self.boundary())
+        let (model, pieces) = (self.model(), self.pieces(extent));
+        format!("{model} {board}{pieces}{}{modulus}{method}{holes}{}", self.boundary(), self.weights())
     }
 
     fn table(&mut self) -> String {

@@ -54,6 +54,7 @@ impl Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Wording {
     Library,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command asks for it"))]
     Command,
 }
 

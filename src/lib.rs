@@ -37,6 +37,18 @@
 //! # Ok::<(), transmat::Error>(())
 //! ```
 //!
+//! # Beyond one count
+//!
+//! | for | call |
+//! |---|---|
+//! | Weighted sums | [`Problem::weights`], [`Solver::sum`] |
+//! | Ranges of boards | [`Solver::table`] |
+//! | Recurrences and closed formulas | [`Solver::recurrence`], [`Solver::check_recurrence`], [`Solver::formula`] |
+//! | The matrix itself | [`Solver::matrix`] |
+//! | Drawn boards | [`Drawing`] |
+//! | Progress and cancelling | [`Watch`] |
+//! | What a refusal says | [`Error::advice`] and the methods beside it |
+//!
 //! # Features
 //!
 //! - `cli` (default): the `transmat` command. The library needs none of it.
@@ -45,8 +57,6 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
-// Without a front end, the parts of the core that only front ends call have no caller.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
 mod arith;
@@ -85,6 +95,7 @@ pub use analysis::{Entry, Formula, Matrix, Recurrence, Shape, Verdict};
 pub use arith::Fraction;
 pub use context::Progress;
 pub use description::Description;
+pub use drawing::Drawing;
 pub use error::Error;
 pub use num_bigint::{BigInt, BigUint};
 pub use plan::Plan;

@@ -29,6 +29,7 @@ pub enum Shape {
     Strip(BigUint),
 }
 
+#[cfg(feature = "cli")]
 impl Shape {
     pub(crate) fn new(rectangle: bool, width: Option<BigUint>) -> Result<Self> {
         match (rectangle, width) {
@@ -227,6 +228,7 @@ impl Formula {
     }
 
     /// Where it holds, in words.
+    #[cfg(feature = "cli")]
     pub(crate) fn condition(&self) -> String {
         let variables = match self.shape {
             Shape::Square => "n",

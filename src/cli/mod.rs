@@ -7,6 +7,7 @@ mod console;
 mod drawing;
 mod input;
 mod judges;
+mod mistakes;
 pub(crate) mod notation;
 mod printer;
 mod query;

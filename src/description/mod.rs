@@ -4,6 +4,7 @@ mod names;
 mod parse;
 mod shape;
 
+#[cfg(feature = "cli")]
 pub(crate) use names::NAMES;
 pub(crate) use shape::{MAX_EXTENT, Offset, Shape};
 

@@ -27,6 +27,7 @@ impl Facts for Dominoes {
         "dominoes"
     }
 
+    #[cfg(feature = "cli")]
     fn noun(&self) -> &'static str {
         "domino"
     }

@@ -6,7 +6,7 @@ mod size;
 use std::fmt::{self, Display};
 
 use crate::description::Description;
-use crate::error::Wording;
+use crate::error::{Error, Wording};
 use crate::problem::Problem;
 use cells::Grid;
 
@@ -17,14 +17,22 @@ pub(crate) const MOST_BYTES: usize = 10_000_000;
 const USUAL_FREE: char = '.';
 const USUAL_HOLES: [char; 4] = ['#', 'X', 'x', '*'];
 
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Drawing {
-    pub width: usize,
-    pub height: usize,
+/// A board that is drawn as text.
+///
+/// ```
+/// use transmat::{Drawing, Solver};
+///
+/// let ring = Drawing::parse("...\n.#.\n...", None)?;
+/// assert_eq!(Solver::new().count(&ring.problem("dominoes".parse()?))?.to_string(), "2");
+/// # Ok::<(), transmat::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Drawing {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
     /// Column and row, from 1.
-    pub holes: Vec<(usize, usize)>,
-    /// What the user should hear about how the text was read.
-    pub notes: Vec<String>,
+    pub(crate) holes: Vec<(usize, usize)>,
+    pub(crate) notes: Vec<String>,
 }
 
 /// Why a text is no drawing.
@@ -99,8 +107,18 @@ impl Legend<'_> {
 }
 
 impl Drawing {
-    /// Without `free`, a dot is a cell, and nothing but the usual marks is a hole.
-    pub fn read(text: &str, free: Option<&str>, wording: Wording) -> Result<Self, Flaw> {
+    /// The characters of `free` are cells, and all else is a hole. Without it a dot is a cell, `#`, `X`, `x` and `*`
+    /// are holes, and anything else is an error.
+    pub fn parse(text: &str, free: Option<&str>) -> Result<Self, Error> {
+        Self::read(text, free, Wording::Library).map_err(|flaw| Error::Invalid(format!("in the board, {flaw}")))
+    }
+
+    /// What the user should hear about how the text was read.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    pub(crate) fn read(text: &str, free: Option<&str>, wording: Wording) -> Result<Self, Flaw> {
         let legend = Legend { named_free: free, wording };
         let option = legend.option();
         if free == Some("") {

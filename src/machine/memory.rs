@@ -34,6 +34,7 @@ fn control_group(system: &mut System) -> Option<CGroupLimits> {
 }
 
 /// The most bytes that the process has held, where the system says.
+#[cfg(feature = "cli")]
 pub(crate) fn peak() -> Option<u64> {
     process_status("VmHWM:")
 }

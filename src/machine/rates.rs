@@ -50,13 +50,16 @@ pub(crate) const DIVISION_LIMB_PRODUCT: f64 = 0.5e-9;
 /// Finding one entry that is not zero.
 pub(crate) const MATRIX_ENTRY: f64 = 2e-7;
 /// Spelling it as a number.
+#[cfg(feature = "cli")]
 pub(crate) const MATRIX_NUMBER: f64 = 1.5e-7;
 /// Spelling it as a polynomial.
+#[cfg(feature = "cli")]
 pub(crate) const MATRIX_POLYNOMIAL: f64 = 6e-7;
 /// One item of a Python list.
 #[cfg(feature = "python")]
 pub(crate) const LIST_ITEM: f64 = 5e-9;
 /// Passing one byte on to a pipe or a file.
+#[cfg(feature = "cli")]
 pub(crate) const OUTPUT_BYTE: f64 = 2e-9;
 
 // Residues, and putting them together.
@@ -125,6 +128,7 @@ pub(crate) const PLAN: f64 = 2e-5;
 /// What each of its holes adds to that.
 pub(crate) const PLANNED_HOLE: f64 = 2e-6;
 /// Choosing the checks of one count, and reporting them.
+#[cfg(feature = "cli")]
 pub(crate) const CHOOSING_CHECKS: f64 = 5e-5;
 /// Writing one short line.
 pub(crate) const LINE: f64 = 7e-7;

@@ -13,6 +13,7 @@ pub(crate) trait Facts: Debug + Send + Sync {
     fn name(&self) -> &'static str;
 
     /// What one piece is called.
+    #[cfg(feature = "cli")]
     fn noun(&self) -> &'static str {
         "piece"
     }

@@ -39,6 +39,7 @@ impl Facts for Kings {
         "kings"
     }
 
+    #[cfg(feature = "cli")]
     fn noun(&self) -> &'static str {
         "king"
     }

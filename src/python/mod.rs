@@ -9,12 +9,11 @@ use std::sync::LazyLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::analysis::{Growth, Shape, Syntax, Verdict};
 use crate::drawing::Drawing;
-use crate::error::{Error, Result, Wording};
+use crate::error::{Error, Result};
 use crate::method::Cache;
 use crate::model::Tally;
 use crate::plan::Question;
@@ -195,8 +194,7 @@ type Board = (usize, usize, Vec<(usize, usize)>, Vec<String>);
 
 #[pyfunction]
 fn read_drawing(text: &str, free: Option<&str>) -> PyResult<Board> {
-    let refuse = |flaw| PyValueError::new_err(format!("in the board, {flaw}"));
-    let Drawing { width, height, holes, notes } = Drawing::read(text, free, Wording::Library).map_err(refuse)?;
+    let Drawing { width, height, holes, notes } = Drawing::parse(text, free)?;
     Ok((width, height, holes, notes))
 }
 

@@ -1,5 +1,7 @@
 //! The public entry: plan, run, and remember what repeats.
 
+#[cfg(feature = "cli")]
+mod command;
 mod count;
 mod division;
 #[cfg(test)]
@@ -18,10 +20,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use num_bigint::BigUint;
-use num_traits::ToPrimitive;
-
-use crate::arith::{Fraction, huge};
 use crate::context::{Backstop, Context, Monitor};
 use crate::error::{Result, Wording};
 use crate::kernel::Isa;
@@ -153,24 +151,10 @@ impl Solver {
         self.planner.explain(&question)
     }
 
-    /// The same solver, with errors that name the command's flags.
-    pub(crate) fn for_the_command(mut self) -> Self {
-        self.planner.wording = Wording::Command;
-        self
-    }
-
     /// A solver for one query of several jobs. They share a backstop, and one reading of the free memory.
     pub(crate) fn for_one_query(&self) -> Self {
         let backstop = self.backstop.clone().or_else(|| self.allowance.map(Backstop::start).map(Arc::new));
         Self { planner: self.planner.settled(), backstop, ..self.clone() }
-    }
-
-    /// Runs what does not count toward this query's backstop, such as waiting for output.
-    pub(crate) fn exempt<T>(&self, work: impl FnOnce() -> T) -> T {
-        match &self.backstop {
-            Some(backstop) => backstop.exempt(work),
-            None => work(),
-        }
     }
 
     pub(crate) fn answer(&self, question: &Question) -> Result<Outcome> {
@@ -195,19 +179,6 @@ impl Solver {
             Some(pool) => pool.install(|| job(context(pool.current_num_threads()))),
             None => job(context(1)),
         })
-    }
-
-    pub(crate) fn spell(&self, value: &Fraction) -> String {
-        value.spelled(|number| self.decimal(number))
-    }
-
-    /// A count's digits, on all threads if it is huge.
-    pub(crate) fn decimal(&self, count: &BigUint) -> String {
-        if let Some(word) = count.to_u128() {
-            return word.to_string();
-        }
-        let seconds = huge::decimal_seconds(count.bits() as f64, self.planner.threads);
-        self.within(Cost { seconds, bytes: 0.0 }, |context| huge::to_decimal(count, context))
     }
 }
 
@@ -252,6 +223,7 @@ mod tests {
         ] {
             let text = solver.count(&problem).unwrap_err().to_string();
             assert!(text.contains("What would help") && !text.contains(" -"), "{text}");
+            #[cfg(feature = "cli")]
             assert!(solver.for_the_command().count(&problem).unwrap_err().to_string().contains(" -"));
         }
     }

@@ -38,6 +38,11 @@ impl Watch {
     pub fn progress(&self) -> Option<Progress> {
         self.0.progress()
     }
+
+    /// What the work has remarked since the last call, such as that a damaged part is computed again.
+    pub fn take_notes(&self) -> Vec<String> {
+        self.0.take_notes()
+    }
 }
 
 impl Solver {

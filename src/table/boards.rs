@@ -25,7 +25,9 @@ pub(crate) enum Boards {
     /// The width varies slowest.
     Grid(Span, Span),
     /// The complete antidiagonals of the grid, each by rising width.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command asks for it"))]
     Antidiagonals(Span, Span),
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command asks for it"))]
     Family(Box<Family>),
 }
 
@@ -41,6 +43,7 @@ impl Boards {
             .map(|(width, height)| Board::new(width.clone(), height.clone()))
     }
 
+    #[cfg(feature = "cli")]
     pub fn count(&self) -> BigUint {
         match self {
             Self::Squares(sides) => sides.count(),

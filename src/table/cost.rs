@@ -45,6 +45,7 @@ impl Table {
     }
 
     /// Refuses a table whose boards are counted one by one, and checked at this cost, past a limit.
+    #[cfg(feature = "cli")]
     pub fn admit_with_checks(&self, planner: &Planner, checking: Extra) -> Result<()> {
         let [smallest, _] = self.boards.corners();
         self.question(&smallest)?;

@@ -9,6 +9,7 @@ use super::Span;
 #[derive(Clone, Debug)]
 pub(crate) enum PieceRange {
     Fixed(Span),
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command asks for it"))]
     NearMax(NearMax),
 }
 
@@ -32,6 +33,7 @@ pub(crate) struct NearMax {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command asks for it"))]
 pub(crate) enum End {
     Number(BigUint),
     BelowMax(BigUint),
@@ -39,6 +41,7 @@ pub(crate) enum End {
 
 impl NearMax {
     /// No number of the range is larger, on a board where no more than `most` pieces fit.
+    #[cfg(feature = "cli")]
     pub fn last_at_most(&self, most: &BigUint) -> BigUint {
         match &self.last {
             End::Number(last) => last.clone(),

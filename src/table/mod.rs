@@ -4,15 +4,22 @@ mod boards;
 mod column;
 mod cost;
 mod family;
+#[cfg(feature = "cli")]
+mod family_checks;
 mod ks;
 mod rows;
 mod span;
 
 pub(crate) use boards::{Board, Boards};
-pub(crate) use family::{Family, Quadratic};
-pub(crate) use ks::{End, NearMax, PieceRange};
+pub(crate) use family::Family;
+pub(crate) use ks::PieceRange;
 pub use rows::{Ranges, Row, Steps};
 pub(crate) use span::Span;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    family::Quadratic,
+    ks::{End, NearMax},
+};
 
 use num_bigint::{BigInt, BigUint};
 
@@ -44,6 +51,7 @@ pub(crate) struct Line<'a> {
     pub value: Fraction,
 }
 
+#[cfg(feature = "cli")]
 impl<'a> Line<'a> {
     /// A line that only names its board.
     pub fn blank(board: &'a Board) -> Self {

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::{Boards, Line, PieceRange, Span, Table};
 use crate::arith::Fraction;
 use crate::error::{Error, Result};
-use crate::problem::{Pieces, Problem};
+use crate::problem::{Method, Pieces, Problem};
 use crate::solver::Solver;
 
 /// Evenly spaced numbers. One number converts to it, and so does a range such as `1..=9`.
@@ -93,6 +93,8 @@ pub struct Row {
     pub power: Option<BigUint>,
     /// The count or weighted sum.
     pub value: Fraction,
+    /// The method that found it, or `None` if it needed no work.
+    pub method: Option<Method>,
 }
 
 impl Solver {
@@ -110,8 +112,8 @@ impl Solver {
         let (table, mut solver) = (ranges.table(problem)?, self.clone());
         solver.planner = table.beside_its_lines(&self.planner)?;
         let mut rows = Vec::new();
-        table.run(&solver, &mut |Line { board, pieces, power, value, .. }| {
-            rows.push(Row { width: board.width.clone(), height: board.height.clone(), pieces, power, value });
+        table.run(&solver, &mut |Line { board, pieces, power, value, method }| {
+            rows.push(Row { width: board.width.clone(), height: board.height.clone(), pieces, power, value, method });
             Ok(())
         })?;
         Ok(rows)

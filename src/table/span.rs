@@ -35,6 +35,7 @@ impl Span {
         &self.first + &self.step * index.into()
     }
 
+    #[cfg(feature = "cli")]
     pub fn position(&self, number: &BigUint) -> Option<BigUint> {
         let offset = (self.first <= *number && *number <= self.last).then(|| number - &self.first)?;
         (&offset % &self.step).is_zero().then(|| offset / &self.step)

@@ -1,7 +1,9 @@
-//! Comparing results: methods with each other, with published values, and with a user's numbers.
+//! Comparing results: methods with each other, and with published values.
 
-pub(crate) mod mistakes;
+#[cfg(feature = "cli")]
+mod confirm;
 mod policy;
+#[cfg(feature = "cli")]
 pub(crate) mod suite;
 
 pub(crate) use policy::Effort;
@@ -12,12 +14,9 @@ use std::time::Instant;
 
 use crate::arith::primes::SPARE;
 use crate::error::Result;
-use crate::machine::rates;
-use crate::method::Cost;
 use crate::plan::{Question, units};
 use crate::problem::{Method, Problem, method_name};
 use crate::solver::{Count, Outcome, Solver, Sum};
-use crate::table::Table;
 use policy::{Panel, Witness};
 
 /// What several ways of counting one problem gave. It prints as a line for each.
@@ -130,27 +129,6 @@ impl Solver {
             checks.push(check);
         }
         Ok(Verification { checks, skipped: panel.skipped, count: OnceLock::new() })
-    }
-
-    /// Checks a finished count by the most independent way that is not much slower, if there is one.
-    pub(crate) fn confirm(&self, question: &Question, count: &Outcome) -> Result<Option<Check>> {
-        let solver = self.for_one_query();
-        let own = solver.planner.best(question).map(|best| best.cost).unwrap_or_default();
-        let panel = Panel::choose(&solver.planner, question, count.method, own, Effort::ONE_CHECK);
-        panel.witnesses.first().map(|witness| solver.hear(witness, count)).transpose()
-    }
-
-    /// Refuses a table that is past a limit, if each of its boards is checked with this effort.
-    pub(crate) fn admit_checked(&self, table: &Table, effort: Effort) -> Result<()> {
-        table.admit_with_checks(&self.planner, &|question, answer| {
-            let choosing = Cost { seconds: rates::CHOOSING_CHECKS, bytes: 0.0 };
-            let panel = Panel::choose(&self.planner, question, answer.method, answer.cost, effort);
-            // A board that cannot be counted has a refusal of its own.
-            if effort.needs_a_check && self.planner.fits(answer.cost) {
-                panel.require_a_witness(&self.planner, question)?;
-            }
-            Ok(choosing.then(panel.cost))
-        })
     }
 
     fn hear(&self, witness: &Witness, expected: &Outcome) -> Result<Check> {

@@ -24,7 +24,6 @@ struct Budget {
 }
 
 impl Budget {
-    const NONE: Self = Self::new(0.0, 0.0);
     /// Whatever is within the limits.
     const ANY: Self = Self::new(f64::INFINITY, 0.0);
 
@@ -46,36 +45,35 @@ pub(crate) struct Effort {
     /// For the fastest check, if the two above admit none.
     last_resort: Budget,
     most_checks: usize,
-    /// Whether it is an error that no check is within the limits.
-    pub(super) needs_a_check: bool,
 }
 
 impl Effort {
+    /// Checking is what was asked for.
+    pub const THOROUGH: Self =
+        Self { direct: Budget::ANY, other: Budget::new(5.0, 3.0), last_resort: Budget::ANY, most_checks: usize::MAX };
+}
+
+#[cfg(feature = "cli")]
+impl Effort {
+    /// Whether it is an error that no check is within the limits.
+    pub(super) fn needs_a_check(self) -> bool {
+        self.last_resort.seconds.is_infinite()
+    }
+
     /// One check, which makes the count not much slower.
     pub const ONE_CHECK: Self = Self {
         direct: Budget::new(2.0, 10.0),
         other: Budget::new(2.0, 10.0),
         last_resort: Budget::new(60.0, 30.0),
         most_checks: 1,
-        needs_a_check: false,
-    };
-
-    /// Checking is what was asked for.
-    pub const THOROUGH: Self = Self {
-        direct: Budget::ANY,
-        other: Budget::new(5.0, 3.0),
-        last_resort: Budget::ANY,
-        most_checks: usize::MAX,
-        needs_a_check: true,
     };
 
     /// For each of thousands of problems.
     pub(super) const INSTANT: Self = Self {
         direct: Budget::new(0.005, 0.0),
         other: Budget::new(0.005, 0.0),
-        last_resort: Budget::NONE,
+        last_resort: Budget::new(0.0, 0.0),
         most_checks: usize::MAX,
-        needs_a_check: false,
     };
 }
 

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use crate::cli::console::Console;
 use crate::cli::input::Lines;
+use crate::cli::mistakes::Claim;
 use crate::cli::query::{Axis, Query};
 use crate::cli::rows::{self, Held, HeldRow, Key};
 use crate::error::{Error, Result};
@@ -16,7 +17,6 @@ use crate::model::Task;
 use crate::solver::Solver;
 use crate::table::{Line, PieceRange, Span};
 use crate::verify::abbreviate;
-use crate::verify::mistakes::Claim;
 
 /// Numbers that are right but for their index are looked for this many rows away.
 const FURTHEST_SHIFT: u64 = 8;

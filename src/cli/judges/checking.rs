@@ -4,11 +4,11 @@ use num_bigint::BigUint;
 
 use super::formats::Judge;
 use crate::cli::input::{Lines, Tokens};
+use crate::cli::mistakes::Claim;
 use crate::cli::notation::quote;
 use crate::error::Result;
 use crate::solver::Solver;
 use crate::verify::abbreviate;
-use crate::verify::mistakes::Claim;
 
 pub(in crate::cli) struct Answers<'a> {
     judge: &'a Judge,

@@ -1,6 +1,6 @@
 //! The fields of a line. Each line shows its own separator, which may be a run of spaces.
 
-use crate::verify::mistakes::Claim;
+use crate::cli::mistakes::Claim;
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 /// The surest first. A colon parts a row's fields too, but in a heading it is punctuation.

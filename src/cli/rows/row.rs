@@ -3,8 +3,8 @@
 use num_bigint::BigInt;
 
 use super::fields;
+use crate::cli::mistakes::Claim;
 use crate::cli::notation::{self, quote};
-use crate::verify::mistakes::Claim;
 
 /// The error is the cause alone. The reader adds the line.
 pub(super) type Parsed<T> = Result<T, String>;

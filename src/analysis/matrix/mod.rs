@@ -1,15 +1,18 @@
 //! The unfolded transfer matrix, a row at a time.
 
+#[cfg(feature = "cli")]
+mod showing;
+
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Pow, Zero};
 
-use super::{Syntax, strip_task};
+use super::strip_task;
 use crate::arith::{Fraction, Integers, huge};
 use crate::error::{Error, Result};
 use crate::machine::rates;
 use crate::method::Cost;
 use crate::method::forecast::plan_within;
-use crate::model::{Direction, Ending, Holes, Move, Symbol, Weights, log2};
+use crate::model::{Direction, Holes, Move, Symbol, Weights, log2};
 use crate::plan::Planner;
 use crate::problem::Problem;
 use crate::solver::Solver;
@@ -22,8 +25,6 @@ use crate::transfer::{Basis, Fold, RowWeights};
 /// attack. Its rows are found as they are asked for.
 pub struct Matrix {
     strip: Strip,
-    /// The rows of cells that a cut spans.
-    depth: usize,
     states: Diagram,
     basis: Basis,
     masks: Vec<BigUint>,
@@ -59,10 +60,6 @@ impl Entry {
     pub fn coefficients(&self) -> Vec<Fraction> {
         self.numerators.iter().map(|numerator| Fraction::new(numerator.clone(), self.denominator.clone())).collect()
     }
-
-    pub(crate) fn polynomial(&self, syntax: Syntax) -> String {
-        syntax.polynomial(&self.coefficients()).replace(' ', "")
-    }
 }
 
 /// One way to fill a row of cells.
@@ -88,6 +85,11 @@ impl Solver {
     }
 }
 
+/// The rows of cells that a cut spans.
+fn depth_of(strip: &Strip) -> usize {
+    strip.automaton.definition.symbols.ilog2().max(1) as usize
+}
+
 impl std::fmt::Debug for Matrix {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Matrix").field("order", &self.order()).finish_non_exhaustive()
@@ -95,8 +97,6 @@ impl std::fmt::Debug for Matrix {
 }
 
 impl Matrix {
-    /// The grid of this many masks is gigabytes of text.
-    pub(crate) const MOST_PRINTED_MASKS: f64 = 16384.0;
     const MOST_SPARSE_MASKS: f64 = 1_048_576.0;
     /// Finding the cuts may pass through more of them than are left. It is not tried past this many.
     const MOST_LISTED_CUTS: f64 = 2_097_152.0;
@@ -141,7 +141,7 @@ impl Matrix {
 
     fn over(states: Diagram, strip: Strip, problem: &Problem) -> Self {
         let basis = Basis::new(&strip, &states, Fold::None);
-        let depth = strip.automaton.definition.symbols.ilog2().max(1) as usize;
+        let depth = depth_of(&strip);
         let mask = |cut: &[Symbol]| {
             let mut mask = BigUint::ZERO;
             for (column, symbol) in cut.iter().enumerate() {
@@ -158,20 +158,7 @@ impl Matrix {
         let weights = (!given.is_empty()).then(|| Weights::new(given, problem.model.rule.terms()));
         let power = |terms: Vec<usize>| terms.iter().filter(|&&term| given[term % given.len()].is_variable).count();
         let powers_by_placing = problem.has_variable().then(|| strip.terms_by_placing().map(power).collect());
-        Self { strip, depth, states, basis, masks, cut_of_row, row_of_cut, weights, powers_by_placing }
-    }
-
-    /// Whether entries are shown as polynomials. It fails if x would have two meanings.
-    pub(crate) fn shows_polynomials(&self, graded: bool) -> Result<bool> {
-        match (graded, self.powers_by_placing.is_some()) {
-            (true, true) => Err(Error::invalid("a graded matrix has an x for each piece, so no weight can be x")),
-            (graded, has_variable) => Ok(graded || has_variable),
-        }
-    }
-
-    /// Whether every entry is sure to be an integer.
-    pub(crate) fn is_whole(&self) -> bool {
-        self.weights.as_ref().is_none_or(|weights| weights.denominator == 1u32.into())
+        Self { strip, states, basis, masks, cut_of_row, row_of_cut, weights, powers_by_placing }
     }
 
     /// No weight of a way has more bits, with its denominator.
@@ -190,24 +177,6 @@ impl Matrix {
         self.strip.way_count(&self.basis.cuts()[self.cut_of_row[row]], &Row::plain(Direction::Down), &self.states)
     }
 
-    /// About the sum of a quantity over the rows, from a sample of them.
-    fn sum_over_rows(&self, quantity: impl Fn(usize) -> f64) -> f64 {
-        const SAMPLES: usize = 128;
-        // An odd stride meets every pattern of the low bits.
-        let stride = (self.order() / SAMPLES) | 1;
-        stride as f64 * (stride / 2..self.order()).step_by(stride).map(quantity).sum::<f64>()
-    }
-
-    /// About how many entries are not zero, or more where one entry has many ways.
-    pub(crate) fn entry_estimate(&self) -> f64 {
-        self.sum_over_rows(|row| self.way_count(row).min(self.order() as f64))
-    }
-
-    /// Of finding all entries, a row at a time.
-    pub(crate) fn cost(&self) -> Cost {
-        self.cost_of_listing(self.sum_over_rows(|row| self.way_count(row) + self.strip.width as f64))
-    }
-
     /// The empty mask has the most ways on, so its row takes the most memory.
     fn cost_of_listing(&self, ways: f64) -> Cost {
         let bytes =
@@ -220,22 +189,6 @@ impl Matrix {
     /// In increasing order. Column 1 is bit 0, and each further row of cells that a piece reaches takes the next bits.
     pub fn masks(&self) -> &[BigUint] {
         &self.masks
-    }
-
-    /// A row's mask as its cells, from column 1, with a slash between rows of cells.
-    pub(crate) fn picture(&self, row: usize) -> String {
-        let cut = &self.basis.cuts()[self.cut_of_row[row]];
-        let cells =
-            |depth: usize| cut.iter().map(|symbol| if symbol >> depth & 1 == 1 { self.mark() } else { '.' }).collect();
-        (0..self.depth).map(cells).collect::<Vec<String>>().join("/")
-    }
-
-    fn mark(&self) -> char {
-        match self.strip.ending() {
-            Ending::Any if self.strip.automaton.cut_is_row => 'K',
-            Ending::Any => 'x',
-            Ending::Empty => '|',
-        }
     }
 
     /// A row without its zeros, by rising column. Past the last row it is empty.
@@ -264,30 +217,5 @@ impl Matrix {
     fn power_of(&self, moves: &[Move]) -> usize {
         let Some(powers) = &self.powers_by_placing else { return Move::pieces_in(moves) };
         moves.iter().filter(|step| step.pieces > 0).map(|step| powers[usize::from(step.placing)]).sum()
-    }
-
-    /// What the masks mean, and how to read a count.
-    pub(crate) fn legend(&self, graded: bool) -> Vec<String> {
-        let (noun, mark) = (self.strip.puzzle.facts.noun(), self.mark());
-        let (meaning, power) = match self.strip.ending() {
-            Ending::Any if self.strip.automaton.cut_is_row => (format!("column that holds a {noun}"), "(M^(h+1))[0,0]"),
-            Ending::Any => ("cell below the row that is attacked".into(), "the sum of row 0 of M^h"),
-            Ending::Empty if self.depth == 1 => {
-                (format!("column that has a {noun} that crosses into the next row"), "(M^h)[0,0]")
-            }
-            Ending::Empty => ("cell below the row that is covered".into(), "(M^h)[0,0]"),
-        };
-        let count = if graded {
-            format!("k pieces on h rows is the coefficient of x^k in {power}")
-        } else {
-            format!("h rows is {power}")
-        };
-        let further_rows = if self.depth > 1 { ", and each further row (/) takes the next bits" } else { "" };
-        let counts = if self.weights.is_some() { "sums the weights of" } else { "counts" };
-        vec![
-            format!("A mask has a bit for each {meaning} ({mark}); column 1 is bit 0{further_rows}."),
-            format!("M[s,t] {counts} the ways in which mask t can follow mask s."),
-            format!("The count for {count}."),
-        ]
     }
 }

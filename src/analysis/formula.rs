@@ -125,7 +125,9 @@ impl Formula {
 
         let solver = &solver.for_one_query();
         let planner = &solver.planner;
-        let series = Series::new(&task, planner.resources(), &planner.cache).map_err(|_| out_of_reach())?;
+        let what = format!("the formula for {k} pieces");
+        let series = Series::new(&task, planner.resources(), &planner.cache)
+            .map_err(|unfit| planner.unplanned(&what, unfit, "a smaller k"))?;
         let (pieces, is_rectangle) = (k as f64 + 1.0, shape == Shape::Rectangle);
         let (terms, bits) = (
             pieces.powi(if is_rectangle { 3 } else { 2 }),
@@ -134,7 +136,7 @@ impl Formula {
         let expanding =
             Cost { seconds: terms * pieces * huge::product_seconds(bits / 2.0), bytes: terms * (bits / 4.0 + 200.0) };
         let cost = series.cost() + expanding;
-        planner.admit(&format!("the formula for {k} pieces"), cost, "a smaller k")?;
+        planner.admit(&what, cost, "a smaller k")?;
         let mut formula = solver.within(cost, |context| {
             let expanding_share = expanding.seconds / cost.seconds;
             let slope = series.bilinear_slope(context.share(1.0 - expanding_share))?;

@@ -34,6 +34,8 @@ fn profiles(task: &Task) -> f64 {
     let open_columns = reach.columns as f64 * if task.width.wrapped { 2.0 } else { 1.0 };
     let bits = row_bits * (1.0 + open_columns.min(width) / width / 2.0) + 0.5;
     let bits = if task.height.wrapped { 2.0 * bits } else { bits };
+    // A piece that stays in its row leaves nothing to the next, and may yet take any of those columns.
+    let bits = bits.max(open_columns.min(width));
     bits.min(size(&task.area())).exp2()
 }
 

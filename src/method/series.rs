@@ -69,15 +69,22 @@ impl Series {
             if side.length > next { vec![threshold, next] } else { vec![side.length.clone()] }
         });
         let mut bases: Vec<(Task, _)> = Vec::new();
-        for (width, height) in anchors[0].iter().flat_map(|w| anchors[1].iter().map(move |h| (w, h))) {
+        // The largest comes first. If it is far past the limits, planning the others would only delay the refusal.
+        for (width, height) in anchors[0].iter().flat_map(|w| anchors[1].iter().map(move |h| (w, h))).rev() {
             let width = Side::new(width.clone(), task.width.wrapped);
             let grade = Grade::Coefficients { low: 0, high: k };
             let base = Task { width, grade, ..task.with_height(height.clone()) }.upright();
             let offer = |method, resources| super::offer(method, &base, resources, cache);
             let best = || resources.best_in_turn([Method::Sweep, Method::Power], offer, |job| job.cost());
-            let job = (!base.width.length.is_zero()).then(best);
-            bases.push((base, job.transpose()?));
+            let job = (!base.width.length.is_zero()).then(best).transpose()?;
+            let cost = job.as_ref().map(|job| job.cost()).unwrap_or_default();
+            let is_hopeless = cost.seconds >= 2.0 * resources.seconds || cost.bytes > resources.bytes;
+            if is_hopeless && !cache.contains(&Key::SeriesBase(base.clone())) {
+                return Err(Unfit::Beyond(cost.times(anchors[0].len().max(anchors[1].len()) as f64)));
+            }
+            bases.push((base, job));
         }
+        bases.reverse();
         let working_bits = match &task.modulus {
             Some(modulus) => modulus.bits() as f64 + shared_bits(k, modulus),
             None => task.exact_bits(),

@@ -74,12 +74,19 @@ pub(crate) struct Product {
 }
 
 impl Product {
+    /// The operations of adding an edge, while the table that numbers its target is in the cache, and after.
+    const EDGE: usize = 4;
+    const UNCACHED_EDGE: usize = 12;
+    const CACHE_BYTES: usize = 4 << 20;
+    /// In that table, and in its list.
+    const NUMBERED_JUNCTION_BYTES: usize = 3 * size_of::<Junction>();
+
     pub fn new(strip: &Strip, row: &Row, old: &Diagram, new: &Diagram, budget: &Budget) -> Result<Self, TooLarge> {
         let automaton = &strip.automaton;
         let start = |link| Junction { first_link: if strip.wrapped { link } else { 0 }, link, old: 0, new: 0 };
         let mut junctions: Vec<_> = automaton.first_links(strip.wrapped).into_iter().map(start).collect();
         let mut layers = Vec::with_capacity(strip.width + 1);
-        let mut edges_held = 0;
+        let mut bytes_held = 0;
         for column in 0..strip.width {
             let (mut layer, mut targets) = (Layer::default(), Numbering::default());
             let square = row.square(column);
@@ -98,10 +105,12 @@ impl Product {
                     }
                 }
                 layer.ends.push(layer.edges.len() as u32);
-                budget.spend(4 * (layer.edges.len() - before + 1))?;
-                budget.hold((edges_held + layer.edges.len()) * size_of::<Edge>())?;
+                let table_bytes = targets.items().len() * Self::NUMBERED_JUNCTION_BYTES;
+                let per_edge = if table_bytes > Self::CACHE_BYTES { Self::UNCACHED_EDGE } else { Self::EDGE };
+                budget.spend(per_edge * (layer.edges.len() - before + 1))?;
+                budget.hold(bytes_held + size_of_val(&layer.edges[..]) + table_bytes)?;
             }
-            edges_held += layer.edges.len();
+            bytes_held += size_of_val(&layer.edges[..]) + size_of_val(&junctions[..]);
             layer.junctions = std::mem::replace(&mut junctions, targets.into_items());
             layers.push(layer);
         }

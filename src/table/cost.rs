@@ -1,5 +1,6 @@
 //! The price of a whole table, from a few boards that stand for the rest.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
@@ -125,8 +126,8 @@ impl Table {
     /// The cost of counting boards one by one.
     pub(super) fn sampled_cost(&self, samples: Vec<Sample>, planner: &Planner, extra: Extra) -> Result<Cost> {
         let mut sum = Sum::new(planner, self.advice(planner));
-        // What the cache saves is paid for once.
-        let mut shared = 0f64;
+        // What the cache saves is paid for once by the boards that share it. Those have the same price for it.
+        let mut times_paid: BTreeMap<u64, f64> = BTreeMap::new();
         for (board, weight) in samples {
             let question = self.question(&board)?;
             let best = planner.best(&question).map_err(|unfit| planner.unfit(&question, unfit))?;
@@ -134,8 +135,9 @@ impl Table {
             let around = planning_seconds(&question.task) + self.writing_seconds(&question.task);
             let board = counting.then(extra(&question, &best)?).then(Cost { seconds: around, bytes: 0.0 });
             sum.add(board.times(weight))?;
-            shared = shared.max(best.job.shared_seconds());
+            times_paid.entry(best.job.shared_seconds().to_bits()).and_modify(|times| *times = 1.0).or_insert(weight);
         }
+        let shared = times_paid.into_iter().map(|(seconds, times)| f64::from_bits(seconds) * times).sum();
         Ok(sum.cost.then(Cost { seconds: shared, bytes: 0.0 }))
     }
 

@@ -49,6 +49,13 @@ fn our_own_output_is_read_back() {
 }
 
 #[test]
+fn a_hole_outside_the_first_board_is_named_before_the_rows_are_placed() {
+    for options in ["-k each", "--weight x"] {
+        feed(&format!("verify kings 0..1x0 --hole 1,1 {options} --against -"), "0 1\n").fails(2, "outside");
+    }
+}
+
+#[test]
 fn bad_families_are_named_before_any_line() {
     for (words, cause) in [
         ("kings n", "-n 1..10"),

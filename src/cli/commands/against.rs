@@ -13,7 +13,6 @@ use crate::cli::mistakes::Claim;
 use crate::cli::query::{Axis, Query};
 use crate::cli::rows::{self, Held, HeldRow, Key};
 use crate::error::{Error, Result};
-use crate::model::Task;
 use crate::solver::Solver;
 use crate::table::{Line, PieceRange, Span};
 use crate::verify::abbreviate;
@@ -27,7 +26,7 @@ pub(super) fn run(path: &Path, query: &Query, as_json: bool, solver: &Solver, co
     let planner = solver.planner.settled();
     rows::read(&mut lines, query, console, &mut |line, row| held.add(line, row, query, &planner))?;
     held.sort();
-    let most = most_lines(query);
+    let most = most_lines(query)?;
     let has_early_position = held.near(Key::of_position(0), most - 1).next().is_some();
     if held.is_empty() || !has_early_position && !held.has_coordinates() {
         return Err(nothing_to_check(&lines, &held, query, most));
@@ -45,12 +44,12 @@ pub(super) fn run(path: &Path, query: &Query, as_json: bool, solver: &Solver, co
 }
 
 /// The query has at least one line, and no more than this.
-fn most_lines(query: &Query) -> u64 {
+fn most_lines(query: &Query) -> Result<u64> {
     let lines_of_a_board = match query.axes.last() {
         Some(Axis::Pieces(Some(ks))) => ks.count(),
         Some(Axis::Pieces(None) | Axis::Power) => {
-            let most_on = |board| Task::new(&query.table.problem(&board)).most_pieces();
-            let most = query.table.boards.corners().map(most_on).into_iter().max().unwrap_or_default();
+            let [first, last] = query.table.boards.corners().map(|board| query.table.question(&board));
+            let most = first?.task.most_pieces().max(last?.task.most_pieces());
             match &query.table.ks {
                 Some(PieceRange::NearMax(range)) => range.last_at_most(&most) + 1u32,
                 _ => most + 1u32,
@@ -58,7 +57,7 @@ fn most_lines(query: &Query) -> u64 {
         }
         _ => BigUint::from(1u32),
     };
-    (query.table.boards.count() * lines_of_a_board).to_u64().unwrap_or(u64::MAX)
+    Ok((query.table.boards.count() * lines_of_a_board).to_u64().unwrap_or(u64::MAX))
 }
 
 #[derive(Default)]

@@ -6,6 +6,7 @@ import timeit
 from collections.abc import Iterator
 
 import numpy
+import showing
 import transmat
 from distributed import Client, LocalCluster
 from measure import PRIME, Run, duration, ours, require_agreement, timed
@@ -139,4 +140,6 @@ def table() -> Iterator[str]:
         yield time_row(f"`{words}`", ours(words).seconds)
     yield from streams()
     yield from scaling()
+    yield from (time_row(*measured) for measured in showing.times())
+    yield from (ratio_row(*measured) for measured in showing.ratios())
     yield from python()

@@ -44,6 +44,7 @@
 //! | Weighted sums | [`Problem::weights`], [`Solver::sum`] |
 //! | Ranges of boards | [`Solver::table`] |
 //! | Recurrences and closed formulas | [`Solver::recurrence`], [`Solver::check_recurrence`], [`Solver::formula`] |
+//! | The arrangements themselves | [`Solver::arrangements`], [`Solver::sample`], [`Solver::probabilities`] |
 //! | The matrix itself | [`Solver::matrix`] |
 //! | Drawn boards | [`Drawing`] |
 //! | Progress and cancelling | [`Watch`] |
@@ -60,6 +61,7 @@
 
 mod analysis;
 mod arith;
+mod arrangements;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -75,6 +77,7 @@ mod memo;
 mod method;
 mod model;
 mod modular;
+mod pictures;
 mod plan;
 mod problem;
 mod profile_dp;
@@ -93,6 +96,7 @@ mod weight;
 
 pub use analysis::{Entry, Formula, Matrix, Recurrence, Shape, Verdict};
 pub use arith::Fraction;
+pub use arrangements::{Arrangement, Arrangements, Probabilities, Probability};
 pub use context::Progress;
 pub use description::Description;
 pub use drawing::Drawing;

@@ -154,6 +154,16 @@ def graphillion_kings(w: int, h: int, k: int) -> object:
     return VertexSetSet.independent_sets(edges).graph_size(k).len()
 
 
+def graphillion_samples(w: int, h: int, k: int, count: int) -> object:
+    """Random sets of exactly k kings from the same ZDD. The result is the kings that were drawn in all."""
+    from graphillion import Universe, VertexSetSet
+
+    edges = attack_edges(w, h, KING)
+    Universe.set_universe(edges, traversal="as-is")
+    samples = VertexSetSet.independent_sets(edges).graph_size(k).rand_iter()
+    return sum(len(next(samples)) for _ in range(count))
+
+
 def graphillion_knights(w: int, h: int) -> object:
     """Any number of knights, in the same way. The board must have no cell that attacks nothing."""
     from graphillion import Universe, VertexSetSet
@@ -197,6 +207,7 @@ JOBS: tuple[Callable[..., object], ...] = (
     flint_kings_recurrence,
     flint_kings_tall,
     graphillion_kings,
+    graphillion_samples,
     graphillion_knights,
     ganak_kings,
     ganak_trominoes,

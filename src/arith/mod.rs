@@ -10,6 +10,7 @@ mod montgomery;
 pub(crate) mod poly;
 pub(crate) mod primes;
 pub(crate) mod quotient;
+pub(crate) mod random;
 pub(crate) mod resultant;
 mod ring;
 mod words;

@@ -5,6 +5,7 @@ mod args;
 mod commands;
 mod console;
 mod drawing;
+mod gallery;
 mod input;
 mod judges;
 mod mistakes;

@@ -124,6 +124,11 @@ pub(super) fn small(text: &str) -> Parsed<usize> {
     Ok(positive(text)?.to_usize().unwrap_or(usize::MAX))
 }
 
+/// How many are wanted, from 0 up. One past a word saturates.
+pub(super) fn amount(text: &str) -> Parsed<u64> {
+    Ok(number(text)?.to_u64().unwrap_or(u64::MAX))
+}
+
 pub(super) fn seed(text: &str) -> Parsed<u64> {
     number(text)?.to_u64().ok_or_else(|| "a seed is below 2^64".into())
 }

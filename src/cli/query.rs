@@ -241,3 +241,13 @@ impl Query {
         }
     }
 }
+
+/// For a command that takes one board, and no range.
+pub(super) fn one_problem(args: &QueryArgs, console: &Console) -> Result<Problem> {
+    let query = Query::new(args, &Layout::default(), console)?;
+    if !query.is_one_problem() || query.table.ks.is_some() {
+        return Err(Error::invalid("this command shows one board with one -k, so it takes no range"));
+    }
+    let [board, _] = query.table.boards.corners();
+    Ok(query.table.problem(&board))
+}

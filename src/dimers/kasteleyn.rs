@@ -27,7 +27,7 @@ pub(crate) struct Kasteleyn {
 }
 
 /// A black cell's neighbours: the index of a white cell, and whether the entry is −1.
-type Neighbours = Vec<(usize, bool)>;
+pub(super) type Neighbours = Vec<(usize, bool)>;
 
 impl Kasteleyn {
     /// The job, if the board is open, has no weights and is within reach.
@@ -46,35 +46,40 @@ impl Kasteleyn {
     fn matrix(&self) -> Option<Vec<Neighbours>> {
         let holes: HashSet<_> =
             self.task.holes.iter().filter_map(|(x, y)| Some((x.to_usize()? - 1, y.to_usize()? - 1))).collect();
-        let mut rows: Vec<Neighbours> = Vec::new();
-        // For each column: the index, within its colour, of the last row's cell, and its sign.
-        let (mut whites, mut above) = (0, vec![None; self.width]);
-        for y in 0..self.height {
-            let (mut left, mut negative) = (None, false);
-            for (x, above) in above.iter_mut().enumerate() {
-                if holes.contains(&(x, y)) {
-                    (left, *above) = (None, None);
-                    continue;
-                }
-                let earlier = [*above, left.map(|index| (index, false))].into_iter().flatten();
-                let index = if (x + y) % 2 == 0 {
-                    rows.push(earlier.collect());
-                    rows.len() - 1
-                } else {
-                    earlier.for_each(|(black, negative): (usize, bool)| rows[black].push((whites, negative)));
-                    whites += 1;
-                    whites - 1
-                };
-                (left, *above) = (Some(index), Some((index, negative)));
-                negative = !negative;
-            }
-            // The excess of one colour must cross into the next row. This also bounds the band.
-            if rows.len().abs_diff(whites) > self.width {
-                return None;
-            }
-        }
-        (rows.len() == whites && rows.iter().all(|row| !row.is_empty())).then_some(rows)
+        signed_matrix(self.width, self.height, &holes)
     }
+}
+
+/// The same for any open board, with its holes counted from 0. The cells of each colour are in reading order.
+pub(super) fn signed_matrix(width: usize, height: usize, holes: &HashSet<(usize, usize)>) -> Option<Vec<Neighbours>> {
+    let mut rows: Vec<Neighbours> = Vec::new();
+    // For each column: the index, within its colour, of the last row's cell, and its sign.
+    let (mut whites, mut above) = (0, vec![None; width]);
+    for y in 0..height {
+        let (mut left, mut negative) = (None, false);
+        for (x, above) in above.iter_mut().enumerate() {
+            if holes.contains(&(x, y)) {
+                (left, *above) = (None, None);
+                continue;
+            }
+            let earlier = [*above, left.map(|index| (index, false))].into_iter().flatten();
+            let index = if (x + y) % 2 == 0 {
+                rows.push(earlier.collect());
+                rows.len() - 1
+            } else {
+                earlier.for_each(|(black, negative): (usize, bool)| rows[black].push((whites, negative)));
+                whites += 1;
+                whites - 1
+            };
+            (left, *above) = (Some(index), Some((index, negative)));
+            negative = !negative;
+        }
+        // The excess of one colour must cross into the next row. This also bounds the band.
+        if rows.len().abs_diff(whites) > width {
+            return None;
+        }
+    }
+    (rows.len() == whites && rows.iter().all(|row| !row.is_empty())).then_some(rows)
 }
 
 /// Gaussian elimination that holds only the rows which reach the current column.

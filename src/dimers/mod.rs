@@ -13,6 +13,7 @@ pub(crate) mod growth;
 mod kasteleyn;
 pub(crate) mod modes;
 mod particles;
+mod region;
 mod terms;
 mod weights;
 
@@ -21,6 +22,7 @@ pub(crate) use by_primes::ByPrimes;
 pub(crate) use facts::{Dominoes, is_tiling};
 pub(crate) use kasteleyn::Kasteleyn;
 pub(crate) use particles::Particles;
+pub(crate) use region::{Domino, Region, Sampler};
 pub(crate) use terms::Terms;
 
 use num_traits::ToPrimitive;

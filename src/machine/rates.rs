@@ -181,6 +181,33 @@ pub(crate) const LANE_SETUP: f64 = 4e-6;
 /// The first use of one byte of fresh memory.
 pub(crate) const FRESH_BYTE: f64 = 2.5e-10;
 
+// Arrangements.
+
+/// Adding one limb to another in a table of ways.
+pub(crate) const LIMB_ADDITION: f64 = 8e-10;
+/// Lining up the terms of two graded entries.
+pub(crate) const GRADED_ENTRY: f64 = 8e-9;
+/// One move of a descent, apart from the entries that it carries.
+pub(crate) const DESCENT_TRANSFER: f64 = 8e-8;
+/// Splitting one limb into the sweep's digits, and joining it again.
+pub(crate) const CONVERTED_LIMB: f64 = 6e-9;
+/// Multiplying two terms, apart from their limbs.
+pub(crate) const PAIRED_TERM: f64 = 8e-9;
+/// One point of the ways through a row from one cut.
+pub(crate) const FAN_POINT: f64 = 1e-7;
+/// Choosing one move of a sample.
+pub(crate) const CHOSEN_MOVE: f64 = 5e-8;
+/// Finding and printing one cell of an arrangement in a list.
+pub(crate) const SHOWN_CELL: f64 = 8e-9;
+/// One cell of a first domino tiling, and of reading the sample off.
+pub(crate) const MATCHED_CELL: f64 = 2e-7;
+/// One round of flips in two tilings, apart from their words.
+pub(crate) const FLIP_ROUND: f64 = 2e-7;
+/// Each word of one colour's squares in that round, with fair coins.
+pub(crate) const FLIPPED_WORD: f64 = 1e-8;
+/// What other coins add to that.
+pub(crate) const BIASED_WORD: f64 = 8e-8;
+
 // The stored matrix.
 
 /// Finding the ways out of one cut, for each column.

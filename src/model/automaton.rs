@@ -150,6 +150,18 @@ impl Automaton {
         &table.moves[table.starts[index] as usize..table.starts[index + 1] as usize]
     }
 
+    /// A cut as its cells, from column 1, with a slash between rows of cells.
+    #[cfg(feature = "cli")]
+    pub fn picture(&self, cut: &[Symbol]) -> String {
+        let mark = match self.definition.ending {
+            Ending::Any if self.cut_is_row => 'K',
+            Ending::Any => 'x',
+            Ending::Empty => '|',
+        };
+        let cells = |depth: u32| cut.iter().map(|symbol| if symbol >> depth & 1 == 1 { mark } else { '.' }).collect();
+        (0..self.definition.symbols.ilog2().max(1)).map(cells).collect::<Vec<String>>().join("/")
+    }
+
     pub fn first_links(&self, wrapped: bool) -> Vec<Link> {
         if wrapped {
             (0..self.definition.links).map(|link| link as Link).collect()

@@ -1,5 +1,6 @@
 //! The native half of the Python module. `transmat/__init__.py` beside it is what users import.
 
+mod arrangements;
 mod convert;
 mod sparse;
 
@@ -209,6 +210,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("LimitError", module.py().get_type::<LimitError>())?;
     module.add("DisagreementError", module.py().get_type::<DisagreementError>())?;
     module.add_class::<Query>()?;
+    arrangements::add_to(module)?;
     module.add_function(wrap_pyfunction!(admit_dense, module)?)?;
     module.add_function(wrap_pyfunction!(read_drawing, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)

@@ -16,6 +16,7 @@ mod layout;
 mod leaps;
 pub(crate) mod planes;
 mod recording;
+mod rows;
 mod step;
 mod terrain;
 #[cfg(test)]
@@ -28,4 +29,5 @@ pub(crate) use course::{Course, Heights};
 pub(crate) use iteration::{PowerIteration, Ratio};
 pub(crate) use lanes::{Entry, Lanes};
 pub(crate) use leaps::{Leaps, PrimePower};
+pub(crate) use rows::{Band, Rows};
 pub(crate) use walk::Walk;

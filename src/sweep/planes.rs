@@ -40,6 +40,15 @@ pub(super) fn digit_bits(most_terms: f64) -> f64 {
     63.0 - (most_terms.max(1.0) * (1.0 + 1e-9)).log2().ceil()
 }
 
+/// The same for all of an itinerary's steps, unless no bit is left.
+pub(super) fn usable_digit_bits(itinerary: &Itinerary) -> Result<u32> {
+    let digit_bits = digit_bits(itinerary.steps.iter().map(|step| step.most_terms).fold(1.0, f64::max));
+    if digit_bits < 1.0 {
+        return Err(Error::Limit("a row has too many ways for exact digits. What would help: a modulus".into()));
+    }
+    Ok(digit_bits as u32)
+}
+
 /// The count for each height of an open course that is not graded, and whose weights suit planes.
 pub(crate) fn counts(course: &Course, walk: Walk, isa: Isa, context: Context) -> Result<Vec<BigUint>> {
     let itinerary = Itinerary::compile(course, walk, u64::LANES, context)?;
@@ -50,17 +59,13 @@ pub(crate) fn counts(course: &Course, walk: Walk, isa: Isa, context: Context) ->
 
 impl<'a> Planes<'a> {
     pub fn new(itinerary: &Itinerary, isa: Isa, context: Context<'a>) -> Result<Self> {
-        let digit_bits = digit_bits(itinerary.steps.iter().map(|step| step.most_terms).fold(1.0, f64::max));
-        if digit_bits < 1.0 {
-            return Err(Error::Limit("a row has too many ways for exact digits. What would help: a modulus".into()));
-        }
         let lines = itinerary.most_lines();
         let context = context.with_threads(useful_threads(lines, context.threads()));
         Ok(Self {
             lines,
             engine: itinerary.engine(isa, context.threads())?,
             ring: Wrapping(itinerary.course.wrapping_table()),
-            digit_bits: digit_bits as u32,
+            digit_bits: usable_digit_bits(itinerary)?,
             isa,
             context,
         })

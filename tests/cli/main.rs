@@ -1,6 +1,7 @@
 //! The real binary, as a user runs it.
 
 mod analysis;
+mod arrangements;
 mod checking;
 mod counting;
 mod drawings;

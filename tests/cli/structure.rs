@@ -4,8 +4,10 @@ use std::fs;
 use std::path::Path;
 
 /// A module imports only those after it.
-const ORDER: [&str; 11] =
-    ["commands", "printer", "rows", "query", "drawing", "args", "judges", "input", "notation", "console", "status"];
+const ORDER: [&str; 12] = [
+    "commands", "gallery", "printer", "rows", "query", "drawing", "args", "judges", "input", "notation", "console",
+    "status",
+];
 
 #[test]
 fn no_imports_run_in_a_circle() {

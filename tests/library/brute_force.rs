@@ -94,7 +94,7 @@ impl Board {
         Some(1 << (fold(y, self.height, wraps_y)? * self.width + fold(x, self.width, wraps_x)?))
     }
 
-    fn places(&self, piece: &Piece) -> Vec<Place> {
+    pub fn places(&self, piece: &Piece) -> Vec<Place> {
         let mut places = Vec::new();
         for (x, y) in (0..self.height as i64).flat_map(|y| (0..self.width as i64).map(move |x| (x, y))) {
             match piece {

@@ -1,10 +1,12 @@
 //! The library through its public interface.
 
+mod arrangements;
 mod brute_force;
 mod dimers;
 mod methods;
 mod pieces;
 mod released;
+mod samples;
 mod structure;
 mod tall_boards;
 mod thresholds;

@@ -26,6 +26,7 @@ pub(in crate::cli) enum Format {
     Sympy,
     Mathematica,
     Mtx,
+    Svg,
 }
 
 impl Format {
@@ -42,6 +43,7 @@ impl Format {
             Self::Sympy => "sympy",
             Self::Mathematica => "mathematica",
             Self::Mtx => "mtx",
+            Self::Svg => "svg",
         }
     }
 

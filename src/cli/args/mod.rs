@@ -6,6 +6,7 @@ mod counting;
 mod effort;
 mod judge;
 mod query;
+mod showing;
 
 use clap::{Parser, Subcommand};
 
@@ -16,6 +17,7 @@ pub(super) use counting::{BatchArgs, CountArgs, VerifyArgs};
 pub(super) use effort::Effort;
 pub(super) use judge::JudgeArgs;
 pub(super) use query::{Layout, QueryArgs};
+pub(super) use showing::{ListArgs, ProbabilitiesArgs, SampleArgs};
 
 /// Exact counts of domino tilings, non-attacking kings and other pieces, by transfer matrix
 #[derive(Debug, Parser)]
@@ -42,6 +44,9 @@ pub(super) struct Cli {
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
     Count(CountArgs),
+    List(ListArgs),
+    Sample(SampleArgs),
+    Probabilities(ProbabilitiesArgs),
     Judge(JudgeArgs),
     Batch(BatchArgs),
     Verify(VerifyArgs),

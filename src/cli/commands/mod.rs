@@ -6,9 +6,12 @@ mod count;
 mod formula;
 mod growth;
 mod judge;
+mod list;
 mod matrix;
 mod pieces;
+mod probabilities;
 mod recurrence;
+mod sample;
 mod verify;
 
 use clap::CommandFactory;
@@ -25,6 +28,9 @@ pub(super) fn run(command: &Command, solver: &Solver, console: &Console) -> Resu
     let done = |()| Status::Done;
     match command {
         Command::Count(args) => count::run(args, &args.effort.apply(solver), console).map(done),
+        Command::List(args) => list::run(args, &args.board.limits.apply(solver), console).map(done),
+        Command::Sample(args) => sample::run(args, &args.board.limits.apply(solver), console).map(done),
+        Command::Probabilities(args) => probabilities::run(args, &args.board.limits.apply(solver), console).map(done),
         Command::Judge(args) => judge::run(args, &args.limits.apply(solver), console),
         Command::Batch(args) => batch::run(args, &args.effort.apply(solver), console),
         Command::Verify(args) => verify::run(args, &args.effort.apply(solver), console),

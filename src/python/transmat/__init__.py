@@ -23,6 +23,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, overload
 
 from . import _query, _spread
+from ._arrangements import Arrangement, Probabilities, Probability, arrangements, probabilities, sample
 from ._core import VERSION, DisagreementError, LimitError, Query
 from ._matrix import Matrix
 from ._results import Formula, Growth, Plan, Recurrence, Row, Verdict, Verification
@@ -54,23 +55,29 @@ if TYPE_CHECKING:
 
 __version__ = VERSION
 __all__ = [
+    "Arrangement",
     "DisagreementError",
     "Formula",
     "Growth",
     "LimitError",
     "Matrix",
     "Plan",
+    "Probabilities",
+    "Probability",
     "Recurrence",
     "Row",
     "Verdict",
     "Verification",
+    "arrangements",
     "check_recurrence",
     "count",
     "explain",
     "formula",
     "growth",
     "matrix",
+    "probabilities",
     "recurrence",
+    "sample",
     "table",
     "verify",
 ]

@@ -1,0 +1,205 @@
+//! Takes a table across a row by the descent of `docs/sweep.md`, move by move and without compiling it.
+//!
+//! That serves entries of any length and any weights. On its way back up it can also carry the ways to finish,
+//! which meet the ways to arrive at every move.
+
+use super::ranks::Ranks;
+use super::scale::Scale;
+use super::table::{Format, Pairing, Table};
+use crate::context::Context;
+use crate::error::Result;
+use crate::states::{Node, Product};
+
+/// The descent looks for a cancellation once in this many blocks.
+const BLOCKS_BETWEEN_CHECKS: usize = 1 << 12;
+/// In place of a slice's start.
+const ABSENT: usize = usize::MAX;
+
+#[derive(Clone, Copy)]
+pub(super) struct Descent<'a> {
+    pub product: &'a Product,
+    pub old: &'a Ranks,
+    pub new: &'a Ranks,
+    pub scale: &'a Scale,
+    pub context: Context<'a>,
+}
+
+/// For each column and placing, the ways of one cost that have such a move, without its own weight.
+pub(super) struct Meetings<'a> {
+    finishes: &'a Table,
+    cost: i64,
+    pairing: Pairing,
+    /// By column, then by placing. One that is empty is 0.
+    pub sums: Vec<Vec<Vec<u64>>>,
+    /// For each placing, whether anybody asks.
+    is_wanted: &'a [bool],
+}
+
+/// The slices of one block.
+struct Front {
+    /// Each slice's junction, and its first entry.
+    slices: Vec<(u32, usize)>,
+    /// The same by junction.
+    starts: Vec<usize>,
+    arrivals: Table,
+    /// For the same entries, if there are meetings.
+    finishes: Table,
+    /// By the symbol that they write.
+    transfers: Vec<Vec<Transfer>>,
+}
+
+/// An edge of the product, which adds a part of one slice to a slice of the next front.
+#[derive(Clone, Copy)]
+struct Transfer {
+    first: usize,
+    entries: usize,
+    target: u32,
+    placing: u16,
+}
+
+impl<'a> Descent<'a> {
+    /// The table on the other side of the row.
+    pub fn cross(self, table: &Table) -> Result<Table> {
+        self.run(table, self.scale.format_after(table.bits()), None)
+    }
+
+    /// The same, given the ways to finish from that side.
+    pub fn meet(
+        self,
+        arrivals: &Table,
+        finishes: &'a Table,
+        cost: i64,
+        is_wanted: &'a [bool],
+    ) -> Result<(Table, Meetings<'a>)> {
+        let [before, after] = [arrivals, finishes].map(|table| self.scale.format_after(table.bits()));
+        let sums = vec![vec![Vec::new(); is_wanted.len()]; self.new.diagram.width()];
+        let mut meetings = Meetings { finishes, cost, pairing: Pairing { before, after }, sums, is_wanted };
+        Ok((self.run(arrivals, before, Some(&mut meetings))?, meetings))
+    }
+
+    fn run(self, table: &Table, format: Format, meetings: Option<&mut Meetings<'a>>) -> Result<Table> {
+        let after = meetings.as_ref().map_or(format, |meetings| meetings.pairing.after);
+        let front = |junctions: usize| Front {
+            slices: Vec::new(),
+            starts: vec![ABSENT; junctions],
+            arrivals: Table::zeros(format, 0),
+            finishes: Table::zeros(after, 0),
+            transfers: Vec::new(),
+        };
+        let mut fronts: Vec<_> = self.product.layers.iter().map(|layer| front(layer.junctions.len())).collect();
+        // Every junction before the row has the whole table as its slice.
+        fronts[0].slices = (0..fronts[0].starts.len() as u32).map(|junction| (junction, 0)).collect();
+        fronts[0].arrivals = table.converted(format);
+        fronts[0].finishes.reset(if meetings.is_some() { table.len() } else { 0 });
+        let mut run = Run { descent: self, result: Table::zeros(format, self.new.len()), meetings, blocks: 0 };
+        run.descend(&mut fronts, 0, 0, 0)?;
+        Ok(run.result)
+    }
+}
+
+struct Run<'a, 'm> {
+    descent: Descent<'a>,
+    result: Table,
+    meetings: Option<&'m mut Meetings<'a>>,
+    blocks: usize,
+}
+
+impl Run<'_, '_> {
+    /// Fills the block of the result that starts at this position. Its slices are in the first front.
+    fn descend(&mut self, fronts: &mut [Front], column: usize, node: Node, position: usize) -> Result<()> {
+        let (front, deeper) = fronts.split_first_mut().expect("there is a front after the last column");
+        if deeper.is_empty() {
+            self.finish_cut(front, position);
+            return Ok(());
+        }
+        self.blocks += 1;
+        if self.blocks.is_multiple_of(BLOCKS_BETWEEN_CHECKS) {
+            self.descent.context.share(0.0).done()?;
+        }
+        self.list_transfers(front, column);
+        let new = self.descent.new;
+        for (symbol, next) in new.diagram.edges(column, node) {
+            let Some(transfers) = front.transfers.get(usize::from(symbol)).filter(|list| !list.is_empty()) else {
+                continue;
+            };
+            self.carry_down(&front.arrivals, transfers, &mut deeper[0]);
+            self.descend(deeper, column + 1, next, position + new.offset(column, node, symbol))?;
+            self.carry_up(&front.arrivals, &mut front.finishes, transfers, &deeper[0], column);
+        }
+        Ok(())
+    }
+
+    fn list_transfers(&self, front: &mut Front, column: usize) {
+        let Descent { product, old, .. } = self.descent;
+        let (layer, next_layer) = (&product.layers[column], &product.layers[column + 1]);
+        front.transfers.iter_mut().for_each(Vec::clear);
+        for &(junction, start) in &front.slices {
+            for edge in layer.edges(junction) {
+                let symbol = usize::from(edge.written);
+                if front.transfers.len() <= symbol {
+                    front.transfers.resize_with(symbol + 1, Vec::new);
+                }
+                front.transfers[symbol].push(Transfer {
+                    first: start + old.offset(column, layer.junctions[junction as usize].old, edge.read),
+                    entries: old.entries(column + 1, next_layer.junctions[edge.target as usize].old),
+                    target: edge.target,
+                    placing: edge.placing,
+                });
+            }
+        }
+    }
+
+    fn carry_down(&self, arrivals: &Table, transfers: &[Transfer], next: &mut Front) {
+        next.slices.drain(..).for_each(|(junction, _)| next.starts[junction as usize] = ABSENT);
+        let mut entries = 0;
+        for transfer in transfers {
+            if next.starts[transfer.target as usize] == ABSENT {
+                next.starts[transfer.target as usize] = entries;
+                next.slices.push((transfer.target, entries));
+                entries += transfer.entries;
+            }
+        }
+        next.arrivals.reset(entries);
+        next.finishes.reset(if self.meetings.is_some() { entries } else { 0 });
+        for &Transfer { first, entries, target, placing } in transfers {
+            let targets = next.arrivals.entries_mut(next.starts[target as usize], entries);
+            arrivals.format.add(targets, arrivals.entries(first, entries), self.descent.scale.load(placing));
+        }
+    }
+
+    /// After the last column each slice is one entry.
+    fn finish_cut(&mut self, front: &mut Front, position: usize) {
+        let scale = self.descent.scale;
+        for &(_, start) in &front.slices {
+            front.arrivals.format.add(
+                self.result.entry_mut(position),
+                front.arrivals.entry(start),
+                scale.load(scale.idle()),
+            );
+            if let Some(Meetings { finishes, pairing, .. }) = self.meetings.as_deref() {
+                pairing.after.copy(front.finishes.entry_mut(start), finishes.format, finishes.entry(position));
+            }
+        }
+    }
+
+    fn carry_up(
+        &mut self,
+        arrivals: &Table,
+        finishes: &mut Table,
+        transfers: &[Transfer],
+        next: &Front,
+        column: usize,
+    ) {
+        let Some(Meetings { cost, pairing, sums, is_wanted, .. }) = self.meetings.as_deref_mut() else { return };
+        for &Transfer { first, entries, target, placing } in transfers {
+            let (load, after) =
+                (self.descent.scale.load(placing), next.finishes.entries(next.starts[target as usize], entries));
+            pairing.after.add(finishes.entries_mut(first, entries), after, load);
+            if is_wanted[usize::from(placing)] {
+                let sum = &mut sums[column][usize::from(placing)];
+                sum.resize(pairing.limbs(), 0);
+                pairing.add_all(sum, arrivals.entries(first, entries), after, *cost - load.cost);
+            }
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The ways through one row from one cut, with the ways to finish the board from each point on them.
+
+use std::ops::Range;
+
+use num_bigint::BigUint;
+use num_traits::One;
+
+use super::table::Table;
+use super::track::Track;
+use crate::arith::huge;
+use crate::model::{Direction, Link, Square, Symbol};
+use crate::states::{Node, Numbering};
+
+/// A layered graph. A path from its root has one edge that picks the row's first link, and then one for each
+/// column. A point's edges are in the automaton's order, whatever the sets of cuts are.
+#[derive(Debug)]
+pub(super) struct Fan {
+    edges: Vec<Edge>,
+    /// Where each point's edges start, and where the last's end. The points after the row have none.
+    starts: Vec<u32>,
+    finishes: Table,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub placing: u16,
+    pub written: Symbol,
+    pub target: u32,
+}
+
+/// All that decides how a row can go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Point {
+    first_link: Link,
+    link: Link,
+    /// The block of the cuts that begin as the row has written.
+    node: Node,
+    position: usize,
+}
+
+/// The ways to finish from the cuts below a row.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Floor<'a> {
+    pub table: &'a Table,
+    /// The table's.
+    pub bits: usize,
+}
+
+impl<'a> Floor<'a> {
+    pub fn new(table: &'a Table) -> Self {
+        Self { table, bits: table.bits() }
+    }
+}
+
+impl Fan {
+    pub const ROOT: u32 = 0;
+
+    /// It leaves out what would cost more than `most_cost`, in magnitude.
+    pub fn new(track: &Track, row: usize, cut: &[Symbol], most_cost: u64, floor: Floor) -> Self {
+        let (strip, scale, ranks) = (&track.strip, &track.scale, track.below(row));
+        let first = |link| Point { first_link: if strip.wrapped { link } else { 0 }, link, node: 0, position: 0 };
+        let mut points: Vec<_> = strip.automaton.first_links(strip.wrapped).into_iter().map(first).collect();
+        let to_first = |index| Edge { placing: scale.idle(), written: 0, target: 1 + index as u32 };
+        let mut edges: Vec<_> = (0..points.len()).map(to_first).collect();
+        let mut starts = vec![0, edges.len() as u32];
+        // For each point of the layer, the least that the row has cost so far.
+        let mut spent = vec![0; points.len()];
+
+        let holes = &track.band(row).holes;
+        for (column, &read) in cut.iter().enumerate() {
+            let square = if holes.contains(column) { Square::Hole } else { Square::Free };
+            let first_target = (starts.len() - 1 + points.len()) as u32;
+            let (mut targets, mut spent_next) = (Numbering::default(), Vec::new());
+            for (point, spent) in points.into_iter().zip(spent) {
+                for step in strip.automaton.moves(Direction::Down, square, point.link, read) {
+                    let spent = spent + scale.load(step.placing).cost.unsigned_abs();
+                    let node = ranks.diagram.next(column, point.node, step.below);
+                    let Some(node) = node.filter(|_| spent <= most_cost) else { continue };
+                    let position = point.position + ranks.offset(column, point.node, step.below);
+                    let target = targets.number(Point { link: step.to, node, position, ..point });
+                    match spent_next.get_mut(target as usize) {
+                        Some(least) => *least = spent.min(*least),
+                        None => spent_next.push(spent),
+                    }
+                    edges.push(Edge { placing: step.placing, written: step.below, target: first_target + target });
+                }
+                // Every point but the root is an edge's target, so its number fits too.
+                starts.push(u32::try_from(edges.len()).expect("no fan so large is planned"));
+            }
+            (points, spent) = (targets.into_items(), spent_next);
+        }
+
+        let (inner, format) = (starts.len() - 1, scale.format_after(floor.bits));
+        let mut finishes = Table::zeros(format, inner + points.len());
+        for (index, point) in points.iter().enumerate() {
+            if strip.automaton.may_end_row(strip.wrapped, point.first_link, point.link) {
+                format.copy(finishes.entry_mut(inner + index), floor.table.format, floor.table.entry(point.position));
+            }
+        }
+        let words = format.words();
+        for point in (0..inner).rev() {
+            let (earlier, later) = finishes.words.split_at_mut((point + 1) * words);
+            for edge in &edges[starts[point] as usize..starts[point + 1] as usize] {
+                let source = &later[(edge.target as usize - point - 1) * words..][..words];
+                format.add(&mut earlier[point * words..], source, scale.load(edge.placing));
+            }
+        }
+        Self { edges, starts, finishes }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.edges[..]) + size_of_val(&self.starts[..]) + size_of_val(&self.finishes.words[..])
+    }
+
+    /// The numbers of a point's edges.
+    #[inline]
+    pub fn edges(&self, point: u32) -> Range<u32> {
+        self.starts[point as usize]..self.starts[point as usize + 1]
+    }
+
+    #[inline]
+    pub fn edge(&self, number: u32) -> Edge {
+        self.edges[number as usize]
+    }
+
+    /// The ways to finish from a point at just this cost.
+    #[inline]
+    pub fn ways(&self, point: u32, cost: i64) -> &[u64] {
+        self.finishes.format.ways(self.finishes.entry(point as usize), cost)
+    }
+
+    /// Takes the edge among whose ways an index falls, and leaves it an index of the ways after that edge. Each
+    /// of those has as many indices as the edge weighs.
+    pub fn choose(&self, track: &Track, point: u32, cost: i64, index: &mut BigUint) -> Edge {
+        let mut numbers = self.edges(point);
+        let last = numbers.next_back().expect("a point with ways has an edge");
+        let mut holds_index = |&number: &u32| {
+            let edge = self.edge(number);
+            let (weight, load) = (track.scale.weight(edge.placing), track.scale.load(edge.placing));
+            let ways = huge::from_limbs(self.ways(edge.target, cost - load.cost));
+            let ways = if weight.is_one() { ways } else { ways * weight };
+            let holds_it = *index < ways;
+            if !holds_it {
+                *index -= ways;
+            }
+            holds_it
+        };
+        let edge = self.edge(numbers.find(&mut holds_index).unwrap_or(last));
+        let weight = track.scale.weight(edge.placing);
+        if !weight.is_one() {
+            *index /= weight;
+        }
+        edge
+    }
+}

@@ -1,0 +1,36 @@
+use crate::cli::args::{Format, ListArgs};
+use crate::cli::console::Console;
+use crate::cli::gallery::Gallery;
+use crate::cli::query::one_problem;
+use crate::error::Result;
+use crate::model::size;
+use crate::pictures;
+use crate::solver::Solver;
+
+const FEWER: &str = "--limit N, for the first N";
+
+pub(super) fn run(args: &ListArgs, solver: &Solver, console: &Console) -> Result<()> {
+    if args.states {
+        args.format.require("--states", &[])?;
+    }
+    let problem = one_problem(&args.board.query, console)?;
+    let mut arrangements =
+        if args.states { solver.arrangements_by_rows(&problem) } else { solver.arrangements(&problem) }?;
+    let cells = size(&(&problem.width * &problem.height));
+    let admit = |count: f64| {
+        if args.format == Format::Svg {
+            pictures::admit(count * cells, &format!("{FEWER}; a smaller board"))?;
+        }
+        solver.admit_list(&problem, count, FEWER)
+    };
+    // Counting them is only worthwhile if as many as are allowed would be too many.
+    let limit = args.limit.map_or(f64::INFINITY, |limit| limit as f64);
+    admit(limit).or_else(|_| admit(limit.min(solver.most_arrangements(&problem)?)))?;
+
+    let mut gallery = Gallery::new(console, args.format);
+    for _ in 0..args.limit.unwrap_or(u64::MAX) {
+        let Some(arrangement) = arrangements.next().transpose()? else { break };
+        gallery.show(arrangement, &if args.states { arrangements.states() } else { Vec::new() })?;
+    }
+    gallery.finish()
+}

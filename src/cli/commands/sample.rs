@@ -1,0 +1,26 @@
+use crate::arrangements::Order;
+use crate::cli::args::{Format, SampleArgs};
+use crate::cli::console::Console;
+use crate::cli::gallery::Gallery;
+use crate::cli::query::one_problem;
+use crate::error::Result;
+use crate::model::size;
+use crate::pictures;
+use crate::solver::Solver;
+
+pub(super) fn run(args: &SampleArgs, solver: &Solver, console: &Console) -> Result<()> {
+    let problem = one_problem(&args.board.query, console)?;
+    if args.format == Format::Svg {
+        let help = if args.count > 1 { "a smaller --count; a smaller board" } else { "a smaller board" };
+        pictures::admit(args.count as f64 * size(&(&problem.width * &problem.height)).max(1.0), help)?;
+    }
+    let seed = args.seed.unwrap_or_else(rand::random);
+    let (mut gallery, mut is_untold) = (Gallery::new(console, args.format), args.seed.is_none());
+    solver.sample_each(&problem, Order { count: args.count, seed, kept_piece_bytes: 0.0 }, &mut |sample| {
+        if std::mem::take(&mut is_untold) {
+            console.remark(format!("seed: {seed}"));
+        }
+        gallery.show(sample, &[])
+    })?;
+    gallery.finish()
+}

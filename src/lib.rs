@@ -94,7 +94,7 @@ mod transfer;
 mod verify;
 mod weight;
 
-pub use analysis::{Entry, Formula, Matrix, Recurrence, Shape, Verdict};
+pub use analysis::{Entry, Formula, Growth, Matrix, Recurrence, Shape, Spectrum, Verdict};
 pub use arith::Fraction;
 pub use arrangements::{Arrangement, Arrangements, Probabilities, Probability};
 pub use context::Progress;

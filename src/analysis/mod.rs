@@ -9,14 +9,21 @@ mod matrix;
 mod packings;
 mod recurrence;
 mod scale;
+mod spectrum;
+mod strips;
 mod system;
 
 pub use conjecture::Verdict;
 pub(crate) use expression::Syntax;
 pub use formula::{Formula, Shape};
-pub(crate) use growth::Growth;
+pub use growth::Growth;
+#[cfg(feature = "cli")]
+pub(crate) use growth::GrowthPlan;
 pub use matrix::{Entry, Matrix};
 pub use recurrence::Recurrence;
+pub use spectrum::Spectrum;
+#[cfg(feature = "cli")]
+pub(crate) use spectrum::SpectrumPlan;
 
 use crate::error::{Error, Result};
 use crate::model::Task;

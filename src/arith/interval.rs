@@ -31,7 +31,7 @@ impl Interval {
     }
 
     /// The difference must be known not to be negative.
-    fn sub(&self, other: &Self) -> Self {
+    pub fn sub(&self, other: &Self) -> Self {
         let minus = |a: &BigUint, b: &BigUint| a - a.min(b);
         self.with(minus(&self.low, &other.high), minus(&self.high, &other.low))
     }
@@ -100,22 +100,33 @@ impl Interval {
     }
 
     /// The first significant digits, cut off, if both ends have the same. Where they end before the
-    /// decimal point, the number has an exponent.
+    /// decimal point, or start long after it, the number has an exponent.
     pub fn decimal(&self, digits: usize) -> Option<String> {
+        self.decimal_over(&BigUint::one(), digits)
+    }
+
+    /// The same for the number divided by an integer, which adds no rounding.
+    pub fn decimal_over(&self, divisor: &BigUint, digits: usize) -> Option<String> {
+        const MOST_LEADING_ZEROS: usize = 20;
         if self.high.is_zero() {
             return Some("0".into());
         }
-        // Enough places for the digits even of a number as small as 2^-64.
-        let places = digits + 20;
+        // A bit is less than a third of a digit.
+        let places = digits + 2 + (self.bits + divisor.bits()).saturating_sub(self.high.bits()) as usize / 3;
         let unit = BigUint::from(10u32).pow(places as u32);
-        let [low, high] = [&self.low, &self.high].map(|end| ((end * &unit) >> self.bits).to_string());
+        let [low, high] = [&self.low, &self.high].map(|end| (((end * &unit) >> self.bits) / divisor).to_string());
         let leading = low.get(..digits).filter(|&leading| low.len() == high.len() && high.starts_with(leading))?;
+        let exponent = low.len() as i64 - places as i64 - 1;
+        let scientific = || match leading.split_at(1) {
+            (first, "") => format!("{first}e{exponent}"),
+            (first, rest) => format!("{first}.{rest}e{exponent}"),
+        };
         Some(match low.len().saturating_sub(places) {
+            0 if places - low.len() > MOST_LEADING_ZEROS => scientific(),
             0 => format!("0.{}{leading}", "0".repeat(places - low.len())),
             whole if whole < digits => format!("{}.{}", &leading[..whole], &leading[whole..]),
             whole if whole == digits => leading.into(),
-            whole if digits == 1 => format!("{leading}e{}", whole - 1),
-            whole => format!("{}.{}e{}", &leading[..1], &leading[1..], whole - 1),
+            _ => scientific(),
         })
     }
 }
@@ -135,6 +146,8 @@ mod tests {
         assert_eq!(ten.decimal(4).unwrap(), "10.00");
         assert_eq!(pi.scale(1, 6).sin(context).unwrap().decimal(5), None);
         assert_eq!(pi.decimal(60), None);
+        assert_eq!(ten.decimal_over(&4000u32.into(), 3).unwrap(), "0.00250");
+        assert_eq!(pi.decimal_over(&BigUint::from(10u32).pow(400), 3).unwrap(), "3.14e-400");
     }
 
     #[test]

@@ -17,7 +17,7 @@ pub(crate) use field::{Field, half_word_dot};
 pub(crate) use heads::Heads;
 pub(crate) use narrow::NarrowSums;
 pub(crate) use program::{ABSENT, Block, Input, Op, Program, Runs, Source, Twin, copy_to_twins};
-pub(crate) use rings::{DotRing, Lane, LaneRing, Leading, Line, Modular, ReducedRing, Wrapping};
+pub(crate) use rings::{DotRing, Floats, Lane, LaneRing, Leading, Line, Modular, ReducedRing, Wrapping};
 pub(crate) use word::{LINE_BYTES, Word};
 
 use pulp::Arch;

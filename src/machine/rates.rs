@@ -170,6 +170,8 @@ pub(crate) const LINE_CARRY: f64 = 4e-9;
 pub(crate) const LINE_PRODUCT: f64 = 6e-9;
 /// Moving a line's entries to their new numbers of pieces.
 pub(crate) const LINE_RAISE: f64 = 1.2e-8;
+/// Turning a line's digits in a mixed radix into residues and back, for each pair of places.
+pub(crate) const LINE_RADIX: f64 = 6e-8;
 /// Comparing the growth of a line's entries, for each plane.
 pub(crate) const LINE_BRACKET: f64 = 1e-6;
 /// The inner product of two planes, apart from their lines.
@@ -233,6 +235,13 @@ pub(crate) const LEAP_PASS: f64 = 5e-8;
 pub(crate) const MAX_PLUS_WAY: f64 = 3e-9;
 /// One edge of a listed graph, in a pass that sorts it or adds along it, apart from the bits.
 pub(crate) const SPARSE_EDGE: f64 = 3e-8;
+
+// The spectrum.
+
+/// One entry of one vector of a basis, for each row: orthogonalising against it, and its share of restarting.
+pub(crate) const BASIS_ENTRY: f64 = 2e-9;
+/// The ordered Schur form of a matrix, for each cube of its side.
+pub(crate) const SCHUR_STEP: f64 = 3e-8;
 
 // The profile DP.
 

@@ -3,6 +3,7 @@
 mod arrangements;
 mod convert;
 mod sparse;
+mod spectrum;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -12,7 +13,7 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 
-use crate::analysis::{Growth, Shape, Syntax, Verdict};
+use crate::analysis::{Shape, Syntax, Verdict};
 use crate::drawing::Drawing;
 use crate::error::{Error, Result};
 use crate::method::Cache;
@@ -156,9 +157,8 @@ impl Query {
     }
 
     fn growth(&self, py: Python, digits: Natural) -> PyResult<(String, String)> {
-        let growth =
-            self.interruptibly(py, move |solver, problem| Growth::find(solver, problem, digits.saturated()))?;
-        Ok((growth.per_row, growth.entropy_per_site))
+        let growth = self.interruptibly(py, move |solver, problem| solver.growth(problem, digits.saturated()))?;
+        Ok((growth.per_row().into(), growth.entropy_per_site().into()))
     }
 
     fn matrix<'py>(&self, py: Python<'py>, graded: bool) -> PyResult<sparse::Sparse<'py>> {
@@ -212,6 +212,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<Query>()?;
     arrangements::add_to(module)?;
     module.add_function(wrap_pyfunction!(admit_dense, module)?)?;
+    module.add_function(wrap_pyfunction!(spectrum::find_spectrum, module)?)?;
     module.add_function(wrap_pyfunction!(read_drawing, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)
 }

@@ -5,6 +5,7 @@ use super::engine::useful_threads;
 use super::lanes::{Entry, Lanes};
 use super::layout::Layout;
 use super::planes::digit_bits;
+use super::radix::PRIME_BITS;
 use super::terrain::{Slices, Survey};
 use super::walk::{Repeat, Schedule, Walk};
 use crate::cost::{Cost, Resources};
@@ -18,6 +19,8 @@ const LEAST_DIGIT_BITS: f64 = 12.0;
 const WORTH_OF_A_THREAD: f64 = 0.85;
 /// Other rows than the surveyed one may spill somewhat more.
 const SPILL_MARGIN: f64 = 1.3;
+/// How much longer a row takes on weighted residues of 64 bits than on plain narrow ones.
+const WEIGHTED_WORD_EFFORT: f64 = 6.0;
 /// A vector of more lines has left the caches.
 const CACHED_LINES: f64 = 1.5e5;
 /// The memory of an addition in a program, of one while it is traced, and of an edge of a product.
@@ -169,6 +172,12 @@ impl<'a> Bill<'a> {
             + self.full_rows() * self.lines() * rates::LINE_CARRY
     }
 
+    /// The power method on vectors of this many digits. `seconds` is for one digit, and a whole schedule for each row.
+    fn iterating(&self, vectors: f64, digits: f64, seconds: f64, resources: Resources) -> Cost {
+        let bracketing = self.lines() * rates::LINE_BRACKET;
+        self.with_planes(vectors * (digits + 2.0), digits * (seconds / self.schedule.rows() + bracketing), resources)
+    }
+
     /// Work on this many planes, shared among the threads.
     fn with_planes(&self, planes: f64, seconds: f64, resources: Resources) -> Cost {
         let threads = self.threads(resources.threads);
@@ -226,13 +235,26 @@ pub(crate) fn of_degrees(task: &Task, course: &Course, most: u64, resources: Res
     Some(own + bill.with_planes(planes, 0.65 * planes * (bill.plane_seconds() + raising), resources))
 }
 
-/// The cost of this many rows of the power method, on numbers of this many bits.
+/// The cost of this many rows of the power method, on numbers of this many bits, unless planes do not serve.
 pub(crate) fn of_iteration(task: &Task, course: &Course, bits: f64, rows: f64, resources: Resources) -> Option<Cost> {
     let bill = Bill::new(course, Walk::Downward, u64::LANES, resources.isa);
     let planes = (bits / bill.digit_bits(task)?).ceil() + 1.0;
-    let iterating = rows / bill.schedule.rows() * planes * bill.plane_seconds();
-    let bracketing = bill.lines() * planes * rates::LINE_BRACKET;
-    Some(bill.with_planes(2.0 * (planes + 2.0), iterating + bracketing, resources))
+    Some(bill.iterating(2.0, planes, rows * bill.plane_seconds(), resources))
+}
+
+/// The same in a mixed radix.
+pub(crate) fn of_radix_iteration(course: &Course, bits: f64, rows: f64, resources: Resources) -> Cost {
+    let bill = Bill::new(course, Walk::Downward, u64::LANES, resources.isa);
+    let places = ((bits + course.bits_per_row()) / f64::from(PRIME_BITS - 1)).ceil() + 2.0;
+    let converting = bill.full_rows() * (places * bill.lines() * rates::LINE_RADIX + rates::LANE_SETUP);
+    bill.iterating(3.0, places, rows * (bill.walking_seconds(WEIGHTED_WORD_EFFORT) + converting), resources)
+}
+
+/// The cost of this many rows in floats, and of other work on their vectors that the same threads share.
+pub(crate) fn of_floats(course: &Course, period: u32, rows: f64, other_seconds: f64, resources: Resources) -> Cost {
+    let bill = Bill::new(course, course.float_walk(), u64::LANES, resources.isa);
+    let rows = rows + 2.0 * course.balancing_rows(period) as f64;
+    bill.with_planes(1.0, rows / bill.schedule.rows() * bill.plane_seconds() + other_seconds, resources)
 }
 
 impl Lanes {
@@ -265,7 +287,7 @@ impl Lanes {
         let (effort, dot_effort) = match (self.entry, course.weighted || course.has_factors()) {
             (Entry::LeadingTerm, _) => (2.5, 5.0),
             (Entry::Head { terms }, _) => (6.0, 3.0 * terms as f64),
-            (Entry::Residue64, true) => (6.0, 1.7),
+            (Entry::Residue64, true) => (WEIGHTED_WORD_EFFORT, 1.7),
             (Entry::Residue64, false) => (1.0, 1.7),
             (_, true) => (2.0, 1.0),
             (_, false) => (1.0, 1.0),

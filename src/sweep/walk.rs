@@ -77,7 +77,7 @@ pub(super) struct Schedule {
 
 impl Course {
     /// Whether a row without holes is symmetric, but for the weight of the cut below it.
-    pub(super) fn is_symmetric(&self) -> bool {
+    pub fn is_symmetric(&self) -> bool {
         self.strip.automaton.is_symmetric && !self.has_factors()
     }
 

@@ -14,6 +14,7 @@ mod pieces;
 mod programs;
 mod refusals;
 mod released;
+mod spectrum;
 mod streams;
 mod structure;
 mod verdicts;

@@ -7,6 +7,7 @@ mod methods;
 mod pieces;
 mod released;
 mod samples;
+mod spectrum;
 mod structure;
 mod tall_boards;
 mod thresholds;

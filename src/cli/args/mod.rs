@@ -7,6 +7,7 @@ mod effort;
 mod judge;
 mod query;
 mod showing;
+mod spectrum;
 
 use clap::{Parser, Subcommand};
 
@@ -18,6 +19,7 @@ pub(super) use effort::Effort;
 pub(super) use judge::JudgeArgs;
 pub(super) use query::{Layout, QueryArgs};
 pub(super) use showing::{ListArgs, ProbabilitiesArgs, SampleArgs};
+pub(super) use spectrum::SpectrumArgs;
 
 /// Exact counts of domino tilings, non-attacking kings and other pieces, by transfer matrix
 #[derive(Debug, Parser)]
@@ -53,6 +55,7 @@ pub(super) enum Command {
     Recurrence(RecurrenceArgs),
     Formula(FormulaArgs),
     Growth(GrowthArgs),
+    Spectrum(SpectrumArgs),
     Matrix(MatrixArgs),
     /// List the named pieces, or draw a model's orientations or attacks
     Pieces {

@@ -12,7 +12,9 @@ mod pieces;
 mod probabilities;
 mod recurrence;
 mod sample;
+mod spectrum;
 mod verify;
+mod widths;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
@@ -37,6 +39,7 @@ pub(super) fn run(command: &Command, solver: &Solver, console: &Console) -> Resu
         Command::Recurrence(args) => recurrence::run(args, &args.subject.limits.apply(solver), console),
         Command::Formula(args) => formula::run(args, &args.subject.limits.apply(solver), console).map(done),
         Command::Growth(args) => growth::run(args, &args.subject.limits.apply(solver), console).map(done),
+        Command::Spectrum(args) => spectrum::run(args, &args.subject.limits.apply(solver), console).map(done),
         Command::Matrix(args) => matrix::run(args, &args.subject.limits.apply(solver), console).map(done),
         Command::Pieces { model } => pieces::run(model.as_ref(), console).map(done),
         Command::Completions { shell } => console.write(|out| completions(*shell, out)).map(done),

@@ -27,6 +27,7 @@ from ._arrangements import Arrangement, Probabilities, Probability, arrangements
 from ._core import VERSION, DisagreementError, LimitError, Query
 from ._matrix import Matrix
 from ._results import Formula, Growth, Plan, Recurrence, Row, Verdict, Verification
+from ._spectrum import Spectrum, spectrum
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -66,6 +67,7 @@ __all__ = [
     "Probability",
     "Recurrence",
     "Row",
+    "Spectrum",
     "Verdict",
     "Verification",
     "arrangements",
@@ -78,6 +80,7 @@ __all__ = [
     "probabilities",
     "recurrence",
     "sample",
+    "spectrum",
     "table",
     "verify",
 ]
@@ -302,16 +305,18 @@ def growth(
     digits: SupportsIndex = 12,
     k: str | None = None,
     boundary: str = "open",
+    weight: Weights = None,
     **limits: Unpack[Limits],
 ) -> Growth:
     """The growth per row and the entropy per site, cut off after `digits` significant digits.
 
-    For k="max" or "max-J" it is that of the heights whose counts grow fastest.
+    For k="max" or "max-J" it is that of the heights whose counts grow fastest. Weights must be positive.
 
     >>> growth("kings", 6).growth
     Decimal('6.69299936587')
     """
-    return Growth(*map(Decimal, _query.strip("growth", model, width, k, limits, boundary=boundary).growth(digits)))
+    query = _query.strip("growth", model, width, k, limits, boundary=boundary, weight=weight)
+    return Growth(*map(Decimal, query.growth(digits)))
 
 
 def matrix(

@@ -1,0 +1,106 @@
+//! The growth per row: the matrix's largest eigenvalue, with every digit proven by a bracket.
+
+mod brackets;
+mod plan;
+mod root;
+mod rows;
+#[cfg(test)]
+mod tests;
+
+use num_bigint::BigUint;
+use num_traits::{One, Pow, ToPrimitive};
+
+use crate::arith::interval::Interval;
+use crate::context::Context;
+use crate::error::Result;
+use crate::problem::Problem;
+use crate::solver::Solver;
+use brackets::Brackets;
+pub(crate) use plan::GrowthPlan;
+
+/// How fast a strip's counts grow with its height. It comes from [`Solver::growth`].
+///
+/// Its numbers are decimals that are cut off, not rounded, and whose every digit is proven. They parse as `f64`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Growth {
+    per_row: String,
+    entropy_per_site: String,
+}
+
+impl Growth {
+    /// The factor for each row: the largest eigenvalue of the matrix.
+    pub fn per_row(&self) -> &str {
+        &self.per_row
+    }
+
+    /// Its natural logarithm, over the width.
+    pub fn entropy_per_site(&self) -> &str {
+        &self.entropy_per_site
+    }
+
+    /// From a bracket on the growth times `denominator`^`width`, if that settles the digits.
+    fn of(
+        scaled: &Interval,
+        denominator: &BigUint,
+        width: u64,
+        digits: usize,
+        context: Context,
+    ) -> Result<Option<Self>> {
+        let scale = Pow::pow(denominator, width);
+        let Some(per_row) = scaled.decimal_over(&scale, digits) else { return Ok(None) };
+        let scaled_entropy = scaled.ln(context)?.scale(1, width);
+        let entropy_per_site = if denominator.is_one() {
+            scaled_entropy.decimal(digits)
+        } else {
+            let (one, excess) =
+                (scale << scaled.bits, Interval::ratio(denominator.clone(), 1u32, scaled.bits).ln(context)?);
+            match (scaled.low >= one, scaled.high <= one) {
+                (true, true) => Some("0".into()),
+                (true, false) => scaled_entropy.sub(&excess).decimal(digits),
+                (false, true) => excess.sub(&scaled_entropy).decimal(digits).map(|magnitude| format!("-{magnitude}")),
+                (false, false) => None,
+            }
+        };
+        Ok(entropy_per_site.map(|entropy_per_site| Self { per_row, entropy_per_site }))
+    }
+}
+
+impl Solver {
+    /// The growth for the problem's width, to this many significant digits. The height is ignored, and weights must
+    /// be positive. For the most pieces or nearly the most, it is that of the heights whose counts grow fastest.
+    ///
+    /// ```
+    /// use transmat::{Problem, Solver, Weight};
+    ///
+    /// assert_eq!(Solver::new().growth(&Problem::kings(6, 0), 12)?.per_row(), "6.69299936587");
+    /// let light = Problem::kings(1, 0).weights([Weight::ratio(3, 4)?]);
+    /// assert_eq!(Solver::new().growth(&light, 4)?.per_row(), "1.500");
+    /// # Ok::<(), transmat::Error>(())
+    /// ```
+    pub fn growth(&self, problem: &Problem, digits: usize) -> Result<Growth> {
+        /// Each bracket has at least this many bits more than the last.
+        const MORE_BITS: u64 = 24;
+        let solver = &self.for_one_query();
+        let plan = GrowthPlan::new(&solver.planner, problem, digits)?;
+        GrowthPlan::admit(&solver.planner, plan.cost)?;
+        let width = problem.width.to_u64().unwrap_or(1);
+        solver.within(plan.cost, |context| {
+            let settle = |bracket: &Interval| Growth::of(bracket, &plan.denominator, width, digits, context);
+            let (mut brackets, mut bits) = (Brackets::new(solver, problem, &plan, context)?, plan.bits);
+            // A digit can sit near a boundary, but an irrational number never sits on one.
+            loop {
+                if let Some(bracket) = brackets.next(bits)? {
+                    if let Some(growth) = settle(&bracket)? {
+                        return Ok(growth);
+                    }
+                    if let Some(closer) = brackets.at_integer(bracket)?
+                        && let Some(growth) = settle(&closer)?
+                    {
+                        return Ok(growth);
+                    }
+                }
+                bits += MORE_BITS.max((bits - plan.bits) / 2);
+            }
+        })
+    }
+}

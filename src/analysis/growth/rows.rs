@@ -1,0 +1,106 @@
+//! Brackets on the growth from the power method on a strip's row.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, Zero};
+
+use crate::analysis::strips::Repetition;
+use crate::arith::interval::Interval;
+use crate::context::Context;
+use crate::error::Result;
+use crate::method::Cost;
+use crate::model::{Task, log2};
+use crate::plan::Planner;
+use crate::sweep::{PowerIteration, Ratio, cost};
+
+/// The rows that the power method takes for each bit, if the second eigenvalue is not close.
+pub(super) const ROWS_PER_BIT: f64 = 1.5;
+
+pub(super) struct RowPlan {
+    repetition: Repetition,
+    has_planes: bool,
+    /// How many bits the smallest entries may have fewer than the largest.
+    spread: u64,
+    /// The periods that it is expected to take, and their cost.
+    pub periods: f64,
+    pub cost: Cost,
+    /// The cost of as many periods once the row is shifted.
+    pub shifted_cost: Cost,
+}
+
+pub(super) struct Rows<'a> {
+    pub plan: &'a RowPlan,
+    iteration: PowerIteration<'a>,
+    /// What has been added to every eigenvalue.
+    shift: BigUint,
+    periods_taken: f64,
+    /// The bits that the empty cut's entry has gained in those.
+    gained_bits: f64,
+}
+
+impl RowPlan {
+    pub fn new(planner: &Planner, task: &Task, repetition: Repetition, bits: f64) -> Self {
+        let weight_bits = task.weights.as_ref().map_or(0.0, |weights| {
+            let size = |numerator: &BigInt| log2(numerator.magnitude()) - log2(&weights.denominator);
+            weights.numerators.iter().map(|numerator| size(numerator).abs()).fold(0.0, f64::max)
+        });
+        // A cut tells of the pieces in as many rows as one of them reaches down.
+        let pieces = task.most_pieces_in_a_row() * task.puzzle.rule.reach().rows as f64;
+        let spread = 2.0 * task.width.size() + pieces * weight_bits;
+        let periods = ROWS_PER_BIT * bits;
+        let rows = periods * f64::from(repetition.period);
+        let (course, resources) = (&repetition.course, planner.resources());
+        let in_planes = cost::of_iteration(task, course, bits + spread, rows, resources);
+        let shifted_cost = cost::of_radix_iteration(course, bits + spread, rows, resources);
+        let (has_planes, cost) = (in_planes.is_some(), in_planes.unwrap_or(shifted_cost));
+        Self { repetition, has_planes, spread: spread as u64, periods, cost, shifted_cost }
+    }
+
+    pub fn start<'a>(&'a self, planner: &Planner, context: Context<'a>) -> Result<Rows<'a>> {
+        let Repetition { course, period } = &self.repetition;
+        let iteration = match self.has_planes {
+            true => PowerIteration::in_planes(course, *period, planner.isa, context)?,
+            false => PowerIteration::in_radix(course, *period, BigUint::ZERO, planner.isa, context)?,
+        };
+        Ok(Rows { plan: self, iteration, shift: BigUint::ZERO, periods_taken: 0.0, gained_bits: 0.0 })
+    }
+}
+
+impl<'a> Rows<'a> {
+    /// Heavy pieces form a crystal that repeats every few rows, so λ has a close twin, such as −λ. This starts again
+    /// with about λ added to every eigenvalue, which leaves such twins far behind. It does so only once.
+    pub fn shift(&mut self, planner: &Planner, context: Context<'a>) -> Result<()> {
+        if self.shift.is_zero() {
+            let Repetition { course, period } = &self.plan.repetition;
+            let bits_per_row = self.gained_bits / self.periods_taken / f64::from(*period);
+            self.shift = BigUint::one() << bits_per_row.round() as u64;
+            self.iteration = PowerIteration::in_radix(course, *period, self.shift.clone(), planner.isa, context)?;
+        }
+        Ok(())
+    }
+
+    /// Takes rows until the empty cut's growth has settled to about this many bits, and brackets. It is `None` if
+    /// that has not happened when `most_periods` have been taken in all.
+    pub fn bracket(&mut self, bits: u64, most_periods: f64, context: Context) -> Result<Option<Interval>> {
+        const GUARD_BITS: u64 = 16;
+        const CALM_PERIODS: u32 = 3;
+        let as_interval = |(above, below): Ratio| (!below.is_zero()).then(|| Interval::ratio(above, below, bits));
+        let (mut last, mut calm_periods) = (BigUint::ZERO, 0);
+        while self.periods_taken < most_periods {
+            let growth = as_interval(self.iteration.step(bits + self.plan.spread + GUARD_BITS)?);
+            let growth = growth.map(|growth| growth.low).unwrap_or_default();
+            let change = (&growth).max(&last) - (&growth).min(&last);
+            calm_periods = if change.bits() + bits <= growth.bits() + 1 { calm_periods + 1 } else { 0 };
+            self.gained_bits += if growth.is_zero() { 0.0 } else { log2(&growth) - bits as f64 };
+            last = growth;
+            self.periods_taken += 1.0;
+            context.share(1.0 / self.plan.periods).done()?;
+            if calm_periods >= CALM_PERIODS
+                && let [Some(least), Some(greatest)] = self.iteration.bracket()?.map(as_interval)
+            {
+                let shifted = Interval { high: greatest.high, ..least }.root(self.plan.repetition.period);
+                return Ok(Some(shifted.sub(&Interval::ratio(self.shift.clone(), 1u32, bits))));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,159 @@
+//! The eigenvalues of largest modulus, by Arnoldi's method with Stewart's Krylov–Schur restarts. On a symmetric
+//! matrix that is Lanczos's method with thick restarts.
+//!
+//! It keeps S·V = V·H + f·bᵀ, where the columns of V and the vector f are orthonormal. Each step moves f into V. When
+//! V is full, the Schur vectors of H's largest eigenvalues are kept, and b then holds their residuals.
+
+use nalgebra::{Complex, DMatrix, DVector};
+
+use super::basis::Basis;
+use super::levels::{Levels, MOST_RESIDUAL, ROUNDING, SAME};
+use super::schur::{OrderedSchur, modulus};
+use crate::context::Context;
+use crate::error::Result;
+use crate::model::Direction;
+use crate::sweep::FloatRow;
+
+/// How much a search asks for, and may use.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Search {
+    pub levels: usize,
+    pub states: usize,
+    /// The vectors of the basis at first, and after it has grown as far as it may.
+    pub first_vectors: usize,
+    pub most_vectors: usize,
+    /// What it is expected to take.
+    pub rows: f64,
+}
+
+/// The largest eigenvalues, as far as they have converged.
+pub(super) struct Found {
+    /// The largest comes first.
+    pub values: Vec<Complex<f64>>,
+    /// For the largest eigenvalue. It has length 1, and either sign.
+    pub leading_vector: Vec<f64>,
+    /// The longest column of S·V − V·H for their Schur vectors, over the largest eigenvalue.
+    pub residual: f64,
+}
+
+struct Decomposition<'a> {
+    basis: Basis<'a>,
+    /// H, with b as one more row.
+    projected: DMatrix<f64>,
+    /// f, unless the basis spans an invariant subspace.
+    next: Option<Vec<f64>>,
+}
+
+impl Search {
+    /// It gives up after this many times the rows that were expected.
+    const PATIENCE: f64 = 12.0;
+    /// A basis that has not converged after this many restarts grows by half.
+    const RESTARTS_BEFORE_GROWING: usize = 12;
+    /// A basis that fills up is looked at whenever it has grown by a third, and by at least this many vectors. Going
+    /// on for longer than needed lets rounding bring in more copies of each repeated eigenvalue.
+    const LEAST_STRIDE: usize = 12;
+
+    pub fn most_rows(&self) -> usize {
+        (Self::PATIENCE * self.rows) as usize
+    }
+
+    /// A search that goes on until the rings among the wanted levels are whole. Each value of a ring is a level.
+    pub fn deeper(&self) -> Self {
+        const MORE_LEVELS: usize = 36;
+        Self { levels: self.levels.saturating_add(MORE_LEVELS), first_vectors: self.most_vectors, ..*self }
+    }
+
+    /// It is `None` if not even the largest eigenvalue has converged.
+    pub fn run(&self, row: &mut FloatRow, direction: Direction, context: Context) -> Result<Option<Found>> {
+        let mut krylov = Decomposition::new(row.random_vector(direction as u64), row);
+        let (mut vectors, mut rows, mut restarts) = (self.first_vectors, 0, 0);
+        loop {
+            let stride = Self::LEAST_STRIDE.max(krylov.basis.count() / 3);
+            let goal = if restarts == 0 { vectors.min(krylov.basis.count() + stride) } else { vectors };
+            krylov.basis.reserve(vectors);
+            while krylov.basis.count() < goal && krylov.next.is_some() {
+                krylov.extend(row, direction, self.states)?;
+                rows += 1;
+                context.share(1.0 / self.rows).done()?;
+            }
+            let count = krylov.basis.count();
+            let Some(schur) = OrderedSchur::new(krylov.projected.rows(0, count).into_owned()) else { return Ok(None) };
+            let converged = krylov.converged(&schur);
+            let is_done = Levels::new(&schur.values[..converged]).count() >= self.levels;
+            if is_done || krylov.next.is_none() || rows > self.most_rows() {
+                krylov.keep(&schur, converged);
+                return krylov.verified(&schur.values, row, direction);
+            }
+            if count < vectors {
+                continue;
+            }
+            restarts += 1;
+            let wanted = Levels::new(&schur.values).values_in(self.levels);
+            krylov.keep(&schur, schur.whole_blocks((count + converged.min(count / 2)) / 2));
+            if 2 * wanted > vectors || restarts % Self::RESTARTS_BEFORE_GROWING == 0 {
+                vectors = self.most_vectors.min(vectors + vectors / 2);
+            }
+        }
+    }
+}
+
+impl<'a> Decomposition<'a> {
+    fn new(mut start: Vec<f64>, row: &FloatRow<'a>) -> Self {
+        let length = start.iter().map(|entry| entry * entry).sum::<f64>().sqrt();
+        start.iter_mut().for_each(|entry| *entry /= length);
+        Self { basis: Basis::new(start.len(), row.context()), projected: DMatrix::zeros(1, 0), next: Some(start) }
+    }
+
+    fn extend(&mut self, row: &mut FloatRow, direction: Direction, states: usize) -> Result<()> {
+        let Some(mut vector) = self.next.take() else { return Ok(()) };
+        self.basis.push(&vector);
+        row.apply(direction, 1.0, &mut vector)?;
+        let (parts, length) = self.basis.orthogonalize(&mut vector);
+        let count = self.basis.count();
+        self.projected.resize_mut(count + 1, count, 0.0);
+        self.projected.view_mut((0, count - 1), (count, 1)).copy_from(&parts);
+        if count < states && length > ROUNDING * self.projected.amax() {
+            self.projected[(count, count - 1)] = length;
+            vector.iter_mut().for_each(|entry| *entry /= length);
+            self.next = Some(vector);
+        }
+        Ok(())
+    }
+
+    /// How many of the first Schur vectors have converged.
+    fn converged(&self, schur: &OrderedSchur) -> usize {
+        let residuals = self.projected.row(self.basis.count()) * &schur.vectors;
+        let tolerance = ROUNDING * modulus(schur.values[0]);
+        schur.whole_blocks(residuals.iter().take_while(|residual| residual.abs() <= tolerance).count())
+    }
+
+    /// Cuts the basis down to this many of the first Schur vectors.
+    fn keep(&mut self, schur: &OrderedSchur, kept: usize) {
+        let (vectors, count) = (schur.vectors.columns(0, kept).into_owned(), self.basis.count());
+        let images = &self.projected * &vectors;
+        self.projected = vectors.tr_mul(&images.rows(0, count)).insert_row(kept, 0.0);
+        self.projected.row_mut(kept).copy_from(&images.row(count));
+        self.basis.combine(&vectors);
+    }
+
+    /// The eigenvalues of the basis, as far as one more row confirms each vector. The other `values` are those
+    /// that have not converged.
+    fn verified(mut self, values: &[Complex<f64>], row: &mut FloatRow, direction: Direction) -> Result<Option<Found>> {
+        self.next = None;
+        let (count, mut residuals) = (self.basis.count(), Vec::new());
+        for index in 0..count {
+            let mut image = self.basis.vector(index);
+            row.apply(direction, 1.0, &mut image)?;
+            let expected = DVector::from_iterator(count, self.projected.column(index).iter().copied().take(count));
+            residuals.push(self.basis.subtract(&expected, &mut image).1 / modulus(values[0]));
+        }
+        let sound = residuals.iter().take_while(|&&residual| residual <= MOST_RESIDUAL).count();
+        // Blocks that could not be exchanged are out of order.
+        let largest_left = values[sound..].iter().copied().map(modulus).fold(0.0, f64::max);
+        let in_order =
+            values[..sound].iter().take_while(|&&value| modulus(value) >= (1.0 - SAME) * largest_left).count();
+        let residual = residuals[..in_order].iter().copied().fold(0.0, f64::max);
+        let values = values[..in_order].to_vec();
+        Ok((in_order > 0).then(|| Found { values, leading_vector: self.basis.vector(0), residual }))
+    }
+}

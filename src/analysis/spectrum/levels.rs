@@ -1,0 +1,72 @@
+//! The distinct moduli among some eigenvalues, and which of them floats can be trusted with.
+
+use nalgebra::Complex;
+
+use super::schur::modulus;
+
+/// Eigenvalues that differ by less than this share of their size are one.
+pub(super) const SAME: f64 = 1e-9;
+/// The rounding of any eigenvalue, as a share of the largest.
+pub(super) const ROUNDING: f64 = 1e-14;
+/// No answer has a larger residual, as a share of the largest eigenvalue.
+pub(super) const MOST_RESIDUAL: f64 = 1e-12;
+/// Nor has any eigenvalue a larger error, as a share of itself.
+const MOST_OWN_ERROR: f64 = 1e-6;
+
+/// Each level holds the eigenvalues of one modulus. The largest come first.
+pub(super) struct Levels(Vec<Vec<Complex<f64>>>);
+
+impl Levels {
+    pub fn new(values: &[Complex<f64>]) -> Self {
+        let mut values = values.to_vec();
+        values.sort_by(|a, b| modulus(*b).total_cmp(&modulus(*a)));
+        let largest = values.first().copied().map_or(0.0, modulus);
+        let are_level = |&a: &_, &b: &_| is_same(modulus(a) - modulus(b), modulus(a), largest);
+        Self(values.chunk_by(are_level).map(<[_]>::to_vec).collect())
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn moduli(&self) -> Vec<f64> {
+        self.0.iter().map(|level| modulus(level[0])).collect()
+    }
+
+    /// How many eigenvalues the first levels hold.
+    pub fn values_in(&self, levels: usize) -> usize {
+        self.0.iter().take(levels).map(Vec::len).sum()
+    }
+
+    /// The first levels, as far as another run has them too and they are not lost in rounding. With each comes how
+    /// far the two runs are apart, as a share of the largest.
+    pub fn confirmed_by(mut self, other: &Self) -> (Self, Vec<f64>) {
+        let moduli = self.moduli();
+        let confirmed = |(&ours, theirs): (&f64, f64)| {
+            let difference = (ours - theirs).abs();
+            confirms(difference, ours, moduli[0]).then(|| difference / moduli[0])
+        };
+        let differences: Vec<_> = moduli.iter().zip(other.moduli()).map_while(confirmed).collect();
+        self.0.truncate(differences.len());
+        (self, differences)
+    }
+
+    /// How many eigenvalues there are, if one that repeats counts once.
+    pub fn distinct_values(&self) -> usize {
+        let largest = self.moduli().first().copied().unwrap_or(0.0);
+        let distinct_in = |level: &Vec<Complex<f64>>| {
+            let are_same = |a: Complex<f64>, b| is_same(modulus(a - b), modulus(a), largest);
+            (0..level.len()).filter(|&index| !level[..index].iter().any(|&other| are_same(level[index], other))).count()
+        };
+        self.0.iter().map(distinct_in).sum()
+    }
+}
+
+fn is_same(difference: f64, size: f64, largest: f64) -> bool {
+    difference <= SAME * size + ROUNDING * largest
+}
+
+/// Whether two runs that are this far apart confirm an eigenvalue of this size.
+pub(super) fn confirms(difference: f64, size: f64, largest: f64) -> bool {
+    difference <= MOST_RESIDUAL * largest && difference.max(ROUNDING * largest) <= MOST_OWN_ERROR * size
+}

@@ -1,0 +1,123 @@
+use num_bigint::BigUint;
+use serde_json::{Value, json};
+
+use super::widths;
+use crate::analysis::{Spectrum, SpectrumPlan};
+use crate::cli::args::{Format, SpectrumArgs};
+use crate::cli::console::Console;
+use crate::error::Result;
+use crate::problem::Problem;
+use crate::solver::Solver;
+
+/// Text has this many significant digits, or decimals where the error is absolute.
+const DIGITS: usize = 10;
+/// As a share of the largest eigenvalue, however small the residual is.
+const LEAST_ERROR: f64 = 1e-14;
+
+pub(super) fn run(args: &SpectrumArgs, solver: &Solver, console: &Console) -> Result<()> {
+    let planner = solver.planner.settled();
+    let cost = |width: &BigUint| Ok(SpectrumPlan::new(&planner, &args.subject.problem(width)?, args.eigenvalues)?.cost);
+    SpectrumPlan::admit(&planner, widths::total_cost(&args.widths, cost)?)?;
+
+    let mut has_header = false;
+    widths::each(&args.widths, console, |width| {
+        let problem = args.subject.problem(width)?;
+        let spectrum = solver.spectrum(&problem, args.eigenvalues)?;
+        let is_first = !std::mem::replace(&mut has_header, true);
+        match args.format {
+            Format::Json => console.line(object(&problem, &spectrum, json!(spectrum.eigenvalues()))),
+            Format::Csv => {
+                let numbers: Vec<_> = spectrum.eigenvalues().iter().map(|value| json!(value).to_string()).collect();
+                console.csv(&object(&problem, &spectrum, json!(numbers.join(" "))), is_first)
+            }
+            _ if args.widths.is_range => Text::new(&spectrum).as_row(width, is_first, console),
+            _ => Text::new(&spectrum).as_lines(console),
+        }?;
+        console.pass_on_notes(&solver.monitor);
+        Ok(())
+    })
+}
+
+fn object(problem: &Problem, spectrum: &Spectrum, eigenvalues: Value) -> Value {
+    json!({
+        "model": problem.model.to_string(),
+        "width": problem.width.to_string(),
+        "boundary": problem.boundary.to_string(),
+        "eigenvalues": eigenvalues,
+        "free_energy_per_site": spectrum.free_energy_per_site(),
+        "density": spectrum.density(),
+        "correlation_length": spectrum.correlation_length(),
+        "residual": spectrum.residual(),
+    })
+}
+
+/// The numbers, rounded to the digits that can be trusted.
+struct Text {
+    eigenvalues: Vec<String>,
+    free_energy: String,
+    density: String,
+    correlation_length: String,
+    residual: String,
+}
+
+impl Text {
+    fn new(spectrum: &Spectrum) -> Self {
+        let sound_digits =
+            |share_of_largest: f64| (share_of_largest / spectrum.residual().max(LEAST_ERROR)).log10() as usize;
+        let eigenvalue = |&value: &f64| significant(value, sound_digits(value / spectrum.eigenvalues()[0]));
+        let length = |length: f64| {
+            // A long one comes from a small difference of two eigenvalues, and a short one from a small eigenvalue.
+            let share_of_largest = length.recip().min((-length.recip()).exp());
+            significant(length, sound_digits(share_of_largest))
+        };
+        Self {
+            eigenvalues: spectrum.eigenvalues().iter().map(eigenvalue).collect(),
+            free_energy: decimals(spectrum.free_energy_per_site()),
+            density: decimals(spectrum.density()),
+            correlation_length: spectrum.correlation_length().map_or("none".into(), length),
+            residual: format!("{:.0e}", spectrum.residual()),
+        }
+    }
+
+    fn as_lines(&self, console: &Console) -> Result<()> {
+        console.line(format!("eigenvalues: {}", self.eigenvalues.join(", ")))?;
+        console.line(format!("free energy per site: {}", self.free_energy))?;
+        console.line(format!("density: {}", self.density))?;
+        console.line(format!("correlation length: {}", self.correlation_length))?;
+        console.line(format!("approximate, in floating point, with residual {}", self.residual))
+    }
+
+    fn as_row(&self, width: &BigUint, with_header: bool, console: &Console) -> Result<()> {
+        if with_header {
+            console.line(
+                "# approximate, in floating point: width, free energy per site, density, correlation length, residual, \
+                 eigenvalues",
+            )?;
+        }
+        let Self { eigenvalues, free_energy, density, correlation_length, residual } = self;
+        console
+            .line(format!("{width} {free_energy} {density} {correlation_length} {residual} {}", eigenvalues.join(" ")))
+    }
+}
+
+/// Without a sign on what rounds to 0.
+fn decimals(number: f64) -> String {
+    let is_zero = number.abs() < 0.5 * 0.1f64.powi(DIGITS as i32);
+    format!("{:.DIGITS$}", if is_zero { 0.0 } else { number })
+}
+
+/// With an exponent where the digits would end before the point, or start long after it.
+fn significant(number: f64, digits: usize) -> String {
+    const MOST_LEADING_ZEROS: i32 = 4;
+    if number == 0.0 {
+        return "0".into();
+    }
+    let after_first = digits.clamp(1, DIGITS) - 1;
+    let scientific = format!("{number:.after_first$e}");
+    match scientific.split_once('e').and_then(|(_, exponent)| exponent.parse::<i32>().ok()) {
+        Some(exponent) if (-MOST_LEADING_ZEROS..=after_first as i32).contains(&exponent) => {
+            format!("{number:.*}", (after_first as i32 - exponent) as usize)
+        }
+        _ => scientific,
+    }
+}

@@ -44,6 +44,7 @@
 //! | Weighted sums | [`Problem::weights`], [`Solver::sum`] |
 //! | Ranges of boards | [`Solver::table`] |
 //! | Recurrences and closed formulas | [`Solver::recurrence`], [`Solver::check_recurrence`], [`Solver::formula`] |
+//! | Eigenvalues: proven, and in floating point | [`Solver::growth`], [`Solver::spectrum`] |
 //! | The arrangements themselves | [`Solver::arrangements`], [`Solver::sample`], [`Solver::probabilities`] |
 //! | The matrix itself | [`Solver::matrix`] |
 //! | Drawn boards | [`Drawing`] |

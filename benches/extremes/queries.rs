@@ -57,7 +57,7 @@ pub struct Query {
 pub fn generate(seed: u64) -> Query {
     let mut random = Generator(Rng::with_seed(seed));
     let mut input = String::new();
-    let words = match random.0.u8(0..20) {
+    let words = match random.0.u8(0..24) {
         0 => format!("count {}", random.family()),
         1..=7 => format!("count {}{}", random.table(), random.count_options()),
         8..=9 => format!("verify {}", random.table()),
@@ -90,6 +90,20 @@ pub fn generate(seed: u64) -> Query {
         17..=18 => {
             let digits = random.sometimes(2, |random| format!(" --digits {}", random.number()));
             format!("growth {}{digits}", random.strip(Generator::number_or_range))
+        }
+        19..=21 => {
+            let command = random.pick(&["list", "list --limit 3", "sample", "sample --count 1000", "probabilities"]);
+            let (board, pieces) = (format!("{}x{}", random.side(), random.side()), random.pieces(Generator::side));
+            let weights = if command.starts_with("list") { String::new() } else { random.weights() };
+            let (holes, format) = (random.sometimes(5, Generator::holes), random.pick(&["text", "json", "svg"]));
+            format!(
+                "{command} {} {board}{pieces}{}{holes}{weights} --format {format}",
+                random.model(),
+                random.boundary()
+            )
+        }
+        22 => {
+            format!("spectrum {} {}{}{}", random.model(), random.number_or_range(), random.boundary(), random.weights())
         }
         _ => format!("matrix {}", random.strip(Generator::side)),
     };

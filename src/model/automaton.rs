@@ -150,16 +150,27 @@ impl Automaton {
         &table.moves[table.starts[index] as usize..table.starts[index + 1] as usize]
     }
 
-    /// A cut as its cells, from column 1, with a slash between rows of cells.
+    /// The rows of cells that a cut spans.
+    pub fn depth(&self) -> usize {
+        self.definition.symbols.ilog2().max(1) as usize
+    }
+
+    /// What shows a cut's cell that is set.
     #[cfg(feature = "cli")]
-    pub fn picture(&self, cut: &[Symbol]) -> String {
-        let mark = match self.definition.ending {
+    pub fn mark(&self) -> char {
+        match self.definition.ending {
             Ending::Any if self.cut_is_row => 'K',
             Ending::Any => 'x',
             Ending::Empty => '|',
-        };
-        let cells = |depth: u32| cut.iter().map(|symbol| if symbol >> depth & 1 == 1 { mark } else { '.' }).collect();
-        (0..self.definition.symbols.ilog2().max(1)).map(cells).collect::<Vec<String>>().join("/")
+        }
+    }
+
+    /// A cut as its cells, from column 1, with a slash between rows of cells.
+    #[cfg(feature = "cli")]
+    pub fn picture(&self, cut: &[Symbol]) -> String {
+        let cells =
+            |row: usize| cut.iter().map(|symbol| if symbol >> row & 1 == 1 { self.mark() } else { '.' }).collect();
+        (0..self.depth()).map(cells).collect::<Vec<String>>().join("/")
     }
 
     pub fn first_links(&self, wrapped: bool) -> Vec<Link> {

@@ -75,7 +75,7 @@ fn text_from_a_file_reaches_no_terminal_or_spreadsheet_as_code() {
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
-    let mut child = command("count dominoes 2x1..1e9 --mod 7");
+    let mut child = command("count dominoes 2x1..1e9 --mod 7 --max-time none");
     let mut child = child.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap(), "1 1");
     let outcome = Outcome::from(child.wait_with_output().unwrap());

@@ -100,6 +100,7 @@ impl Solver {
                     }
                 }
                 bits += MORE_BITS.max((bits - plan.bits) / 2);
+                plan.admit_closer(&solver.planner, bits)?;
             }
         })
     }

@@ -76,6 +76,17 @@ impl GrowthPlan {
         Ok(Self { task, denominator, bits, source, cost })
     }
 
+    /// Refuses a closer bracket than was planned, if that is past a limit. Lopsided weights can put the growth
+    /// very near the end of a digit.
+    pub(super) fn admit_closer(&self, planner: &Planner, bits: u64) -> Result<()> {
+        let what = "settling the growth's last digit";
+        let mut cost = cost_of_digits(&self.task, bits as f64);
+        if let Source::Modes = self.source {
+            cost = cost + cost_by_modes(planner, &self.task, bits as f64, what)?;
+        }
+        planner.admit(what, cost, "weights nearer to 1; the spectrum, which is in floating point")
+    }
+
     pub fn admit(planner: &Planner, cost: Cost) -> Result<()> {
         planner.admit("the growth", cost, HELP)
     }
@@ -83,8 +94,7 @@ impl GrowthPlan {
 
 fn source_of_totals(planner: &Planner, task: &Task, bits: f64, what: &str) -> Result<(Source, Cost)> {
     if dimers::is_tiling(task) {
-        let cost = dimers::growth::cost(task.width.size(), bits, weight_bits(task), product_seconds(bits));
-        return Ok((Source::Modes, cost.ok_or_else(|| planner.unplanned(what, Unfit::OutOfReach, HELP))?));
+        return Ok((Source::Modes, cost_by_modes(planner, task, bits, what)?));
     }
     let Some(repetition) = Repetition::plan(planner, task, ROWS_PER_BIT * bits, what, HELP)? else {
         return Ok((Source::Barren, Cost::default()));
@@ -93,6 +103,11 @@ fn source_of_totals(planner: &Planner, task: &Task, bits: f64, what: &str) -> Re
     let cost = rows.cost;
     let polynomial = task.weights.as_ref().and_then(|_| cost_by_polynomial(planner, task, bits, cost.seconds));
     Ok(polynomial.map_or((Source::Rows(rows), cost), |cost| (Source::Polynomial, cost)))
+}
+
+fn cost_by_modes(planner: &Planner, task: &Task, bits: f64, what: &str) -> Result<Cost> {
+    dimers::growth::cost(task.width.size(), bits, weight_bits(task), product_seconds(bits))
+        .ok_or_else(|| planner.unplanned(what, Unfit::OutOfReach, HELP))
 }
 
 /// The cost of the recurrence and of its largest root, if that is within the limits and below these seconds.

@@ -85,11 +85,6 @@ impl Solver {
     }
 }
 
-/// The rows of cells that a cut spans.
-fn depth_of(strip: &Strip) -> usize {
-    strip.automaton.definition.symbols.ilog2().max(1) as usize
-}
-
 impl std::fmt::Debug for Matrix {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Matrix").field("order", &self.order()).finish_non_exhaustive()
@@ -141,7 +136,7 @@ impl Matrix {
 
     fn over(states: Diagram, strip: Strip, problem: &Problem) -> Self {
         let basis = Basis::new(&strip, &states, Fold::None);
-        let depth = depth_of(&strip);
+        let depth = strip.automaton.depth();
         let mask = |cut: &[Symbol]| {
             let mut mask = BigUint::ZERO;
             for (column, symbol) in cut.iter().enumerate() {

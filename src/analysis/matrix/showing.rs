@@ -1,6 +1,6 @@
 //! What the command and Python need to show a whole matrix: its price, and its masks and entries as text.
 
-use super::{Entry, Matrix, depth_of};
+use super::{Entry, Matrix};
 use crate::analysis::Syntax;
 use crate::cost::Cost;
 use crate::error::{Error, Result};
@@ -47,29 +47,18 @@ impl Matrix {
         self.cost_of_listing(self.sum_over_rows(|row| self.way_count(row) + self.strip.width as f64))
     }
 
-    /// A row's mask as its cells, from column 1, with a slash between rows of cells.
+    /// A row's mask as its cells.
     pub(crate) fn picture(&self, row: usize) -> String {
-        let cut = &self.basis.cuts()[self.cut_of_row[row]];
-        let cells =
-            |depth: usize| cut.iter().map(|symbol| if symbol >> depth & 1 == 1 { self.mark() } else { '.' }).collect();
-        (0..depth_of(&self.strip)).map(cells).collect::<Vec<String>>().join("/")
-    }
-
-    fn mark(&self) -> char {
-        match self.strip.ending() {
-            Ending::Any if self.strip.automaton.cut_is_row => 'K',
-            Ending::Any => 'x',
-            Ending::Empty => '|',
-        }
+        self.strip.automaton.picture(&self.basis.cuts()[self.cut_of_row[row]])
     }
 
     /// What the masks mean, and how to read a count.
     pub(crate) fn legend(&self, graded: bool) -> Vec<String> {
-        let (noun, mark) = (self.strip.puzzle.facts.noun(), self.mark());
+        let (noun, mark) = (self.strip.puzzle.facts.noun(), self.strip.automaton.mark());
         let (meaning, power) = match self.strip.ending() {
             Ending::Any if self.strip.automaton.cut_is_row => (format!("column that holds a {noun}"), "(M^(h+1))[0,0]"),
             Ending::Any => ("cell below the row that is attacked".into(), "the sum of row 0 of M^h"),
-            Ending::Empty if depth_of(&self.strip) == 1 => {
+            Ending::Empty if self.strip.automaton.depth() == 1 => {
                 (format!("column that has a {noun} that crosses into the next row"), "(M^h)[0,0]")
             }
             Ending::Empty => ("cell below the row that is covered".into(), "(M^h)[0,0]"),
@@ -80,7 +69,7 @@ impl Matrix {
             format!("h rows is {power}")
         };
         let further_rows =
-            if depth_of(&self.strip) > 1 { ", and each further row (/) takes the next bits" } else { "" };
+            if self.strip.automaton.depth() > 1 { ", and each further row (/) takes the next bits" } else { "" };
         let counts = if self.weights.is_some() { "sums the weights of" } else { "counts" };
         vec![
             format!("A mask has a bit for each {meaning} ({mark}); column 1 is bit 0{further_rows}."),

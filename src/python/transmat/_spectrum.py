@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, SupportsIndex
 
@@ -31,6 +32,13 @@ class Spectrum:
     residual: float
 
 
+def _exact(weight: object) -> object:
+    """The spectrum is in floating point itself, so its weights may be floats."""
+    if isinstance(weight, Iterable) and not isinstance(weight, str):
+        return [_exact(one) for one in weight]
+    return repr(float(weight)) if isinstance(weight, float) else weight
+
+
 def spectrum(
     model: str,
     width: SupportsIndex,
@@ -38,18 +46,18 @@ def spectrum(
     eigenvalues: SupportsIndex = 2,
     k: str | None = None,
     boundary: str = "open",
-    weight: Weights = None,
+    weight: Weights | float | Iterable[float] = None,
     **limits: Unpack[Limits],
 ) -> Spectrum:
     """That many of the largest eigenvalues of the transfer matrix, or all if it has fewer. Weights must be positive.
 
     It raises `LimitError` rather than return what has not converged.
 
-    >>> found = spectrum("kings", 2, weight=3)
+    >>> found = spectrum("kings", 2, weight=3.0)
     >>> [round(value, 9) for value in found.eigenvalues], round(found.density, 9)
     ([3.0, 2.0], 0.2)
     """
-    query = _query.strip("spectrum", model, width, k, limits, boundary=boundary, weight=weight)
+    query = _query.strip("spectrum", model, width, k, limits, boundary=boundary, weight=_exact(weight))
     found = Spectrum(*find_spectrum(query, eigenvalues))
     for note in query.notes():
         warnings.warn(note, stacklevel=2)

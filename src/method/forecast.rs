@@ -22,6 +22,8 @@ const PATIENCE_WITH_LARGE_WORK: f64 = 20.0;
 /// So does work under a time limit of many hours: this share of it, up to these seconds.
 const SHARE_OF_LIMIT: f64 = 1.0 / 3000.0;
 const MOST_PATIENCE: f64 = 300.0;
+/// No one plan may take more than this share of the limit, since a refusal may follow several.
+const MOST_OF_LIMIT: f64 = 1.0 / 10.0;
 /// Beside a way that is already known, planning another may take this share of its time.
 const SHARE_OF_RIVAL: f64 = 0.1;
 
@@ -47,8 +49,11 @@ pub(crate) fn plan_within<T>(
     let is_promising = DOUBT * least.seconds < resources.seconds && least.bytes < resources.bytes;
     let for_its_size = if is_promising { (TIMES_FORECAST * least.seconds).min(PATIENCE_WITH_LARGE_WORK) } else { 0.0 };
     let patience = USUAL_PATIENCE.max(for_its_size).max(resources.seconds * SHARE_OF_LIMIT);
-    let seconds =
-        if is_hopeless { GLANCE } else { patience.min(MOST_PATIENCE).min(resources.seconds / 3.0).max(GLANCE) };
+    let seconds = if is_hopeless {
+        GLANCE
+    } else {
+        patience.min(MOST_PATIENCE).min(resources.seconds * MOST_OF_LIMIT).max(GLANCE)
+    };
     let seconds = seconds.min(resources.rival_seconds * SHARE_OF_RIVAL);
     plan(&Budget::new(seconds, resources.bytes.max(Budget::LEAST_BYTES))).map_err(|TooLarge| match is_hopeless {
         true => Unfit::Beyond(least),

@@ -90,3 +90,8 @@ fn too_much_is_refused_before_any_output() {
         assert_eq!(outcome.out, "");
     }
 }
+
+#[test]
+fn a_piece_that_skips_rows_grows_as_its_copies_do() {
+    assert_eq!(answer("growth attacks:0,7 1 --max-time 5s"), answer("growth kings 1"));
+}

@@ -20,6 +20,9 @@ pub(super) struct RowPlan {
     has_planes: bool,
     /// How many bits the smallest entries may have fewer than the largest.
     spread: u64,
+    /// The growth has settled once it stays for this many periods. A piece that skips rows splits the strip into
+    /// copies that take turns, and then it stays for as many rows long before it settles.
+    calm_periods: usize,
     /// The periods that it is expected to take, and their cost.
     pub periods: f64,
     pub cost: Cost,
@@ -52,7 +55,8 @@ impl RowPlan {
         let in_planes = cost::of_iteration(task, course, bits + spread, rows, resources);
         let shifted_cost = cost::of_radix_iteration(course, bits + spread, rows, resources);
         let (has_planes, cost) = (in_planes.is_some(), in_planes.unwrap_or(shifted_cost));
-        Self { repetition, has_planes, spread: spread as u64, periods, cost, shifted_cost }
+        let calm_periods = task.puzzle.rule.reach().rows.max(1) + 2;
+        Self { repetition, has_planes, calm_periods, spread: spread as u64, periods, cost, shifted_cost }
     }
 
     pub fn start<'a>(&'a self, planner: &Planner, context: Context<'a>) -> Result<Rows<'a>> {
@@ -82,7 +86,6 @@ impl<'a> Rows<'a> {
     /// that has not happened when `most_periods` have been taken in all.
     pub fn bracket(&mut self, bits: u64, most_periods: f64, context: Context) -> Result<Option<Interval>> {
         const GUARD_BITS: u64 = 16;
-        const CALM_PERIODS: u32 = 3;
         let as_interval = |(above, below): Ratio| (!below.is_zero()).then(|| Interval::ratio(above, below, bits));
         let (mut last, mut calm_periods) = (BigUint::ZERO, 0);
         while self.periods_taken < most_periods {
@@ -94,7 +97,7 @@ impl<'a> Rows<'a> {
             last = growth;
             self.periods_taken += 1.0;
             context.share(1.0 / self.plan.periods).done()?;
-            if calm_periods >= CALM_PERIODS
+            if calm_periods >= self.plan.calm_periods
                 && let [Some(least), Some(greatest)] = self.iteration.bracket()?.map(as_interval)
             {
                 let shifted = Interval { high: greatest.high, ..least }.root(self.plan.repetition.period);

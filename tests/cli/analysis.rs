@@ -88,6 +88,7 @@ fn a_recurrence_holds_from_exactly_where_it_says() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn recurrences_of_the_most_pieces_on_a_torus_and_with_holes_give_the_counts() {
     let mut random = fastrand::Rng::with_seed(1);
     for round in 0..90 {

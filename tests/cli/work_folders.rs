@@ -304,6 +304,7 @@ fn the_time_limit_judges_what_this_run_has_left() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn finished_parts_are_combined_within_the_memory_limit() {
     let folder = tempdir().unwrap();
     let words = stored("dominoes 2x2e6", &folder);

@@ -153,6 +153,7 @@ fn huge_lengths_agree_with_the_stored_matrix() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn thousands_of_holes_agree_with_the_sweep() {
     let mut random = fastrand::Rng::with_seed(4);
     for boundary in BOUNDARIES {

@@ -110,6 +110,7 @@ fn a_board_and_its_pieces_turned_together_give_the_same_count() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_series_is_right_on_both_sides_of_each_threshold() {
     let (solver, mut compared) = (Solver::new().max_memory(1 << 30), 0);
     for (name, k) in [

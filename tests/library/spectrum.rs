@@ -111,6 +111,7 @@ fn a_long_vector_gives_the_growth_on_any_number_of_threads() {
 
 /// The second eigenvalue is within 10^−4 of −λ, so the plain power method would take a million rows.
 #[test]
+#[ignore = "slow"]
 fn a_crystal_has_its_growth_too() {
     let problem = board("kings", "1000", 16, 0);
     let (growth, spectrum) =

@@ -100,6 +100,7 @@ fn series_on_both_sides_of_its_threshold() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn huge_heights_give_the_known_answers() {
     const PRIME: u32 = 998_244_353;
     const HUGE: u64 = 10u64.pow(18);

@@ -21,8 +21,10 @@ const WORTH_OF_A_THREAD: f64 = 0.85;
 const SPILL_MARGIN: f64 = 1.3;
 /// How much longer a row takes on weighted residues of 64 bits than on plain narrow ones.
 const WEIGHTED_WORD_EFFORT: f64 = 6.0;
-/// A vector of more lines has left the caches.
-const CACHED_LINES: f64 = 1.5e5;
+/// Twice the lanes make shorter runs and dearer transpositions, so such residues only pay where memory is short.
+const SHORT_RESIDUE_SLOWDOWN: f64 = 1.4;
+/// A vector of more lines has left all caches.
+const CACHED_LINES: f64 = 1e5;
 /// The memory of an addition in a program, of one while it is traced, and of an edge of a product.
 const KEPT_OP_BYTES: f64 = 12.0;
 const TRACED_OP_BYTES: f64 = 30.0;
@@ -101,8 +103,9 @@ impl<'a> Bill<'a> {
             let crowding = (survey.kinds * lanes / leaves.max(1.0)).clamp(1.0, lanes);
             seconds = (seconds + (1.0 + shared_slices) * rates::LINE_TRANSPOSE) * (1.0 + crowding.sqrt()) / 2.0;
         }
-        let from_memory = if self.lines() > CACHED_LINES { (1.0 + spill) * rates::LINE_FROM_MEMORY } else { 0.0 };
-        seconds * self.isa.slowdown() + from_memory
+        // A vector leaves one cache after another. A sudden rise would favour whatever is just below it.
+        let uncached = (self.lines() / CACHED_LINES).min(1.0).sqrt();
+        seconds * self.isa.slowdown() + uncached * (1.0 + spill) * rates::LINE_FROM_MEMORY
     }
 
     /// All rows on one vector and one thread.
@@ -295,6 +298,7 @@ impl Lanes {
         let heights = course.heights.count as f64;
         let dots = heights * (lines * dot_effort * rates::LINE_PRODUCT + rates::LANE_PRODUCT);
         let round = bill.walking_seconds(effort) + dots + lines * rates::LINE_CARRY + rates::LANE_SETUP;
+        let round = if matches!(self.entry, Entry::Residue16) { round * SHORT_RESIDUE_SLOWDOWN } else { round };
         let has_one_vector = bill.schedule.walk == Walk::Halved && !course.halved_walk_copies();
         let bottom =
             course.terrain.sizes[course.terrain.stations[course.terrain.stations.len() - 1]] / course.states().max(1.0);

@@ -118,10 +118,12 @@ fn split(table: &Table, first_bit: usize, digit_bits: usize, plane: &mut Buffer,
     });
 }
 
-/// Adds each plane, at its digit's place, to a table.
+/// Fills a table with the sum of the planes, each at its digit's place.
 fn join(planes: &[Buffer], digit_bits: usize, table: &mut Table, context: Context) {
     let (limbs, context) = (table.format.limbs, context.parallel_if(table.len() > CHUNK));
     context.for_each(table.words.chunks_mut(CHUNK * limbs).enumerate(), |(chunk, entries)| {
+        // A fresh page that is first read and then written stops every thread.
+        entries.fill(0);
         for (digit, plane) in planes.iter().enumerate() {
             for (entry, &word) in entries.chunks_exact_mut(limbs).zip(&plane.view::<u64>()[chunk * CHUNK..]) {
                 limbs::add_word_at(entry, word, digit * digit_bits);

@@ -81,6 +81,8 @@ impl Row<'_> {
         let mut through = vec![0; ranks.len() * limbs];
         let chunks = through.chunks_mut(CHUNK * limbs).enumerate();
         tick.parallel_if(ranks.len() > CHUNK).for_each(chunks, |(chunk, sums)| {
+            // A fresh page that is first read and then written stops every thread.
+            sums.fill(0);
             for (position, sum) in (chunk * CHUNK..).zip(sums.chunks_exact_mut(limbs)) {
                 pairing.add(sum, arrivals.entry(position), finishes.entry(position), cost);
             }

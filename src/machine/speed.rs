@@ -45,6 +45,8 @@ fn slowdown() -> f64 {
 
 /// The nearest power of 2, so that one machine gives the same estimate from run to run.
 fn rounded(ratio: f64) -> f64 {
+    // Vectors and memory gain less from a faster processor than the measured step does.
+    let ratio = ratio.max(ratio.sqrt());
     ratio.log2().round().exp2().clamp(FASTEST, SLOWEST)
 }
 
@@ -78,6 +80,6 @@ mod tests {
 
     #[test]
     fn noise_is_rounded_away_and_outliers_are_bounded() {
-        assert_eq!([0.8, 1.3, 2.1, 0.0, 1e6].map(rounded), [1.0, 1.0, 2.0, FASTEST, SLOWEST]);
+        assert_eq!([0.6, 1.3, 2.1, 0.0, 1e6].map(rounded), [1.0, 1.0, 2.0, FASTEST, SLOWEST]);
     }
 }

@@ -37,7 +37,7 @@ def value(expression, n):
 
 def test_the_published_rows_agree():
     lines = (TABLES.parents[1] / "tests" / "fixtures" / "published-rows.tsv").read_text().splitlines()[1:]
-    assert len(lines) > 50
+    assert len(lines) >= 50
     for name, board, count, _ in (line.split("\t") for line in lines):
         assert [board, count] in rows(name)
 

@@ -72,8 +72,8 @@ def test_totals_grow_by_the_published_constant(name, error):
 @pytest.mark.parametrize(
     ("name", "sides", "error"),
     [
-        ("wazirs", (30, 32, 34), 1e-6),
-        ("hard-hexagons", (26, 29, 32), 1e-6),
+        ("wazirs", (28, 30, 32), 1e-6),
+        ("hard-hexagons", (25, 28, 31), 1e-6),
         ("ferses", (22, 24, 26), 1e-3),
         ("hard-3x3-squares", (24, 27, 30), 1e-2),
         ("squares-1-2-3", (20, 21, 22), 1e-4),

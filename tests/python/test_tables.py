@@ -88,14 +88,14 @@ def test_larger_boards_follow_the_trend_of_three_smaller_ones(name, sides, error
 
 
 @pytest.mark.parametrize(("model", "ks"), [("kings", range(11, 26)), ("knights", range(7, 10))])
-def test_the_formulas_give_the_swept_counts_on_boards_that_did_not_go_into_them(model, ks):
+def test_the_formulas_give_the_swept_counts(model, ks):
     assert list(formulas(model)) == list(ks)
     for k, (least, expression) in formulas(model).items():
         swept = {n: counts[k] for n, counts in each_k(model).items() if n >= least}
         assert swept and swept == {n: value(expression, n) for n in swept}
 
 
-def test_so_do_those_for_wazirs():
+def test_the_formulas_for_wazirs_give_the_counts_of_a_new_sweep():
     assert list(formulas("wazirs")) == list(range(10, 21))
     for row in transmat.table("wazirs", 22, k=range(10, 21), method="sweep"):
         assert value(formulas("wazirs")[row.pieces][1], 22) == row.value

@@ -3,7 +3,7 @@
 use sysinfo::{CGroupLimits, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// What a process holds before it counts anything.
-pub(crate) const BASELINE: f64 = 1e7;
+pub(crate) const BASELINE: f64 = 1.1e7;
 
 /// A job this small is run without asking the system, which would take longer than most such jobs.
 pub(crate) const ALWAYS_FREE: f64 = 32e6;

@@ -4,7 +4,7 @@ use super::course::Course;
 use super::engine::useful_threads;
 use super::lanes::{Entry, Lanes};
 use super::layout::Layout;
-use super::planes::digit_bits;
+use super::planes::{digit_bits, takes_halves_at_once};
 use super::radix::PRIME_BITS;
 use super::terrain::{Slices, Survey};
 use super::walk::{Repeat, Schedule, Walk};
@@ -218,7 +218,12 @@ pub(crate) fn of_planes(task: &Task, course: &Course, walk: Walk, resources: Res
     // Numbers grow evenly, so the average row has about half the planes.
     let dots = if course.heights.count > 1 { 0.4 * course.heights.count as f64 } else { 1.0 };
     let dot = planes * partner * (bill.lines() * rates::LINE_PRODUCT + rates::PLANE_PRODUCT);
-    Some(bill.with_planes(planes + second, (planes + 1.0) / 2.0 * bill.plane_seconds() + dots * dot, resources))
+    let mut cost =
+        bill.with_planes(planes + second, (planes + 1.0) / 2.0 * bill.plane_seconds() + dots * dot, resources);
+    if takes_halves_at_once(walk, course.states(), resources.threads) {
+        cost.bytes += bill.scratch_bytes(bill.threads(resources.threads));
+    }
+    Some(cost)
 }
 
 /// The cost of planes for each number of pieces.

@@ -11,7 +11,7 @@ use super::course::Course;
 use super::engine::{Engine, useful_threads};
 use super::layout::Layout;
 use super::step::Step;
-use super::walk::{Itinerary, Vectors, Walk, Which};
+use super::walk::{Itinerary, Repeat, Vectors, Walk, Which};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::kernel::{Buffer, Isa, Word, Wrapping};
@@ -52,9 +52,37 @@ pub(super) fn usable_digit_bits(itinerary: &Itinerary) -> Result<u32> {
 /// The count for each height of an open course that is not graded, and whose weights suit planes.
 pub(crate) fn counts(course: &Course, walk: Walk, isa: Isa, context: Context) -> Result<Vec<BigUint>> {
     let itinerary = Itinerary::compile(course, walk, u64::LANES, context)?;
+    if takes_halves_at_once(walk, course.states(), context.threads()) {
+        return Ok(vec![meet(&itinerary, isa, context)?]);
+    }
     let planes = Planes::new(&itinerary, isa, context)?;
     let vectors = [planes.unit(itinerary.top())?, Vec::new()];
     itinerary.walk(&mut Pair { vectors, planes, ending: course.strip.ending() }, context)
+}
+
+/// Threads that share a short vector mostly wait for each other, and the halves of a meeting walk need not.
+/// That takes the scratch memory of a second engine, which long vectors would not repay.
+pub(super) fn takes_halves_at_once(walk: Walk, cuts: f64, threads: usize) -> bool {
+    const MOST_CUTS: f64 = 4e5;
+    walk == Walk::Meeting && threads > 1 && cuts <= MOST_CUTS
+}
+
+/// A meeting walk with both halves under way together. Threads that are done with one help with the other.
+fn meet(itinerary: &Itinerary, isa: Isa, context: Context) -> Result<BigUint> {
+    let (schedule, tick) = (&itinerary.schedule, itinerary.one_row(context));
+    let [mut upper, mut lower] = [Planes::new(itinerary, isa, context)?, Planes::new(itinerary, isa, context)?];
+    let top = upper.unit(itinerary.top())?;
+    let bottom = lower.endings(itinerary.bottom(), itinerary.course.strip.ending())?;
+    let to_middle = |planes: &mut Planes, mut vector: Digits, repeats: &[Repeat]| -> Result<Digits> {
+        for step in itinerary.each_row(repeats) {
+            planes.step(&mut vector, step)?;
+            tick.done()?;
+        }
+        Ok(vector)
+    };
+    let (above, below) =
+        context.join(|| to_middle(&mut upper, top, &schedule.down), || to_middle(&mut lower, bottom, &schedule.up));
+    Ok(upper.inner_product(&above?, &below?, itinerary.middle_lines()))
 }
 
 impl<'a> Planes<'a> {
@@ -78,6 +106,16 @@ impl<'a> Planes<'a> {
             plane.view_mut::<u64>()[position] = 1;
         }
         Ok(vec![plane])
+    }
+
+    /// 1 for each cut with which the board may end.
+    fn endings(&self, layout: &Layout, ending: Ending) -> Result<Digits> {
+        let mut vector = self.unit(layout)?;
+        if ending == Ending::Any {
+            // No step reads the padding, and the vector from the top has zeros there.
+            vector[0].view_mut::<u64>()[..layout.lines() * u64::LANES].fill(1);
+        }
+        Ok(vector)
     }
 
     /// Adds planes of zeros, up to this many in all.
@@ -186,12 +224,7 @@ impl Vectors for Pair<'_> {
     }
 
     fn mark_bottom(&mut self, layout: &Layout) -> Result<()> {
-        let mut bottom = self.planes.unit(layout)?;
-        if self.ending == Ending::Any {
-            // No step reads the padding, and the first vector has zeros there.
-            bottom[0].view_mut::<u64>()[..layout.lines() * u64::LANES].fill(1);
-        }
-        self.vectors[Which::Second as usize] = bottom;
+        self.vectors[Which::Second as usize] = self.planes.endings(layout, self.ending)?;
         Ok(())
     }
 

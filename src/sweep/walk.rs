@@ -200,9 +200,19 @@ impl<'a> Itinerary<'a> {
         self.layouts.iter().map(Layout::lines).fold(0, usize::max)
     }
 
+    /// Those of the set at which the first vector ends.
+    pub fn middle_lines(&self) -> usize {
+        self.schedule.down.last().map_or(self.top().lines(), |repeat| self.steps[repeat.step].lines)
+    }
+
+    /// One row's share of the work.
+    pub fn one_row<'c>(&self, context: Context<'c>) -> Context<'c> {
+        context.share(1.0 / self.schedule.rows().max(1.0))
+    }
+
     /// The value for each height. That of a halved walk still lacks the weight of its start.
     pub fn walk<V: Vectors>(&self, vectors: &mut V, context: Context) -> Result<Vec<V::Value>> {
-        let tick = context.share(1.0 / self.schedule.rows().max(1.0));
+        let tick = self.one_row(context);
         match self.schedule.walk {
             Walk::Halved => self.halved(vectors, tick),
             Walk::Downward | Walk::Meeting => self.in_full(vectors, tick),

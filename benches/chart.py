@@ -20,7 +20,8 @@ PANELS = [
     (
         "dominoes",
         "Domino tilings of an n×n board",
-        [4, 8, 12, 16, 20, 32, 64, 128, 256, 512, 1024, 2048, 4096],
+        # The profile DP's line must end by 24. At 32 it would run out of memory before its time is up.
+        [4, 8, 12, 16, 20, 24, 32, 64, 128, 256, 512, 1024, 2048, 4096],
         "log",
         {"profile DP in C++": "profile-dp dominoes", "FLINT": "flint-dominoes", "PARI/GP": "pari-dominoes"},
     ),

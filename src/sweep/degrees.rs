@@ -37,7 +37,7 @@ pub(crate) fn counts(course: &Course, most: usize, isa: Isa, context: Context) -
         |planes: &Planes, vectors: &[Digits], lines| vectors.iter().map(|vector| planes.total(vector, lines)).collect();
     let mut counts =
         Vec::from_iter(course.heights.contains(0).then(|| totals(&planes, &vectors, itinerary.top().lines())));
-    let tick = context.share(1.0 / itinerary.schedule.rows()).one_of(most + 1);
+    let tick = itinerary.one_row(context).one_of(most + 1);
     let numbers = itinerary.schedule.down.iter().flat_map(|repeat| (0..repeat.times).map(|_| repeat.step));
     for (height, number) in (1..).zip(numbers) {
         let step = &itinerary.steps[number];

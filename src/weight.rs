@@ -73,26 +73,48 @@ impl FromStr for Weight {
             return Ok(Self::variable());
         }
         let (above, below) = plain.split_once('/').unwrap_or((&plain, "1"));
-        let Some(([a, b], [c, d])) = decimal(above.trim()).zip(decimal(below.trim())) else {
-            let start: String = text.chars().take(40).collect();
-            return Err(Error::Invalid(format!("{start:?} is not a weight; write one like 2, -1, 3/2, 0.25 or x")));
-        };
+        let read = |part: &str| decimal(part.trim()).map_err(|flaw| flaw.in_words(text));
+        let ([a, b], [c, d]) = (read(above)?, read(below)?);
         Self::ratio(a * d, b * c)
     }
 }
 
+enum Flaw {
+    Syntax,
+    TooLong,
+}
+
+impl Flaw {
+    fn in_words(self, text: &str) -> Error {
+        let start: String = text.chars().take(40).collect();
+        Error::Invalid(match self {
+            Self::Syntax => format!("{start:?} is not a weight; write one like 2, -1, 3/2, 0.25 or x"),
+            Self::TooLong => format!(
+                "{start:?} is too long for a weight; write up to {MOST_DIGITS} digits, and a power of ten from \
+                 -{MOST_DIGITS} to {MOST_DIGITS}"
+            ),
+        })
+    }
+}
+
 /// The numerator and the denominator of a number such as `-2.5e-3`.
-fn decimal(text: &str) -> Option<[BigInt; 2]> {
+fn decimal(text: &str) -> Result<[BigInt; 2], Flaw> {
+    if text.len() > MOST_DIGITS {
+        return Err(Flaw::TooLong);
+    }
     let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let exponent = isize::from(exponent.parse::<i16>().ok()?) - fraction.len() as isize;
-    let is_plain = fraction.bytes().all(|byte| byte.is_ascii_digit());
-    if !is_plain || text.len().max(exponent.unsigned_abs()) > MOST_DIGITS {
-        return None;
+    if !fraction.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(Flaw::Syntax);
     }
-    let digits: BigInt = format!("{whole}{fraction}").parse().ok()?;
-    let power: BigInt = Pow::pow(BigInt::from(10), exponent.unsigned_abs());
-    Some(if exponent < 0 { [digits, power] } else { [digits * power, BigInt::one()] })
+    let integer = |text: &str| text.parse::<BigInt>().map_err(|_| Flaw::Syntax);
+    let digits = integer(&format!("{whole}{fraction}"))?;
+    let exponent = integer(exponent)? - fraction.len();
+    if *exponent.magnitude() > MOST_DIGITS.into() {
+        return Err(Flaw::TooLong);
+    }
+    let power: BigInt = Pow::pow(BigInt::from(10), exponent.magnitude());
+    Ok(if exponent < BigInt::ZERO { [digits, power] } else { [digits * power, BigInt::one()] })
 }
 
 #[cfg(test)]
@@ -109,5 +131,17 @@ mod tests {
         for text in ["", "1/0", "nan", "inf", "2x", "1/2/3", "1.-5", "1e9999", "."] {
             assert!(text.parse::<Weight>().is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn a_weight_past_the_limit_is_told_so() {
+        let error = |text: &str| text.parse::<Weight>().unwrap_err().to_string();
+        for text in ["1e2101", "1e-2101", "1/1e3000", "1e99999999999999999999", &"9".repeat(MOST_DIGITS + 1)] {
+            assert!(error(text).contains("is too long for a weight; write up to 2100 digits"), "{text}");
+        }
+        for text in ["1e", "e3000", "1e3000x"] {
+            assert!(error(text).contains("is not a weight"), "{text}");
+        }
+        assert_eq!("1e2100".parse::<Weight>().unwrap().to_string().len(), MOST_DIGITS + 1);
     }
 }

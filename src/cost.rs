@@ -43,9 +43,12 @@ pub(crate) struct Resources {
 }
 
 impl Resources {
-    /// With the usual limit of an hour, and no rival.
+    /// The time limit of a user who sets none.
+    pub const USUAL_SECONDS: f64 = 3600.0;
+
+    /// With the usual time limit, and no rival.
     pub const fn new(threads: usize, bytes: f64, isa: Isa) -> Self {
-        Self { threads, bytes, seconds: 3600.0, rival_seconds: f64::INFINITY, isa }
+        Self { threads, bytes, seconds: Self::USUAL_SECONDS, rival_seconds: f64::INFINITY, isa }
     }
 
     /// The fastest option that fits in memory or, if none does, the smallest.

@@ -46,23 +46,25 @@ pub(crate) fn plan_within<T>(
         return Err(Unfit::Beyond(least));
     }
     let is_hopeless = least.seconds > DOUBT * resources.seconds || least.bytes > DOUBT * resources.bytes;
-    let is_promising = DOUBT * least.seconds < resources.seconds && least.bytes < resources.bytes;
-    let for_its_size = if is_promising { (TIMES_FORECAST * least.seconds).min(PATIENCE_WITH_LARGE_WORK) } else { 0.0 };
-    let patience = USUAL_PATIENCE.max(for_its_size).max(resources.seconds * SHARE_OF_LIMIT);
-    let seconds = if is_hopeless {
-        GLANCE
-    } else {
-        patience.min(MOST_PATIENCE).min(resources.seconds * MOST_OF_LIMIT).max(GLANCE)
-    };
+    let seconds = if is_hopeless { GLANCE } else { patience(least, resources) };
     let seconds = seconds.min(resources.rival_seconds * SHARE_OF_RIVAL);
+    let usual = Resources { seconds: Resources::USUAL_SECONDS, ..resources };
     plan(&Budget::new(seconds, resources.bytes.max(Budget::LEAST_BYTES))).map_err(|TooLarge| match is_hopeless {
         true => Unfit::Beyond(least),
         // With more time it would have been given longer, so all that is known is that it takes too long.
-        false if seconds < USUAL_PATIENCE => {
+        false if seconds < patience(least, usual) => {
             Unfit::Beyond(Cost { seconds: 2.0 * resources.seconds.min(resources.rival_seconds).max(seconds), ..least })
         }
         false => Unfit::OutOfReach,
     })
+}
+
+/// The seconds of planning that work of this forecast gets, if it has no rival.
+fn patience(least: Cost, resources: Resources) -> f64 {
+    let is_promising = DOUBT * least.seconds < resources.seconds && least.bytes < resources.bytes;
+    let for_its_size = if is_promising { (TIMES_FORECAST * least.seconds).min(PATIENCE_WITH_LARGE_WORK) } else { 0.0 };
+    let deserved = USUAL_PATIENCE.max(for_its_size).max(resources.seconds * SHARE_OF_LIMIT);
+    deserved.min(MOST_PATIENCE).min(resources.seconds * MOST_OF_LIMIT).max(GLANCE)
 }
 
 /// Work of which only a forecast is known. That is past a limit, or past a rival, so it is never chosen.
@@ -87,5 +89,25 @@ impl Job for Forecast {
 
     fn run(&self, _: Context) -> Result<Tally> {
         Err(Error::Limit("the work is too large to plan within the limits. What would help: higher limits".into()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernel::Isa;
+    use crate::problem::Problem;
+
+    #[test]
+    fn planning_that_the_time_limit_cuts_short_is_not_called_out_of_reach() {
+        let task = Task::new(&Problem::kings(8, 8));
+        let outgrown_under = |seconds| {
+            let resources = Resources { seconds, ..Resources::new(1, 1e9, Isa::best()) };
+            plan_within::<()>(&task, resources, |_| Cost { seconds: 4.0, bytes: 0.0 }, |_| Err(TooLarge))
+        };
+        for limit in [2.0, 15.0, 100.0] {
+            assert!(matches!(outgrown_under(limit), Err(Unfit::Beyond(cost)) if cost.seconds > limit), "{limit}");
+        }
+        assert!(matches!(outgrown_under(Resources::USUAL_SECONDS), Err(Unfit::OutOfReach)));
     }
 }

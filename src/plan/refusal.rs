@@ -96,7 +96,9 @@ impl Planner {
         let unlimited = Self { max_bytes: Some(f64::INFINITY), ..self.clone() };
         let cost = unlimited.best(question).ok()?.cost;
         let (memory, time) = (units::memory(cost.bytes + memory::BASELINE), units::time(self.seconds_here(cost)));
-        (self.is_in_time(cost) && cost.bytes < LARGEST_MACHINE)
+        // A second plan reuses the first one's diagrams, so it may succeed although memory was never short.
+        let is_short = !self.has_memory_for(cost.bytes);
+        (is_short && self.is_in_time(cost) && cost.bytes < LARGEST_MACHINE)
             .then(|| format!("{}: with {memory} it takes about {time}", self.more_memory(cost)))
     }
 

@@ -24,7 +24,7 @@ use crate::context::{Backstop, Context, Monitor};
 use crate::error::{Result, Wording};
 use crate::kernel::Isa;
 use crate::machine::threads::{self, Pool};
-use crate::method::{Cache, Cost};
+use crate::method::{Cache, Cost, Resources};
 use crate::plan::{Candidate, Plan, Planner, Question};
 use crate::problem::{Method, Problem};
 
@@ -70,7 +70,7 @@ impl Solver {
             method: Method::Auto,
             threads: threads::cores(),
             max_bytes: None,
-            max_seconds: 3600.0,
+            max_seconds: Resources::USUAL_SECONDS,
             isa: Isa::best(),
             cache: Cache::default(),
             wording: Wording::Library,

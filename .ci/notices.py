@@ -13,12 +13,8 @@ TARGETS = ["x86_64-unknown-linux-gnu", "aarch64-apple-darwin", "x86_64-pc-window
 NOTICE_FILE = re.compile("licen[cs]e|copying|copyright|notice", re.IGNORECASE)
 
 PREFACE = """\
-The transmat wheel is a combined work. It statically links Rust's standard library (MIT OR Apache-2.0, with tables
-under Unicode-3.0; copyright The Rust Project Contributors) and the crates below.
-
-malachite-base and malachite-nz, copyright Mikhail Hogrefe and the authors named in their sources, and their use are
-covered by the GNU Lesser General Public License, version 3: see LICENSE-LGPL-3.0 and LICENSE-GPL-3.0. You may modify
-them, relink, and reverse engineer the wheel to debug that. docs/python.md in transmat's source says how to rebuild.
+The transmat-counter wheel is a combined work. It statically links Rust's standard library (MIT OR Apache-2.0, with
+tables under Unicode-3.0; copyright The Rust Project Contributors) and the crates below.
 """
 
 Crate = dict[str, Any]

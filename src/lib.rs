@@ -42,23 +42,27 @@
 //! | for | call |
 //! |---|---|
 //! | Weighted sums | [`Problem::weights`], [`Solver::sum`] |
-//! | Ranges of boards | [`Solver::table`] |
-//! | Recurrences and closed formulas | [`Solver::recurrence`], [`Solver::check_recurrence`], [`Solver::formula`] |
+//! | Ranges of boards, and their sums | [`Solver::table`], [`Solver::total`] |
+//! | The first digits of a count that is too long to write down | [`Solver::leading`] |
+//! | Recurrences and closed formulas | [`Solver::recurrence`], [`Solver::graded_recurrence`], [`Solver::term`], [`Solver::check_recurrence`], [`Solver::formula`] |
 //! | Eigenvalues: proven, and in floating point | [`Solver::growth`], [`Solver::spectrum`] |
 //! | The arrangements themselves | [`Solver::arrangements`], [`Solver::sample`], [`Solver::probabilities`] |
 //! | The matrix itself | [`Solver::matrix`] |
-//! | Drawn boards | [`Drawing`] |
+//! | Holes that repeat | [`Problem::holes`], [`Drawing::repeated`] |
+//! | Drawn boards | [`Drawing`], [`Separator`] |
 //! | Progress and cancelling | [`Watch`] |
-//! | What a refusal says | [`Error::advice`] and the methods beside it |
+//! | What a refusal says | [`Refusal`], [`Error::advice`] and the methods beside it |
 //!
 //! # Features
 //!
 //! - `cli` (default): the `transmat` command. The library needs none of it.
-//! - `fast-bignum` (default): quasi-linear products and printing of huge numbers, by malachite,
-//!   which is under the LGPL.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// Some items serve only the front ends. The default build finds those that serve nobody.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// With a count of each kind of operation, a cost is large. That build only fits the rates, and need not be fast.
+#![cfg_attr(feature = "operation-counts", allow(clippy::result_large_err, clippy::large_enum_variant))]
 
 mod analysis;
 mod arith;
@@ -66,46 +70,30 @@ mod arrangements;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod context;
-mod cost;
-mod description;
-mod dimers;
-mod drawing;
-mod error;
-mod kernel;
-mod machine;
-mod memo;
-mod method;
+mod methods;
 mod model;
-mod modular;
-mod pictures;
 mod plan;
 mod problem;
 mod profile_dp;
 #[cfg(feature = "python")]
 mod python;
+mod runtime;
 mod solver;
-mod states;
-mod store;
-mod sweep;
 mod table;
-#[cfg(test)]
-mod testing;
-mod transfer;
+mod text;
 mod verify;
-mod weight;
 
-pub use analysis::{Entry, Formula, Growth, Matrix, Recurrence, Shape, Spectrum, Verdict};
+pub use analysis::{
+    Entry, Formula, GradedRecurrence, Growth, LeadingDigits, Matrix, Recurrence, Shape, Spectrum, Verdict,
+};
 pub use arith::Fraction;
 pub use arrangements::{Arrangement, Arrangements, Probabilities, Probability};
-pub use context::Progress;
-pub use description::Description;
-pub use drawing::Drawing;
-pub use error::Error;
 pub use num_bigint::{BigInt, BigUint};
 pub use plan::Plan;
-pub use problem::{Boundary, Method, Model, Pieces, Problem};
+pub use problem::description::Description;
+pub use problem::{Boundary, Error, Method, Pieces, Problem, Refusal, Steps, Weight};
+pub use runtime::Progress;
 pub use solver::{Count, Solver, Sum, Watch};
-pub use table::{Ranges, Row, Steps};
+pub use table::{Ranges, Row};
+pub use text::drawing::{Drawing, Separator};
 pub use verify::Verification;
-pub use weight::Weight;

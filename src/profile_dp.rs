@@ -1,18 +1,20 @@
 //! The direct count that the rest is checked against: one cell at a time, remembering which of the
 //! later cells are already taken. It shares no code with the methods, so it shares no mistake.
+//!
+//! With S states, a board of W×H takes about S·W·H additions of long numbers, and memory for S of them.
 
 use std::collections::{HashMap, HashSet};
 
 use num_bigint::BigInt;
 
-use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::problem::{Advice, Error, Result};
+use crate::runtime::Context;
 
 /// The later cells that are covered or attacked, a bit for each.
 type Profile = u128;
 
 /// (column, row), counted from 0.
-type Cell = (u64, u64);
+type Position = (u64, u64);
 
 /// (columns right, rows down)
 pub(crate) type Shift = (i64, i64);
@@ -24,34 +26,34 @@ pub(crate) enum Piece {
     Tiles(Vec<Vec<Shift>>),
 }
 
-pub(crate) struct Board {
+pub(crate) struct DirectBoard {
     pub piece: Piece,
     pub may_stay_empty: bool,
-    pub width: Length,
-    pub height: Length,
-    pub holes: HashSet<Cell>,
+    pub width: DirectSide,
+    pub height: DirectSide,
+    pub holes: HashSet<Position>,
     /// Keep the counts apart by the number of pieces, up to this many.
     pub graded_up_to: Option<usize>,
     pub modulus: Option<BigInt>,
-    pub weights: Option<Weights>,
+    pub weights: Option<CellWeights>,
     /// It gives up rather than hold more.
     pub most_profiles: usize,
 }
 
 /// What an arrangement is multiplied by at each cell.
-pub(crate) struct Weights {
+pub(crate) struct CellWeights {
     /// If a piece starts there: for each way that it may lie.
     pub piece: Vec<BigInt>,
     pub no_piece: BigInt,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Length {
+pub(crate) struct DirectSide {
     pub cells: u64,
     pub wraps: bool,
 }
 
-impl Length {
+impl DirectSide {
     fn shifted(self, at: u64, shift: i64) -> Option<u64> {
         let to = at as i64 + shift;
         if self.wraps && self.cells > 1 {
@@ -71,7 +73,7 @@ pub(crate) struct Bits {
 
 impl Bits {
     /// Unless a profile has too few bits.
-    pub fn new(piece: &Piece, width: Length, height: Length) -> Option<Self> {
+    pub fn new(piece: &Piece, width: DirectSide, height: DirectSide) -> Option<Self> {
         let rows = match piece {
             Piece::Attacker(shifts) => shifts.iter().map(|shift| shift.1.unsigned_abs()).max(),
             Piece::Tiles(tiles) => tiles.iter().flatten().map(|cell| cell.1.unsigned_abs()).max(),
@@ -88,7 +90,7 @@ impl Bits {
     }
 }
 
-impl Board {
+impl DirectBoard {
     /// The count for each number of pieces that occurs, or the total alone. A profile must have enough bits.
     pub fn count(&self, context: Context) -> Result<Vec<BigInt>> {
         let bits = Bits::new(&self.piece, self.width, self.height).expect("the caller has checked");
@@ -114,20 +116,18 @@ impl Board {
                     self.add(&mut next, taken | more, &counts, Some(way));
                 }
                 if next.len() > self.most_profiles {
-                    return Err(Error::Limit(
-                        "the profile DP outgrew the memory limit. What would help: a smaller board".into(),
-                    ));
+                    return Err(Error::refused("the profile DP", "outgrew the memory limit", &[Advice::SmallerBoard]));
                 }
             }
             profiles = next;
-            context.share(1.0 / cells as f64).done()?;
+            context.one_of(cells as usize).done()?;
         }
         Ok(profiles.remove(&0).unwrap_or_default())
     }
 
     /// For each way to place a piece whose first cell in reading order is this one: how it lies, and the later
     /// cells that it takes.
-    fn placements(&self, cell: Cell) -> Vec<(usize, Vec<u64>)> {
+    fn placements(&self, cell: Position) -> Vec<(usize, Vec<u64>)> {
         let own = self.index(cell);
         match &self.piece {
             Piece::Attacker(shifts) => {
@@ -150,7 +150,7 @@ impl Board {
     }
 
     /// The other cells of a tile whose cell `handle` lies here, if they are free, distinct and later.
-    fn rest_of_tile(&self, cell: Cell, tile: &[Shift], handle: Shift) -> Option<Vec<u64>> {
+    fn rest_of_tile(&self, cell: Position, tile: &[Shift], handle: Shift) -> Option<Vec<u64>> {
         let mut rest = Vec::new();
         for &(x, y) in tile.iter().filter(|&&other| other != handle) {
             let other = self.free_cell(cell, (x - handle.0, y - handle.1))?;
@@ -163,12 +163,12 @@ impl Board {
     }
 
     /// The index of the cell that far away, unless it is a hole or off the board.
-    fn free_cell(&self, (x, y): Cell, (right, down): Shift) -> Option<u64> {
+    fn free_cell(&self, (x, y): Position, (right, down): Shift) -> Option<u64> {
         let cell = (self.width.shifted(x, right)?, self.height.shifted(y, down)?);
         (!self.holes.contains(&cell)).then(|| self.index(cell))
     }
 
-    fn index(&self, (x, y): Cell) -> u64 {
+    fn index(&self, (x, y): Position) -> u64 {
         y * self.width.cells + x
     }
 

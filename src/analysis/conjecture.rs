@@ -6,16 +6,13 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::One;
 
-use super::heights::{Forecast, Heights};
+use super::heights::{HeightSequence, RecurrenceForecast};
 use super::recurrence::Recurrence;
-use super::scale::Scale;
+use super::scale::SequenceScale;
 use crate::arith::{Fraction, Integers, Semiring};
-use crate::context::Context;
-use crate::error::Result;
-use crate::machine::rates;
-use crate::method::Cost;
 use crate::model::log2;
-use crate::problem::Problem;
+use crate::problem::{Advice, Error, Problem, Result};
+use crate::runtime::{Context, Cost, work};
 use crate::solver::Solver;
 
 /// What is proven of a conjectured recurrence.
@@ -83,7 +80,7 @@ fn most_bits<'a>(numbers: impl IntoIterator<Item = &'a BigInt>) -> f64 {
 
 impl Sizes {
     /// The cost of checking a conjecture, unless it is past a limit.
-    fn admit(&self, solver: &Solver, conjecture: &[Fraction], scale: &Scale) -> Result<Cost> {
+    fn admit(&self, solver: &Solver, conjecture: &[Fraction], scale: &SequenceScale) -> Result<Cost> {
         let terms = conjecture.len() as f64 + self.held;
         let last_bits = self.initial_bits + terms * self.bits_per_term;
         let denominators: BTreeSet<_> = conjecture.iter().map(Fraction::denominator).collect();
@@ -93,11 +90,11 @@ impl Sizes {
 
         // A term has half the last one's limbs on average. Each product is made, and then added.
         let limb_products = last_bits / 128.0 * (factor_bits / 64.0 + 4.0);
-        let per_term = self.held * (2.0 * rates::PRODUCT_CALL + limb_products * rates::LIMB_PRODUCT);
+        let per_term = self.held * (12.0 * work::STEP + limb_products * work::LIMB_PRODUCT);
         let numbers_held = 3.0 * self.held + 16.0;
         let bits_held = numbers_held * (last_bits + factor_bits) + conjecture.len() as f64 * scaling_bits;
-        let cost = Cost { seconds: terms * per_term, bytes: bits_held / 4.0 };
-        solver.planner.admit("checking this conjecture", cost, "fewer coefficients").map(|()| cost)
+        let cost = Cost { work: terms * per_term, bytes: bits_held / 4.0 };
+        solver.planner.admit("checking this conjecture", cost, &[Advice::FewerCoefficients]).map(|()| cost)
     }
 }
 
@@ -109,9 +106,12 @@ impl Recurrence {
         step: &BigUint,
         conjecture: &[Fraction],
     ) -> Result<(Self, Verdict)> {
+        if problem.has_variable() {
+            return Err(Error::invalid("a conjectured recurrence has numbers for coefficients, so no weight can be x"));
+        }
         let solver = &solver.for_one_query();
-        let heights = Heights::new(solver, problem, step)?;
-        let Forecast { order, bits_per_term } = heights.forecast()?;
+        let heights = HeightSequence::new(solver, problem, step)?;
+        let RecurrenceForecast { order, bits_per_term } = heights.forecast()?;
         // The true order may be far below its bound, which must not refuse a short conjecture.
         let held = order.min(conjecture.len() as f64);
         Sizes { held, initial_bits: 0.0, coefficient_bits: held / 2.0, bits_per_term }.admit(
@@ -127,10 +127,10 @@ impl Recurrence {
     /// The conjecture's errors obey the true recurrence once all their terms do, and that one runs
     /// backwards as well. So they end in zeros just if its last `order` starting values are zeros.
     fn check(&self, solver: &Solver, conjecture: &[Fraction]) -> Result<Verdict> {
-        let cost = self.sizes().admit(solver, conjecture, &self.scale)?;
+        let cost = self.sizes().admit(solver, conjecture, &self.0.scale)?;
         // The same conjecture for the scaled terms, with both sides multiplied so that it is whole.
         let common = conjecture.iter().fold(BigUint::one(), |common, factor| common.lcm(factor.denominator()));
-        let scaled = |(factor, back): (&Fraction, usize)| factor.cleared_by(&(&common * self.scale.across(back)));
+        let scaled = |(factor, back): (&Fraction, usize)| factor.cleared_by(&(&common * self.0.scale.across(back)));
         let conjecture: Vec<_> = conjecture.iter().zip(1..).map(scaled).collect();
         let mut trials = solver.within(cost, |context| self.trials(&conjecture, context))?;
         trials.iter_mut().for_each(|trial| trial.actual *= BigInt::from(common.clone()));
@@ -141,7 +141,7 @@ impl Recurrence {
             Some(first) => {
                 let Trial { actual, predicted } = trials.swap_remove(first);
                 let at = conjecture.len() + first;
-                let unscaled = |number| Fraction::new(number, &common * self.scale.of_term(at));
+                let unscaled = |number| Fraction::new(number, &common * self.0.scale.of_term(at));
                 Verdict::Fails { at, actual: unscaled(actual), predicted: unscaled(predicted) }
             }
             None => Verdict::Holds { from: conjecture.len() + settled },
@@ -153,7 +153,7 @@ impl Recurrence {
     fn trials(&self, conjecture: &[BigInt], context: Context) -> Result<Vec<Trial>> {
         let (ring, coefficients) = (&Integers::EXACT, self.scaled_coefficients());
         let mut trials = vec![Trial::default(); self.valid_from()];
-        let mut upcoming = VecDeque::from(self.sequence.initial.clone());
+        let mut upcoming = VecDeque::from(self.scaled_initial());
         let term_count = conjecture.len() + trials.len();
         for index in 0..term_count {
             upcoming.push_back(ring.dot(coefficients.iter().zip(upcoming.iter().rev())));
@@ -170,13 +170,21 @@ impl Recurrence {
         Ok(trials)
     }
 
+    fn scaled_initial(&self) -> Vec<BigInt> {
+        self.0.sequence.initial.iter().map(|constant| constant[0].clone()).collect()
+    }
+
+    fn scaled_coefficients(&self) -> Vec<BigInt> {
+        self.0.scaled_denominator().skip(1).map(|constant| -&constant[0]).collect()
+    }
+
     fn sizes(&self) -> Sizes {
         let coefficients = self.scaled_coefficients();
         // The roots set the growth, and coefficient j is a sum of products of j of them.
         let root_bits = coefficients.iter().zip(1u32..).map(|(sum, roots)| sum.bits() as f64 / f64::from(roots));
         Sizes {
             held: self.valid_from() as f64,
-            initial_bits: most_bits(&self.sequence.initial),
+            initial_bits: most_bits(&self.scaled_initial()),
             coefficient_bits: most_bits(&coefficients),
             bits_per_term: root_bits.fold(0.0, f64::max),
         }

@@ -27,12 +27,23 @@ impl Syntax {
 
     /// A polynomial in x, constant term first.
     pub fn polynomial(self, coefficients: &[Fraction]) -> String {
-        sum(coefficients
-            .iter()
-            .cloned()
-            .enumerate()
-            .map(|(exponent, coefficient)| (coefficient, self.monomial(&[("x", exponent)]))))
+        let term = |(exponent, coefficient)| (coefficient, self.monomial(&[("x", exponent)]));
+        grouped_sum(coefficients.iter().cloned().enumerate().map(term))
     }
+}
+
+/// The same as [`sum`], but a long sum is one of groups in parentheses. SymPy and PARI/GP go one level deeper for each
+/// term of a sum, and run out of stack after a few thousand.
+pub(super) fn grouped_sum(terms: impl Iterator<Item = (Fraction, String)>) -> String {
+    const MOST_TERMS: usize = 256;
+    /// SymPy copies a sum for each term that it adds, so small groups are read faster.
+    const GROUP: usize = 8;
+    let mut terms: Vec<_> = terms.filter(|(coefficient, _)| !coefficient.numerator().is_zero()).collect();
+    let most_outer_terms = if terms.len() > MOST_TERMS { GROUP } else { MOST_TERMS };
+    while terms.len() > most_outer_terms {
+        terms = terms.chunks(GROUP).map(|group| (1.into(), format!("({})", sum(group.iter().cloned())))).collect();
+    }
+    sum(terms.into_iter())
 }
 
 /// The sum of each coefficient times its factor. An empty factor is 1.

@@ -8,13 +8,12 @@ use num_traits::{One, Pow, ToPrimitive, Zero};
 
 use super::{Syntax, expression};
 use crate::arith::{Fraction, Semiring, huge};
-use crate::context::Context;
-use crate::description::MAX_EXTENT;
-use crate::error::{Error, Result};
-use crate::method::series::{self, Series};
-use crate::method::{Cost, Job};
-use crate::model::Task;
-use crate::problem::{Pieces, Problem};
+use crate::methods::Job;
+use crate::methods::series::{self, Series};
+use crate::model::Instance;
+use crate::problem::description::MAX_EXTENT;
+use crate::problem::{Advice, Error, Pieces, Problem, Result};
+use crate::runtime::{Context, Cost};
 use crate::solver::Solver;
 
 /// The boards that a [`Formula`] is for.
@@ -29,7 +28,6 @@ pub enum Shape {
     Strip(BigUint),
 }
 
-#[cfg(feature = "cli")]
 impl Shape {
     pub(crate) fn new(rectangle: bool, width: Option<BigUint>) -> Result<Self> {
         match (rectangle, width) {
@@ -41,28 +39,31 @@ impl Shape {
 }
 
 /// Coefficients by the exponents of the shape's two variables.
-type Polynomial = BTreeMap<[usize; 2], BigInt>;
+type PolynomialInSides = BTreeMap<[usize; 2], BigInt>;
 
 struct Polynomials;
 
 impl Semiring for Polynomials {
-    type Elem = Polynomial;
+    type Elem = PolynomialInSides;
 
-    fn number(&self, value: u64) -> Polynomial {
-        Polynomial::from([([0, 0], value.into())])
+    fn number(&self, value: u64) -> PolynomialInSides {
+        PolynomialInSides::from([([0, 0], value.into())])
     }
 
-    fn add(&self, a: &Polynomial, b: &Polynomial) -> Polynomial {
+    fn add(&self, a: &PolynomialInSides, b: &PolynomialInSides) -> PolynomialInSides {
         let one = self.number(1);
         self.dot([(a, &one), (b, &one)].into_iter())
     }
 
-    fn mul(&self, a: &Polynomial, b: &Polynomial) -> Polynomial {
+    fn mul(&self, a: &PolynomialInSides, b: &PolynomialInSides) -> PolynomialInSides {
         self.dot([(a, b)].into_iter())
     }
 
-    fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a Polynomial, &'a Polynomial)>) -> Polynomial {
-        let mut sum = Polynomial::new();
+    fn dot<'a>(
+        &self,
+        pairs: impl Iterator<Item = (&'a PolynomialInSides, &'a PolynomialInSides)>,
+    ) -> PolynomialInSides {
+        let mut sum = PolynomialInSides::new();
         for (a, b) in pairs {
             for (shift, factor) in b {
                 for (exponents, coefficient) in a {
@@ -82,7 +83,7 @@ impl Semiring for Polynomials {
 #[derive(Clone, Debug)]
 pub struct Formula {
     shape: Shape,
-    numerator: Polynomial,
+    numerator: PolynomialInSides,
     denominator: BigInt,
     valid_from: u64,
 }
@@ -107,43 +108,41 @@ impl Formula {
     fn find(solver: &Solver, problem: &Problem, shape: Shape) -> Result<Self> {
         let Pieces::Exactly(k) = &problem.pieces else {
             return Err(Error::Invalid(format!(
-                "a formula is for a given number of pieces, such as {}, and not for {}",
-                solver.planner.wording.pick("3", "-k 3"),
+                "a formula is for a given number of pieces, such as k = 3, and not for {}",
                 problem.pieces
             )));
         };
         if !problem.weights.is_empty() {
             return Err(Error::invalid("a formula takes no weights"));
         }
-        let out_of_reach =
-            || Error::Limit(format!("a formula for {k} pieces is out of reach. What would help: a smaller k"));
+        let out_of_reach = || Error::out_of_reach(format!("a formula for {k} pieces"), &[Advice::SmallerK]);
         let k = u64::from(k.to_u32().ok_or_else(out_of_reach)?);
         // Any side past the threshold leads to the same small boards.
         let far = BigUint::from((k + 1) * MAX_EXTENT as u64);
         let width = if let Shape::Strip(width) = &shape { width.clone() } else { far.clone() };
-        let task = Task::new(&Problem { width, height: far, ..problem.clone() });
+        let instance = Instance::new(&Problem { width, height: far, ..problem.clone() });
 
         let solver = &solver.for_one_query();
         let planner = &solver.planner;
         let what = format!("the formula for {k} pieces");
-        let series = Series::new(&task, planner.resources(), &planner.cache)
-            .map_err(|unfit| planner.unplanned(&what, unfit, "a smaller k"))?;
+        let series = Series::new(&instance, planner.resources(), &planner.cache, &planner.meter())
+            .map_err(|no_offer| planner.unplanned(&what, no_offer, &[Advice::SmallerK]))?;
         let (pieces, is_rectangle) = (k as f64 + 1.0, shape == Shape::Rectangle);
         let (terms, bits) = (
             pieces.powi(if is_rectangle { 3 } else { 2 }),
-            pieces * (pieces.log2() + task.width.length.bits() as f64 + 4.0),
+            pieces * (pieces.log2() + instance.width.length.bits() as f64 + 4.0),
         );
         let expanding =
-            Cost { seconds: terms * pieces * huge::product_seconds(bits / 2.0), bytes: terms * (bits / 4.0 + 200.0) };
+            Cost { work: terms * pieces * huge::product_work(bits / 2.0), bytes: terms * (bits / 4.0 + 200.0) };
         let cost = series.cost() + expanding;
-        planner.admit(&what, cost, "a smaller k")?;
+        planner.admit(&what, cost, &[Advice::SmallerK])?;
         let mut formula = solver.within(cost, |context| {
-            let expanding_share = expanding.seconds / cost.seconds;
+            let expanding_share = expanding.work / cost.work;
             let slope = series.bilinear_slope(context.share(1.0 - expanding_share))?;
             Self::expand(shape, &slope, context.share(expanding_share))
         })?;
 
-        let [across, along] = series::thresholds(&task, k);
+        let [across, along] = series::thresholds(&instance, k);
         formula.valid_from = if matches!(formula.shape, Shape::Strip(_)) { along } else { across.max(along) };
         let proven = formula.valid_from;
         while let Some(side) = formula.valid_from.checked_sub(1) {
@@ -173,7 +172,7 @@ impl Formula {
     /// Works with k!·Z, whose coefficients up to x^k are polynomials over the integers.
     fn expand(shape: Shape, bilinear: &[[Vec<BigInt>; 2]; 2], context: Context) -> Result<Self> {
         let k = bilinear[0][0].len() - 1;
-        let mut slope = vec![Polynomial::new(); k + 1];
+        let mut slope = vec![PolynomialInSides::new(); k + 1];
         for (across, along) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
             let (exponents, factor) = match &shape {
                 Shape::Square => ([across + along, 0], BigInt::one()),
@@ -186,8 +185,8 @@ impl Formula {
             }
         }
         let factorial = (1..=k).product::<BigInt>();
-        let constant = Polynomial::from([([0, 0], factorial.clone())]);
-        let divide = |mut polynomial: Polynomial, n: u64| {
+        let constant = PolynomialInSides::from([([0, 0], factorial.clone())]);
+        let divide = |mut polynomial: PolynomialInSides, n: u64| {
             polynomial.values_mut().for_each(|coefficient| *coefficient /= n);
             polynomial
         };
@@ -227,16 +226,5 @@ impl Formula {
         };
         let numerator = expression::sum(self.numerator.iter().rev().map(term));
         if self.denominator.is_one() { numerator } else { format!("({numerator})/{}", self.denominator) }
-    }
-
-    /// Where it holds, in words.
-    #[cfg(feature = "cli")]
-    pub(crate) fn condition(&self) -> String {
-        let variables = match self.shape {
-            Shape::Square => "n",
-            Shape::Rectangle => "w, h",
-            Shape::Strip(_) => "h",
-        };
-        format!("for {variables} >= {}", self.valid_from)
     }
 }

@@ -9,32 +9,31 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
-use super::packings::Packings;
-use super::scale::Scale;
-use super::system::System;
-use crate::arith::{Scalars, Words, fitting, primes};
-use crate::context::Context;
-use crate::description::MAX_EXTENT;
-use crate::error::{Error, Result};
-use crate::machine::rates;
-use crate::method::recurrence::{self, Sequence};
-use crate::method::{Cost, series};
-use crate::model::{Task, size};
-use crate::plan::Question;
-use crate::problem::{Boundary, Pieces, Problem};
+use super::packings::PackingsPlan;
+use super::periodic;
+use super::scale::SequenceScale;
+use crate::methods::recurrence::packings::System;
+use crate::methods::recurrence::{self, GradedSequence, Sequence, proving_cost};
+use crate::methods::series;
+use crate::model::Instance;
+use crate::plan::Query;
+use crate::problem::description::MAX_EXTENT;
+use crate::problem::{Advice, Boundary, Error, Pieces, Problem, Result, Span, size};
+use crate::runtime::{Cost, work};
 use crate::solver::{Solver, Sum};
-use crate::table::{Span, Table};
+use crate::table::Table;
 
 const WHAT: &str = "this recurrence";
-const HELP: &str = "a smaller width, step or k";
+const HELP: &[Advice] = &[Advice::SmallerWidthStepOrK];
 
 /// The counts that a recurrence is asked for.
-pub(super) struct Heights<'a> {
+pub(super) struct HeightSequence<'a> {
     solver: &'a Solver,
     /// It is so tall that the rows below its holes are the longest stretch.
     problem: Problem,
     step: &'a BigUint,
-    pub scale: Scale,
+    pub scale: SequenceScale,
+    /// The row of the last hole, apart from those that repeat for ever.
     last_hole: BigUint,
     /// The first terms, which need not follow the rest's rule: those of boards that miss a hole, and on a torus
     /// those of fewer than 2 rows.
@@ -42,105 +41,118 @@ pub(super) struct Heights<'a> {
 }
 
 /// What is expected of a recurrence before it is found.
-pub(super) struct Forecast {
+pub(super) struct RecurrenceForecast {
     pub order: f64,
     pub bits_per_term: f64,
 }
 
-impl<'a> Heights<'a> {
+impl<'a> HeightSequence<'a> {
     /// The problem's own height is ignored.
     pub fn new(solver: &'a Solver, problem: &Problem, step: &'a BigUint) -> Result<Self> {
         if step.is_zero() {
             return Err(Error::invalid("the step must be at least 1"));
         }
-        let is_outside = |(x, y): &&(BigUint, BigUint)| x.is_zero() || y.is_zero() || *x > problem.width;
-        if let Some((x, y)) = problem.holes.iter().find(is_outside) {
-            return Err(Error::Invalid(format!(
-                "the hole {x},{y} is outside the strip of width {} (column, then row, counted from 1)",
-                problem.width
-            )));
-        }
-        let last_hole = problem.holes.iter().map(|(_, row)| row).max().cloned().unwrap_or_default();
-        let problem = Problem { height: 2u32 * &last_hole + 2u32, modulus: None, ..problem.clone() };
+        problem.holes.validate(&problem.width, None)?;
+        let last_hole = problem.holes.last_irregular_row();
+        let problem =
+            Problem { height: problem.holes.telling_height(&problem.width)?, modulus: None, ..problem.clone() };
         problem.validate()?;
         if problem.pieces == Pieces::Each {
             return Err(Error::invalid("a recurrence is not defined for -k each"));
         }
 
-        if problem.has_variable() {
-            return Err(Error::invalid("a recurrence takes numbers for weights, and not x"));
-        }
-        if problem.pieces.below_max().is_some() && !problem.weights.is_empty() {
-            return Err(Error::invalid("a recurrence for the most pieces takes no weights"));
-        }
-
         let least_height = if problem.boundary == Boundary::Torus { 2u32 } else { 0 };
         let irregular = last_hole.clone().max(least_height.into()).div_ceil(step);
         if !last_hole.is_zero() {
-            let bits = Task::weighted(&Problem { height: last_hole.clone(), ..problem.clone() }).exact_bits();
-            solver.planner.admit(WHAT, proving_cost(solver, size(&irregular), bits), "holes in the first rows only")?;
+            let bits = Instance::weighted(&Problem {
+                height: last_hole.clone(),
+                holes: Default::default(),
+                ..problem.clone()
+            })
+            .exact_bits();
+            solver.planner.admit(
+                WHAT,
+                proving_cost(size(&irregular), bits, solver.planner.resources()),
+                &[Advice::EarlyHoles],
+            )?;
         }
-        let irregular = irregular.to_u32().ok_or_else(|| out_of_reach("holes in the first rows only"))? as usize;
-        Ok(Self { solver, scale: Scale::new(&problem, step), problem, step, last_hole, irregular })
+        let irregular = irregular.to_u32().ok_or_else(|| Error::out_of_reach(WHAT, &[Advice::EarlyHoles]))? as usize;
+        Ok(Self { solver, scale: SequenceScale::new(&problem, step), problem, step, last_hole, irregular })
     }
 
-    /// Of a given number of pieces or the most, too little is known beforehand, and it is the least.
-    pub fn forecast(&self) -> Result<Forecast> {
+    /// Of a given number of pieces, of the most, and of holes that repeat, too little is known beforehand. It is then
+    /// the least possible.
+    pub fn forecast(&self) -> Result<RecurrenceForecast> {
         const SAMPLE_ROWS: u32 = 64;
-        if !matches!(self.problem.pieces, Pieces::Full | Pieces::Any) || self.problem.width.is_zero() {
-            return Ok(Forecast { order: 1.0, bits_per_term: 0.0 });
+        let is_total = matches!(self.problem.pieces, Pieces::Full | Pieces::Any);
+        if !is_total || self.problem.width.is_zero() || self.problem.holes.never_ends() {
+            return Ok(RecurrenceForecast { order: 1.0, bits_per_term: 0.0 });
         }
-        let task = Task::weighted(&self.problem);
-        let plain = Task { holes: [].into(), ..task.clone() };
+        let instance = Instance::weighted(&self.problem);
+        let plain = Instance { holes: Default::default(), ..instance.clone() };
         let [short, tall] = [1, 2].map(|times| plain.with_height((times * SAMPLE_ROWS).into()).exact_bits());
         let bits_per_term = (tall - short).max(0.0) / f64::from(SAMPLE_ROWS) * size(self.step);
-        Ok(Forecast { order: totals_job(self.solver, &task)?.order() + self.irregular as f64, bits_per_term })
+        Ok(RecurrenceForecast {
+            order: totals_job(self.solver, &instance)?.order() + self.irregular as f64,
+            bits_per_term,
+        })
     }
 
-    pub fn shortest_recurrence(&self) -> Result<Sequence> {
-        let task = Task::weighted(&self.problem);
-        if task.width.length.is_zero() {
+    /// If a weight is x, its terms are polynomials. Otherwise they are constants.
+    pub fn shortest_recurrence(&self) -> Result<GradedSequence> {
+        let instance = Instance::weighted(&self.problem);
+        if instance.width.length.is_zero() {
             return self.by_table(1 + self.irregular);
         }
         if let Some(fewer) = self.problem.pieces.below_max() {
-            return self.of_packings(&task, &fewer);
+            if !self.problem.weights.is_empty() {
+                let plan = PackingsPlan::new(&self.solver.planner, &instance, &fewer, WHAT)?;
+                return self.by_table(plan.weighted_order_bound(self.solver, self.step, WHAT)? + self.irregular);
+            }
+            return Ok(self.of_packings(&instance, &fewer)?.as_constants());
+        }
+        if self.problem.holes.never_ends() {
+            return self.by_table(periodic::order_bound(&self.solver.planner, &self.problem, self.step, WHAT, HELP)?);
         }
         if let Pieces::Exactly(k) = &self.problem.pieces {
             // From the series' threshold on, the count is a polynomial of degree at most k. With holes it is once
             // that many rows, and a piece's extent, lie below them: no cluster then spans the plain rows.
-            let k = k.to_u32().ok_or_else(|| {
-                Error::Limit("a recurrence for so many pieces is out of reach. What would help: a smaller k".into())
-            })?;
+            let k = k
+                .to_u32()
+                .ok_or_else(|| Error::out_of_reach("a recurrence for so many pieces", &[Advice::SmallerK]))?;
             let for_holes = if self.last_hole.is_zero() { 0 } else { self.irregular + 2 * MAX_EXTENT };
-            return self.by_table((series::thresholds(&task, k.into())[1] + u64::from(k) + 1) as usize + for_holes);
+            return self.by_table((series::thresholds(&instance, k.into())[1] + u64::from(k) + 1) as usize + for_holes);
         }
-        let every = of_totals(self.solver, &task)?;
+        let has_variable = self.problem.has_variable();
+        let instance = if has_variable { Instance::by_powers_of_x(&self.problem) } else { instance };
+        let job = totals_job(self.solver, &instance)?;
+        let every = self.solver.within(job.finding_cost(), |context| job.graded_sequence(context))?;
         // The powers of a matrix with that minimal polynomial have none longer.
         let bound = (every.initial.len() + self.irregular).max(1);
         match self.last_hole.is_zero() {
-            true if self.irregular == 0 && *self.step == 1u32.into() => Ok(every),
-            true => self.by_table(bound),
-            false => self.by_stream(&task, bound),
+            true if self.irregular == 0 && *self.step == 1u32.into() => Ok(Arc::unwrap_or_clone(every)),
+            false if !has_variable => self.by_stream(&instance, bound),
+            _ => self.by_table(bound),
         }
     }
 
-    fn question(&self, term: usize) -> Result<Question> {
+    fn query(&self, term: usize) -> Result<Query> {
         let height = self.step * term;
-        let holes = self.problem.holes.iter().filter(|(_, row)| *row <= height).cloned().collect();
-        Question::new(&Problem { holes: Arc::new(holes), height, ..self.problem.clone() })
+        Query::new(&Problem { holes: self.problem.holes.down_to(&height), height, ..self.problem.clone() })
     }
 
     /// The cost of counting this many first terms one by one.
     fn cost_apart(&self, count: usize) -> Result<Cost> {
         let Some(last) = count.checked_sub(1) else { return Ok(Cost::default()) };
-        let planning = Cost { seconds: rates::PLAN, bytes: 0.0 };
-        Ok((self.solver.planner.choose(&self.question(last)?)?.cost + planning).times(count as f64))
+        let planning = Cost::from(2.0 * work::SETUP);
+        Ok((self.solver.planner.choose(&self.query(last)?)?.cost + planning).times(count as f64))
     }
 
-    fn counts_apart(&self, count: usize) -> Result<Vec<BigInt>> {
+    fn counts_apart(&self, count: usize) -> Result<Vec<Vec<BigInt>>> {
         let scaled = |term: usize| {
-            let question = self.question(term)?;
-            Ok(Sum::new(&question, self.solver.answer(&question)?).value().cleared_by(&self.scale.of_term(term)))
+            let query = self.query(term)?;
+            let (sum, scale) = (Sum::new(&query, self.solver.answer(&query)?), self.scale.of_term(term));
+            Ok(sum.values().iter().map(|value| value.cleared_by(&scale)).collect())
         };
         (0..count).map(scaled).collect()
     }
@@ -156,70 +168,85 @@ impl<'a> Heights<'a> {
         &self,
         bound: usize,
         rest: Cost,
-        count_rest: impl FnOnce(&mut Vec<BigInt>) -> Result<()>,
-    ) -> Result<Sequence> {
+        count_rest: impl FnOnce(&mut Vec<Vec<BigInt>>) -> Result<()>,
+    ) -> Result<GradedSequence> {
         let last = self.regular_heights(bound).last;
         let by_cells = 2.0 * size(&self.problem.width) * size(&last);
-        let tallest = Task::weighted(&Problem { height: last, holes: Arc::default(), ..self.problem.clone() });
+        let tallest = Instance::weighted(&Problem { height: last, holes: Default::default(), ..self.problem.clone() });
+        let proving = proving_cost(
+            bound as f64,
+            tallest.exact_bits().min(by_cells + tallest.weight_bits()),
+            self.solver.planner.resources(),
+        );
+        // Polynomials are fitted at a point for each of their coefficients, and each of those is interpolated from all.
+        let points = if self.problem.has_variable() { tallest.most_counted_pieces() + 1.0 } else { 1.0 };
         let proving =
-            proving_cost(self.solver, bound as f64, tallest.exact_bits().min(by_cells + tallest.weight_bits()));
+            Cost { work: proving.work * points * (1.0 + points / bound as f64), bytes: proving.bytes * points };
         self.solver.planner.admit(WHAT, self.cost_apart(self.irregular)?.then(rest) + proving, HELP)?;
         let mut counts = self.counts_apart(self.irregular)?;
         count_rest(&mut counts)?;
-        from_terms(self.solver, &counts, bound, proving)
+        counts.truncate(2 * bound);
+        if self.problem.has_variable() {
+            let isa = self.solver.planner.isa;
+            return self.solver.within(proving, |context| recurrence::from_polynomials(&counts, isa, context));
+        }
+        let constants: Vec<_> = counts.into_iter().flatten().collect();
+        Ok(from_terms(self.solver, &constants, bound, proving)?.as_constants())
     }
 
-    fn by_table(&self, bound: usize) -> Result<Sequence> {
+    fn by_table(&self, bound: usize) -> Result<GradedSequence> {
         let table = Table::of_heights(&self.problem, self.regular_heights(bound));
         self.prove(bound, table.cost(&self.solver.planner)?, |counts| {
             table.run(self.solver, &mut |line| {
-                counts.push(line.value.cleared_by(&self.scale.of_term(counts.len())));
+                if line.power.is_none_or(|power| power.is_zero()) {
+                    counts.push(Vec::new());
+                }
+                let term = counts.len() - 1;
+                counts[term].push(line.value.cleared_by(&self.scale.of_term(term)));
                 Ok(())
             })
         })
     }
 
     /// For totals with holes, which a table would count one by one.
-    fn by_stream(&self, task: &Task, bound: usize) -> Result<Sequence> {
+    fn by_stream(&self, instance: &Instance, bound: usize) -> Result<GradedSequence> {
         let heights = self.regular_heights(bound);
-        let job = totals_job(self.solver, &task.with_height((&heights.last).max(&task.height.length).clone()))?;
+        let job = totals_job(self.solver, &instance.with_height((&heights.last).max(&instance.height.length).clone()))?;
         let cost = job.stream_cost(self.step, heights.size());
         self.prove(bound, cost, |counts| {
             self.solver.within(cost, |context| {
                 let mut emit = |count: BigInt| {
-                    counts.push(count);
+                    counts.push(vec![count]);
                     context.one_of(2 * bound).done().map(|()| counts.len() < 2 * bound)
                 };
-                job.stream((&heights.first, self.step), &mut emit, context.share(0.0))
+                job.stream((&heights.first, self.step), &mut emit, context.untracked())
             })
         })
     }
 
-    fn of_packings(&self, task: &Task, fewer: &BigUint) -> Result<Sequence> {
-        let system = Packings::plan(&self.solver.planner, task, fewer, WHAT)?.system(self.solver, self.step, WHAT)?;
+    fn of_packings(&self, instance: &Instance, fewer: &BigUint) -> Result<Sequence> {
+        let system =
+            PackingsPlan::new(&self.solver.planner, instance, fewer, WHAT)?.system(self.solver, self.step, WHAT)?;
         // The system has the holes. Only a torus of fewer than 2 rows is not its trace.
-        let not_traces = if task.height.wrapped { 1 + usize::from(*self.step == 1u32.into()) } else { 0 };
-        of_system(self.solver, &system, self.step, &self.counts_apart(not_traces)?)
+        let not_traces = if instance.height.wrapped { 1 + usize::from(*self.step == 1u32.into()) } else { 0 };
+        of_system(self.solver, &system, self.step, &self.counts_apart(not_traces)?.concat())
     }
 }
 
-fn out_of_reach(help: &str) -> Error {
-    Error::Limit(format!("{WHAT} is out of reach. What would help: {help}"))
-}
-
-/// The job that finds the recurrence of a task's totals, unless that is past a limit.
-fn totals_job(solver: &Solver, task: &Task) -> Result<recurrence::Recurrence> {
+/// The job that finds the recurrence of an instance's totals, unless that is past a limit.
+fn totals_job(solver: &Solver, instance: &Instance) -> Result<recurrence::RecurrenceJob> {
     let planner = &solver.planner;
-    let what = format!("the recurrence for width {}", task.width.length);
-    let out_of_reach = |unfit| planner.unplanned(&what, unfit, "a smaller width");
-    let job = recurrence::Recurrence::new(task, planner.resources(), &planner.cache).map_err(out_of_reach)?;
-    planner.admit(&what, job.finding_cost(), "a smaller width")?;
+    let what = format!("the recurrence for width {}", instance.width.length);
+    let out_of_reach = |no_offer| planner.unplanned(&what, no_offer, &[Advice::SmallerWidth]);
+    let job = recurrence::RecurrenceJob::new(instance, planner.resources(), &planner.cache, &planner.meter())
+        .map_err(out_of_reach)?;
+    planner.admit(&what, job.finding_cost(), &[Advice::SmallerWidth])?;
     Ok(job)
 }
 
-/// The recurrence of a task's totals, in the length of its longest stretch. The width must be at least 1.
-pub(super) fn of_totals(solver: &Solver, task: &Task) -> Result<Sequence> {
-    let job = totals_job(solver, task)?;
+/// The recurrence of an instance's totals, in the length of its longest stretch. The width must be at least 1.
+pub(super) fn of_totals(solver: &Solver, instance: &Instance) -> Result<Sequence> {
+    let job = totals_job(solver, instance)?;
     solver.within(job.finding_cost(), |context| job.sequence(context))
 }
 
@@ -229,31 +256,15 @@ pub(super) fn of_system(solver: &Solver, system: &System, step: &BigUint, first:
     let length = 2.0 * bound as f64 * size(step);
     let bits = length * system.bits_per_edge() + 64.0;
     let walking = system.walking_cost(length, bits, solver.planner.threads);
-    let proving = proving_cost(solver, bound as f64, bits);
+    let proving = proving_cost(bound as f64, bits, solver.planner.resources());
     solver.planner.admit(WHAT, walking + proving, HELP)?;
-    let step = step.to_u64().ok_or_else(|| out_of_reach(HELP))?;
+    let step = step.to_u64().ok_or_else(|| Error::out_of_reach(WHAT, HELP))?;
     let mut terms = solver.within(walking, |context| system.terms(step, 2 * bound, context))?;
     terms[..first.len()].clone_from_slice(first);
     from_terms(solver, &terms, bound, proving)
 }
 
-/// For a bound on the order, and the bits of the last term.
-fn proving_cost(solver: &Solver, bound: f64, bits: f64) -> Cost {
-    let (planner, count) = (&solver.planner, 2.0 * bound);
-    let per_prime =
-        count * (bits * rates::LINEAR_BIT + count * fitting::step_seconds(planner.isa, 2) + rates::FITTED_TERM);
-    Cost { seconds: bits / 25.0 * per_prime / planner.threads as f64, bytes: count * (bits * 1.2 + 400.0) }
-}
-
 /// The shortest recurrence of a sequence that has one of at most this order, from twice as many terms.
 fn from_terms(solver: &Solver, terms: &[BigInt], bound: usize, cost: Cost) -> Result<Sequence> {
-    // The proof looks at no term past these.
-    let terms = &terms[..2 * bound];
-    let term_bits = terms.iter().map(BigInt::bits).max().unwrap_or(0) as f64;
-    let residues = |primes: &[u64], context: Context| {
-        context.steps(primes.len(), |index| Words::new(primes[index]).embed_all(terms))
-    };
-    solver.within(cost, |context| {
-        recurrence::prove(bound, |_| term_bits, primes::descending(31, 1), residues, solver.planner.isa, context)
-    })
+    solver.within(cost, |context| recurrence::from_terms(&terms[..2 * bound], solver.planner.isa, context))
 }

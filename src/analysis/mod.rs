@@ -5,32 +5,34 @@ mod expression;
 mod formula;
 mod growth;
 mod heights;
+mod leading;
 mod matrix;
 mod packings;
+mod periodic;
 mod recurrence;
 mod scale;
 mod spectrum;
 mod strips;
-mod system;
+mod total;
 
 pub use conjecture::Verdict;
 pub(crate) use expression::Syntax;
 pub use formula::{Formula, Shape};
 pub use growth::Growth;
-#[cfg(feature = "cli")]
 pub(crate) use growth::GrowthPlan;
+pub use leading::LeadingDigits;
 pub use matrix::{Entry, Matrix};
-pub use recurrence::Recurrence;
+pub use recurrence::{GradedRecurrence, Recurrence};
+pub(crate) use recurrence::{Polynomial, ScaledRecurrence};
 pub use spectrum::Spectrum;
-#[cfg(feature = "cli")]
 pub(crate) use spectrum::SpectrumPlan;
+pub(crate) use total::RunningTotal;
 
-use crate::error::{Error, Result};
-use crate::model::Task;
-use crate::problem::{Boundary, Pieces, Problem};
+use crate::model::Instance;
+use crate::problem::{Boundary, Error, Pieces, Problem, Result};
 
-/// The task of a strip's totals: the problem's width, and any height.
-fn strip_task(problem: &Problem, subject: &str) -> Result<Task> {
+/// The instance of a strip's totals: the problem's width, and any height.
+fn strip_instance(problem: &Problem, subject: &str) -> Result<Instance> {
     problem.validate()?;
     if problem.boundary == Boundary::Torus {
         return Err(Error::Invalid(format!(
@@ -38,7 +40,7 @@ fn strip_task(problem: &Problem, subject: &str) -> Result<Task> {
         )));
     }
     match problem.pieces {
-        Pieces::Full | Pieces::Any => Ok(Task::new(problem)),
+        Pieces::Full | Pieces::Any => Ok(Instance::new(problem)),
         _ => Err(Error::Invalid(format!("{subject} is not defined for -k {}", problem.pieces))),
     }
 }

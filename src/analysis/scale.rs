@@ -1,23 +1,22 @@
 //! Weighted sums as integers. Their recurrence is found and proven over the integers, and scaled back.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_traits::{One, Pow};
 
-use crate::arith::Fraction;
 use crate::model::{Weights, log2};
 use crate::problem::{Pieces, Problem};
 
 /// Term n is a whole number once it is multiplied by `denominator`^(`first` + n·`per_term`).
 #[derive(Clone, Debug)]
-pub(super) struct Scale {
+pub(super) struct SequenceScale {
     /// The weights' common one.
     denominator: BigUint,
     first: BigUint,
     per_term: BigUint,
 }
 
-impl Scale {
-    /// For totals it is the factor that a task's integers have.
+impl SequenceScale {
+    /// For totals it is the factor that an instance's integers have.
     pub fn new(problem: &Problem, step: &BigUint) -> Self {
         let denominator = Weights::new(&problem.weights, 0).denominator;
         match &problem.pieces {
@@ -40,11 +39,6 @@ impl Scale {
     }
 
     pub fn bits_per_term(&self) -> f64 {
-        crate::model::product_bits(crate::model::size(&self.per_term), log2(&self.denominator))
-    }
-
-    /// The sum that the integer with this index stands for.
-    pub fn term(&self, index: usize, integer: BigInt) -> Fraction {
-        Fraction::new(integer, self.of_term(index))
+        crate::model::product_bits(crate::problem::size(&self.per_term), log2(&self.denominator))
     }
 }

@@ -2,44 +2,50 @@
 
 use std::sync::Arc;
 
-use super::strip_task;
-use crate::error::{Error, Result};
-use crate::method::forecast::plan_within;
-use crate::model::{Task, Weights};
+use super::strip_instance;
+use crate::methods::forecast::plan_within;
+use crate::methods::sweep::{RowSequence, cost};
+use crate::model::{Instance, Weights};
 use crate::plan::Planner;
-use crate::problem::Problem;
-use crate::sweep::{Course, cost};
+use crate::problem::{Advice, Error, Problem, Result};
 
-/// The task of such a strip, with its weights as they are given. They must be positive, so that by Perron and
+/// The instance of such a strip, with its weights as they are given. They must be positive, so that by Perron and
 /// Frobenius the largest eigenvalue is positive and simple.
-pub(super) fn positive_task(problem: &Problem, subject: &str) -> Result<Task> {
-    if let Some(weight) = problem.weights.iter().find(|weight| !weight.is_positive_number()) {
-        return Err(Error::Invalid(format!("{subject} needs weights that are positive numbers, and {weight} is not")));
-    }
+pub(super) fn positive_instance(problem: &Problem, subject: &str) -> Result<Instance> {
+    problem.require_positive_weights(subject)?;
     if !problem.holes.is_empty() || problem.modulus.is_some() {
         return Err(Error::Invalid(format!("{subject} takes no holes and no modulus")));
     }
-    let task = strip_task(problem, subject)?;
-    let weights = Weights::new(&problem.weights, task.puzzle.rule.terms());
-    Ok(Task { weights: (!weights.are_all_one()).then(|| Arc::new(weights)), ..task })
+    let instance = strip_instance(problem, subject)?;
+    let weights = Weights::new(&problem.weights, instance.model.rule.terms());
+    Ok(Instance { weights: (!weights.are_all_one()).then(|| Arc::new(weights)), ..instance })
 }
 
 pub(super) struct Repetition {
-    pub course: Course,
-    /// Tiles may come back to the empty cut only every few rows.
+    pub row_sequence: RowSequence,
+    /// Tiles may come back to the empty state only every few rows.
     pub period: u32,
 }
 
 impl Repetition {
     /// For work of about this many rows. It is `None` if the tiles fill no board of this width.
-    pub fn plan(planner: &Planner, task: &Task, rows: f64, what: &str, help: &str) -> Result<Option<Self>> {
+    pub fn plan(
+        planner: &Planner,
+        instance: &Instance,
+        rows: f64,
+        what: &str,
+        help: &[Advice],
+    ) -> Result<Option<Self>> {
         let resources = planner.resources();
-        let least = |cuts| cost::least(cuts, task.width.size(), rows, resources);
-        let planned = plan_within(task, resources, least, |budget| {
-            let course = Course::repeating(task, budget)?;
-            Ok(course.strip.period(course.cuts(), budget)?.map(|period| Self { course, period }))
+        let least = |states| cost::least(states, instance.width.size(), rows, resources);
+        let planned = plan_within(instance, resources, &planner.meter(), least, |instance, budget| {
+            let row_sequence = RowSequence::repeating(instance, budget)?;
+            Ok(row_sequence
+                .strip
+                .period(row_sequence.largest_set(), budget)?
+                .map(|period| Self { row_sequence, period }))
         });
-        planned.map_err(|unfit| planner.unplanned(what, unfit, help))
+        planned.map_err(|no_offer| planner.unplanned(what, no_offer, help))
     }
 }
 

@@ -4,15 +4,14 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::{Semiring, Words, huge};
-use crate::context::Context;
-use crate::machine::rates;
+use crate::runtime::{Context, Work, work};
 
 pub(crate) struct Crt {
     product: BigUint,
-    shape: Shape,
+    shape: TreeNode,
 }
 
-enum Shape {
+enum TreeNode {
     /// With the inverse, modulo this prime, of the product of all the others.
     Prime { ring: Words, weight: u64 },
     /// The first half has `split` primes.
@@ -30,10 +29,9 @@ impl Crt {
         tree
     }
 
-    pub fn seconds(bits: f64, threads: usize) -> f64 {
+    pub fn work(bits: f64, threads: usize) -> Work {
         let levels = (bits / 4096.0).max(2.0).log2();
-        bits * rates::REMAINDERING_BIT / threads as f64
-            + huge::product_seconds(bits / 2.0) * levels * 5.0 / threads as f64
+        bits * 3.0 * work::STEP / threads as f64 + huge::product_work(bits / 2.0) * levels * 5.0 / threads as f64
     }
 
     /// The memory of the tree, which holds the whole product at every level.
@@ -45,7 +43,7 @@ impl Crt {
     /// own term is left.
     fn multiply(primes: &[u64], context: Context) -> (Self, BigUint) {
         if let [prime] = *primes {
-            let shape = Shape::Prime { ring: Words::new(prime), weight: 0 };
+            let shape = TreeNode::Prime { ring: Words::new(prime), weight: 0 };
             return (Self { product: prime.into(), shape }, 1u32.into());
         }
         let (split, context) = (primes.len() / 2, context.parallel_if(primes.len() > PARALLEL_PRIMES));
@@ -54,14 +52,14 @@ impl Crt {
         let product = huge::product(&left.product, &right.product);
         let halves = Box::new([left, right]);
         let sum = cross_sum(&halves, &left_sum, &right_sum, context);
-        (Self { product, shape: Shape::Halves { halves, split } }, sum)
+        (Self { product, shape: TreeNode::Halves { halves, split } }, sum)
     }
 
     fn weigh(&mut self, cofactor_sum: BigUint, context: Context) {
         let rest = huge::remainder(cofactor_sum, &self.product);
         match &mut self.shape {
-            Shape::Prime { ring, weight } => *weight = ring.inverse(rest.to_u64().unwrap_or(0)),
-            Shape::Halves { halves, split } => {
+            TreeNode::Prime { ring, weight } => *weight = ring.inverse(rest.to_u64().unwrap_or(0)),
+            TreeNode::Halves { halves, split } => {
                 let (context, copy) = (context.parallel_if(*split > PARALLEL_PRIMES), rest.clone());
                 let [left, right] = &mut **halves;
                 context.join(|| left.weigh(copy, context), || right.weigh(rest, context));
@@ -83,8 +81,8 @@ impl Crt {
 
     fn weighted_sum(&self, residue: &(dyn Fn(usize) -> u64 + Sync), first: usize, context: Context) -> BigUint {
         match &self.shape {
-            Shape::Prime { ring, weight } => ring.mul(&residue(first), weight).into(),
-            Shape::Halves { halves, split } => {
+            TreeNode::Prime { ring, weight } => ring.mul(&residue(first), weight).into(),
+            TreeNode::Halves { halves, split } => {
                 let context = context.parallel_if(*split > PARALLEL_PRIMES);
                 let (left, right) = context.join(
                     || halves[0].weighted_sum(residue, first, context),

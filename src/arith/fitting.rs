@@ -1,24 +1,23 @@
 //! Fitting a recurrence or a polynomial to residues modulo a word-sized prime, on the vector kernels.
 
+use super::kernel::{Field, Word};
 use super::{Ring, Semiring, Words};
-use crate::context::Context;
-use crate::error::Result;
-use crate::kernel::{Field, Isa, Word};
-use crate::machine::rates;
+use crate::problem::Result;
+use crate::runtime::{Context, Isa, Work, work};
 
-/// Calls a method of this file's [`Lanes`] with the narrowest lanes that hold the prime.
+/// Calls a method of this file's [`FittingLanes`] with the narrowest lanes that hold the prime.
 macro_rules! in_lanes {
     ($isa:expr, $prime:expr, $($call:tt)*) => {
         match $prime >> 31 {
-            0 => Lanes::<u32>::new($isa, $prime).$($call)*,
-            _ => Lanes::<u64>::new($isa, $prime).$($call)*,
+            0 => FittingLanes::<u32>::new($isa, $prime).$($call)*,
+            _ => FittingLanes::<u64>::new($isa, $prime).$($call)*,
         }
     };
 }
 
 /// The time to add a multiple of one residue to another, within a long slice.
-pub(crate) fn step_seconds(isa: Isa, prime: u64) -> f64 {
-    if prime >> 31 == 0 { rates::NARROW_SLICE_STEP * isa.slowdown() } else { rates::WIDE_SLICE_STEP }
+pub(crate) fn step_work(isa: Isa, prime: u64) -> Work {
+    if prime >> 31 == 0 { work::VECTOR_PRODUCT * isa.slowdown() } else { 2.3 * work::WORD_PRODUCT }
 }
 
 /// The monic polynomial of least degree whose coefficients, constant first, give 0 against every
@@ -35,7 +34,7 @@ pub(crate) fn shortest_recurrence(isa: Isa, prime: u64, terms: &[u64], context: 
 
 /// The same for terms that are asked for one by one, until the polynomial has long gone on to fit them. That
 /// makes it a guess, which the caller must prove.
-pub(crate) fn guess_recurrence(isa: Isa, prime: u64, most_terms: usize, term: Terms) -> Result<Vec<u64>> {
+pub(crate) fn guess_recurrence(isa: Isa, prime: u64, most_terms: usize, term: TermReader) -> Result<Vec<u64>> {
     /// A wrong polynomial fits so many random bits by chance too rarely to matter for the time.
     const CONVINCING_BITS: u32 = 40;
     let spare_terms = CONVINCING_BITS.div_ceil(prime.ilog2()) as usize;
@@ -43,26 +42,26 @@ pub(crate) fn guess_recurrence(isa: Isa, prime: u64, most_terms: usize, term: Te
 }
 
 /// It is called with 0, 1, 2, … in turn.
-type Terms<'a> = &'a mut dyn FnMut(usize) -> Result<u64>;
+type TermReader<'a> = &'a mut dyn FnMut(usize) -> Result<u64>;
 
-/// The first `length` coefficients of the polynomial with these values at 0, 1, 2, …. There must
-/// be no more values than the prime.
-pub(crate) fn interpolate(isa: Isa, prime: u64, values: &[u64], length: usize) -> Vec<u64> {
-    in_lanes!(isa, prime, interpolate(values, length))
+/// The first `length` coefficients of the polynomial with these values at `first`, `first` + 1, …. The points must be
+/// below the prime.
+pub(crate) fn interpolate(isa: Isa, prime: u64, first: u64, values: &[u64], length: usize) -> Vec<u64> {
+    in_lanes!(isa, prime, interpolate(first, values, length))
 }
 
-struct Lanes<W> {
+struct FittingLanes<W> {
     field: Field<W>,
     ring: Words,
 }
 
-impl<W: Word> Lanes<W> {
+impl<W: Word> FittingLanes<W> {
     fn new(isa: Isa, prime: u64) -> Self {
         Self { field: Field::new(isa, prime), ring: Words::new(prime) }
     }
 
     /// Stops early once `spare_terms` more have fitted than the polynomial needs to be determined.
-    fn fit(&self, count: usize, spare_terms: usize, term: Terms) -> Result<Vec<u64>> {
+    fn fit(&self, count: usize, spare_terms: usize, term: TermReader) -> Result<Vec<u64>> {
         let mut backwards = vec![W::zero(); count];
         // `current` fits the terms so far. `earlier` last failed `gap` terms ago, by 1 / `scale`.
         let (mut current, mut earlier, mut spare) = (vec![W::one()], vec![W::one()], Vec::new());
@@ -94,7 +93,7 @@ impl<W: Word> Lanes<W> {
 
     /// Lagrange's formula, adding one point at a time to a numerator over the product of the
     /// factors x − point.
-    fn interpolate(&self, values: &[u64], length: usize) -> Vec<u64> {
+    fn interpolate(&self, first: u64, values: &[u64], length: usize) -> Vec<u64> {
         let (ring, last) = (self.ring, values.len() - 1);
         let factorial = (1..=last as u64).fold(1, |product, n| ring.mul(&product, &n));
         let mut inverse_factorials = vec![ring.inverse(factorial); last + 1];
@@ -106,7 +105,7 @@ impl<W: Word> Lanes<W> {
         let mut times_factor = |poly: &mut Vec<W>, point: usize| {
             next[0] = W::zero();
             next[1..].copy_from_slice(&poly[..length - 1]);
-            self.field.add_multiple(&mut next, poly, ring.neg(&(point as u64)));
+            self.field.add_multiple(&mut next, poly, ring.neg(&(first + point as u64)));
             std::mem::swap(poly, &mut next);
         };
         for (point, value) in values.iter().enumerate() {
@@ -132,8 +131,8 @@ mod tests {
             assert_eq!(found(&[0, 0, 7, 7, 7, 7, 7, 7]), [0, 0, p - 1, 1]);
             assert_eq!(found(&[0, 0, 0, 0]), [1]);
             // 3 + 2x²
-            assert_eq!(interpolate(isa, p, &[3, 5, 11, 21], 5), [3, 0, 2, 0, 0]);
-            assert_eq!(interpolate(isa, p, &[3, 5, 11, 21], 1), [3]);
+            assert_eq!(interpolate(isa, p, 0, &[3, 5, 11, 21], 5), [3, 0, 2, 0, 0]);
+            assert_eq!(interpolate(isa, p, 1, &[5, 11, 21], 1), [3]);
         }
     }
 }

@@ -4,12 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::huge;
-use crate::context::{Context, Monitor};
-use crate::error::{Error, Result};
-use crate::weight::Weight;
+use crate::problem::{Error, Result, Weight};
+use crate::runtime::{Context, Monitor};
 
 /// A rational number in lowest terms. It prints as an integer, or as `p/q`, and is parsed from either.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -40,6 +40,15 @@ impl Fraction {
         &self.denominator
     }
 
+    pub(crate) fn add(&mut self, other: &Self) {
+        if self.denominator.is_one() && other.denominator.is_one() {
+            self.numerator += &other.numerator;
+            return;
+        }
+        let common = &self.denominator / huge::gcd(&self.denominator, &other.denominator) * &other.denominator;
+        *self = Self::new(self.cleared_by(&common) + other.cleared_by(&common), common);
+    }
+
     pub(crate) fn into_numerator(self) -> BigInt {
         self.numerator
     }
@@ -47,6 +56,12 @@ impl Fraction {
     /// Its product with a multiple of its denominator.
     pub(crate) fn cleared_by(&self, multiple: &BigUint) -> BigInt {
         &self.numerator * BigInt::from(multiple / &self.denominator)
+    }
+
+    /// Its least residue, unless the modulus cannot invert its denominator.
+    pub(crate) fn residue(&self, modulus: &BigUint) -> Option<BigInt> {
+        let inverse = BigInt::from(self.denominator.modinv(modulus)?);
+        Some((&self.numerator * inverse).mod_floor(&modulus.clone().into()))
     }
 
     pub(crate) fn magnitude(&self) -> Self {

@@ -3,7 +3,9 @@
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::Zero;
 
-use super::{Ring, Scalars, Semiring, huge};
+use super::poly::{self, Poly};
+use super::{Base, Digits, Ring, Scalars, Semiring, SumOfProducts, huge};
+use crate::runtime::Context;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Integers {
@@ -25,10 +27,6 @@ impl Integers {
     }
 }
 
-fn product(a: &BigInt, b: &BigInt) -> BigInt {
-    BigInt::from_biguint(a.sign() * b.sign(), huge::product(a.magnitude(), b.magnitude()))
-}
-
 impl Semiring for Integers {
     type Elem = BigInt;
 
@@ -41,7 +39,7 @@ impl Semiring for Integers {
     }
 
     fn mul(&self, a: &BigInt, b: &BigInt) -> BigInt {
-        self.reduce(product(a, b))
+        self.reduce(huge::signed_product(a, b))
     }
 
     fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a BigInt, &'a BigInt)>) -> BigInt {
@@ -52,6 +50,18 @@ impl Semiring for Integers {
         }
         let [positive, negative] = sums.map(BigInt::from);
         self.reduce(positive - negative)
+    }
+
+    fn sums(&self, factors: &[&BigInt], sums: &[SumOfProducts], context: Context) -> Vec<BigInt> {
+        poly::scalar_sums(self, factors, sums, context)
+    }
+
+    fn is_long(&self, element: &BigInt) -> bool {
+        element.bits() as f64 >= Digits::LONG as f64 * Digits::BITS
+    }
+
+    fn convolve(&self, a: &[BigInt], b: &[BigInt], limit: usize, context: Context) -> Poly<Self> {
+        poly::scalar_convolution(self, a, b, limit, context)
     }
 
     fn grows(&self) -> bool {
@@ -78,15 +88,23 @@ impl Scalars for Integers {
         a.modinv(self.modulus.as_ref()?)
     }
 
-    fn limbs(a: &BigInt) -> (impl Iterator<Item = u64>, bool) {
-        (a.iter_u64_digits(), a.sign() == Sign::Minus)
-    }
-
-    fn bits(a: &BigInt) -> u64 {
-        a.bits()
-    }
-
-    fn embed_limbs(&self, limbs: &[u64]) -> BigInt {
-        self.reduce(huge::from_limbs(limbs).into())
+    fn transformed_sums(
+        &self,
+        factors: &[&[BigInt]],
+        sums: &[SumOfProducts],
+        limit: usize,
+        context: Context,
+    ) -> Option<Vec<Poly<Self>>> {
+        let width = |factor: &[BigInt]| factor.iter().map(|term| Digits::length_for(term.bits())).max().unwrap_or(0);
+        if !Digits::transform_pays(factors, width, sums) {
+            return None;
+        }
+        let digits = Digits::new(Base::Binary, context);
+        let numerals = context.map(factors.len(), |index| digits.embed_all(factors[index]));
+        let results = digits.by_transform(&Vec::from_iter(numerals.iter().map(Vec::as_slice)), sums, limit)?;
+        drop(numerals);
+        Some(
+            context.map(sums.len(), |index| results[index].iter().map(|term| self.reduce(digits.lift(term))).collect()),
+        )
     }
 }

@@ -4,9 +4,9 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, Zero};
 
-use super::huge;
-use crate::context::Context;
-use crate::error::Result;
+use super::{binary_power, huge};
+use crate::problem::Result;
+use crate::runtime::Context;
 
 /// A number from `low` / 2^bits to `high` / 2^bits. Every operation rounds outwards.
 #[derive(Clone, Debug)]
@@ -42,6 +42,20 @@ impl Interval {
         self.with(huge::product(&self.low, &other.low) >> self.bits, (high >> self.bits) + u32::from(is_inexact))
     }
 
+    /// The quotient, unless the divisor may be 0.
+    pub fn div(&self, divisor: &Self) -> Option<Self> {
+        let high = (!divisor.low.is_zero()).then(|| (&self.high << self.bits).div_ceil(&divisor.low))?;
+        Some(self.with((&self.low << self.bits) / &divisor.high, high))
+    }
+
+    /// A power of a number that is known to be at most 1. It ends early once the power is below the last place.
+    pub fn power_below_one(&self, exponent: &BigUint) -> Self {
+        let is_negligible = |power: &Self| power.high <= BigUint::one();
+        let square = |power: Self, _| if is_negligible(&power) { Err(power) } else { Ok(power.mul(&power)) };
+        let power = binary_power(Self::ratio(1u32, 1u32, self.bits), exponent, square, |power| power.mul(self));
+        power.unwrap_or_else(|negligible| self.with(BigUint::ZERO, negligible.high))
+    }
+
     pub fn scale(&self, numerator: u64, denominator: u64) -> Self {
         self.with(&self.low * numerator / denominator, (&self.high * numerator + (denominator - 1)) / denominator)
     }
@@ -60,7 +74,7 @@ impl Interval {
         while term.high.bits() > 3 {
             term = next(&term, index);
             (sum, index) = (sum.add(&term), index + 1);
-            context.share(0.0).done()?;
+            context.check()?;
         }
         Ok(sum.add(&term.with(BigUint::ZERO, term.high.clone())))
     }
@@ -152,7 +166,7 @@ mod tests {
 
     #[test]
     fn every_series_notices_cancelling() {
-        let monitor = crate::context::Monitor::default();
+        let monitor = crate::runtime::Monitor::default();
         monitor.cancel();
         let (context, number) = (Context::new(&monitor, 1), Interval::ratio(3u32, 2u32, 160));
         assert!([Interval::pi(160, context), number.sin(context), number.ln(context)].iter().all(Result::is_err));

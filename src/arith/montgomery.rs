@@ -37,7 +37,8 @@ impl Semiring for Montgomery {
 
     #[inline(always)]
     fn add(&self, a: &u64, b: &u64) -> u64 {
-        self.sub(&(a + b), &self.modulus)
+        // Both are below 2^63.
+        self.sub(&a.wrapping_add(*b), &self.modulus)
     }
 
     /// The product and the multiple of the modulus share their low word, and both high words are

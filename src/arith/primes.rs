@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use super::{Montgomery, Ring, Semiring};
-use crate::context::Context;
+use crate::runtime::Context;
 
 /// The prime for checks. Lists of primes come down from a power of two and never get this far.
 pub(crate) const SPARE: u64 = 1_000_000_007;
@@ -75,6 +75,14 @@ pub(crate) fn for_lanes(needed: f64) -> Option<Vec<u64>> {
         *known = take_bits(descending(31, 1), needed * 2.0)?;
         take_bits(known.iter().copied(), needed)
     })
+}
+
+/// Forgets the primes that [`for_lanes`] has kept.
+#[cfg(feature = "python")]
+pub(crate) fn forget() {
+    if let Ok(mut known) = KNOWN.try_lock() {
+        *known = Vec::new();
+    }
 }
 
 /// The same as `take_bits(descending(62, order), needed)`, on all threads. For any order and size

@@ -1,14 +1,19 @@
 //! Rings as context objects, since a modulus is only known at run time.
 
+use std::convert::Infallible;
 use std::fmt::Debug;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::{Words, huge};
-use crate::machine::rates;
+use super::poly::{self, Multiplier, Poly};
+use super::{SumOfProducts, Words, huge};
+use crate::runtime::{Context, Work, work};
 
 pub(crate) trait Semiring: Sync {
     type Elem: Clone + Debug + PartialEq + Send + Sync + 'static;
+
+    /// Whether the elements are polynomials, so that even a short polynomial over this ring has many scalars.
+    const HAS_POLYNOMIAL_ELEMENTS: bool = false;
 
     fn number(&self, value: u64) -> Self::Elem;
     fn add(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem;
@@ -24,19 +29,36 @@ pub(crate) trait Semiring: Sync {
         self.dot(a.iter().zip(b))
     }
 
-    fn pow(&self, base: &Self::Elem, exponent: u64) -> Self::Elem {
-        (0..u64::BITS - exponent.leading_zeros()).rev().fold(self.number(1), |power, bit| {
-            let square = self.mul(&power, &power);
-            if exponent >> bit & 1 == 1 { self.mul(&square, base) } else { square }
-        })
+    /// Several sums of products of the same factors. A ring of long elements transforms each factor only once.
+    fn sums(&self, factors: &[&Self::Elem], sums: &[SumOfProducts], context: Context) -> Vec<Self::Elem> {
+        poly::separate_sums(self, factors, sums, context)
     }
 
-    /// The same for an exponent of any size.
-    fn power(&self, base: &Self::Elem, exponent: &BigUint) -> Self::Elem {
-        (0..exponent.bits()).rev().fold(self.number(1), |power, bit| {
-            let square = self.mul(&power, &power);
-            if exponent.bit(bit) { self.mul(&square, base) } else { square }
-        })
+    /// [`Self::dot`] as one such sum, over the shorter of the two.
+    fn inner_product(&self, a: &[Self::Elem], b: &[Self::Elem], context: Context) -> Self::Elem {
+        let sum = SumOfProducts::inner(0, a.len(), a.len().min(b.len()));
+        self.sums(&Vec::from_iter(a.iter().chain(b)), &[sum], context).swap_remove(0)
+    }
+
+    /// Whether [`Self::sums`] gains from sharing an element like this one.
+    fn is_long(&self, _element: &Self::Elem) -> bool {
+        false
+    }
+
+    /// The first `limit` coefficients of the product of two polynomials over this ring, or all if there are fewer.
+    fn convolve(&self, a: &[Self::Elem], b: &[Self::Elem], limit: usize, context: Context) -> Poly<Self> {
+        poly::convolution_by_sums(self, a, b, limit, context)
+    }
+
+    /// The same for one polynomial that multiplies many others, none of them longer. A ring may transform it once.
+    fn multiplier(&self, fixed: Poly<Self>) -> Multiplier<'_, Self::Elem> {
+        Box::new(move |other, limit, context| self.convolve(&fixed, other, limit, context))
+    }
+
+    fn pow(&self, base: &Self::Elem, exponent: impl Exponent) -> Self::Elem {
+        let square = |power, _| Ok::<_, Infallible>(self.mul(&power, &power));
+        let Ok(power) = binary_power(self.number(1), exponent, square, |power| self.mul(&power, base));
+        power
     }
 
     /// Whether elements grow as they are multiplied.
@@ -46,6 +68,47 @@ pub(crate) trait Semiring: Sync {
     fn doubling_share(&self, left: u64, total: u64) -> f64 {
         if self.grows() { (-1.0 - left as f64).exp2() } else { 1.0 / total as f64 }
     }
+}
+
+/// A word or an integer of any size, as its binary digits.
+pub(crate) trait Exponent: Copy {
+    fn length(self) -> u64;
+    fn digit(self, place: u64) -> bool;
+}
+
+impl Exponent for u64 {
+    fn length(self) -> u64 {
+        (Self::BITS - self.leading_zeros()).into()
+    }
+
+    fn digit(self, place: u64) -> bool {
+        self >> place & 1 == 1
+    }
+}
+
+impl Exponent for &BigUint {
+    fn length(self) -> u64 {
+        self.bits()
+    }
+
+    fn digit(self, place: u64) -> bool {
+        self.bit(place)
+    }
+}
+
+/// A power by squaring and multiplying, from the exponent's highest digit down. `square` is also told how many
+/// squarings follow it, so that it can report progress.
+#[inline]
+pub(crate) fn binary_power<T, E>(
+    one: T,
+    exponent: impl Exponent,
+    square: impl Fn(T, u64) -> Result<T, E>,
+    times_base: impl Fn(T) -> T,
+) -> Result<T, E> {
+    (0..exponent.length()).rev().try_fold(one, |power, place| {
+        let square = square(power, place)?;
+        Ok(if exponent.digit(place) { times_base(square) } else { square })
+    })
 }
 
 pub(crate) trait Ring: Semiring {
@@ -66,10 +129,17 @@ pub(crate) trait Scalars: Ring {
         values.iter().map(|value| self.embed(value)).collect()
     }
 
-    /// The magnitude's words, lowest first, and whether the element is negative.
-    fn limbs(a: &Self::Elem) -> (impl Iterator<Item = u64>, bool);
-    fn bits(a: &Self::Elem) -> u64;
-    fn embed_limbs(&self, limbs: &[u64]) -> Self::Elem;
+    /// The first `limit` coefficients of each sum of products of polynomials, by the number-theoretic transform. It is
+    /// `None` if the factors are too short for that to pay, or too long for one transform.
+    fn transformed_sums(
+        &self,
+        _factors: &[&[Self::Elem]],
+        _sums: &[SumOfProducts],
+        _limit: usize,
+        _context: Context,
+    ) -> Option<Vec<Poly<Self>>> {
+        None
+    }
 
     fn try_inverse(&self, a: &Self::Elem) -> Option<Self::Elem>;
 
@@ -100,10 +170,10 @@ macro_rules! with_scalars {
 pub(crate) use with_scalars;
 
 /// The time of one term of a dot product in that ring, where exact factors have `bits` each.
-pub(crate) fn multiply_add_seconds(modulus: Option<&BigUint>, bits: f64) -> f64 {
+pub(crate) fn multiply_add_work(modulus: Option<&BigUint>, bits: f64) -> Work {
     match modulus {
-        Some(modulus) if Words::holding(modulus).is_some() => rates::WORD_MULTIPLY_ADD,
-        Some(modulus) => huge::product_seconds(bits.min(modulus.bits() as f64)),
-        None => huge::product_seconds(bits),
+        Some(modulus) if Words::holding(modulus).is_some() => work::WORD_PRODUCT,
+        Some(modulus) => huge::product_work(bits.min(modulus.bits() as f64)),
+        None => huge::product_work(bits),
     }
 }

@@ -4,8 +4,12 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::{Ring, Scalars, Semiring};
-use crate::kernel::{Field, Isa, half_word_dot};
+use super::kernel::{Field, half_word_dot};
+use super::ntt::{Convolution, Operand};
+use super::poly::{self, Multiplier};
+use super::products::Workload;
+use super::{Ring, Scalars, Semiring, SumOfProducts};
+use crate::runtime::{Context, Isa};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Words {
@@ -29,6 +33,11 @@ impl Words {
             0x1_0000_0000_0000_0000 => Some(Self { modulus: 0, shift: 0, reciprocal: 0 }),
             other => other.try_into().ok().map(Self::new),
         }
+    }
+
+    /// The modulus, unless it is 2^64.
+    pub fn modulus(&self) -> Option<u64> {
+        (self.modulus != 0).then_some(self.modulus)
     }
 
     /// Whether [`Semiring::dot_slices`] takes vector instructions for slices of this length.
@@ -64,6 +73,35 @@ impl Words {
     pub fn inverse(&self, unit: u64) -> u64 {
         self.try_inverse(&unit).expect("only a unit has an inverse")
     }
+
+    /// The bits of an exact sum of this many products of residues.
+    fn sum_bits(&self, products: f64) -> f64 {
+        let residue_bits = u64::BITS - self.modulus.wrapping_sub(1).leading_zeros();
+        f64::from(2 * residue_bits) + products.log2()
+    }
+
+    /// How many primes the transform takes for a sum of this many products of polynomials, with this many terms.
+    pub(super) fn transform_primes(&self, terms: f64, products: f64) -> usize {
+        match Convolution::modulo_prime(terms.min(Convolution::LONGEST as f64) as usize, self.modulus, Isa::best()) {
+            Some(_) => 1,
+            None => Convolution::primes_for(self.sum_bits((terms * products).min(Convolution::LONGEST as f64))),
+        }
+    }
+
+    /// The way to these products of polynomials, if the transform pays.
+    fn convolution(&self, workload: &Workload) -> Option<Convolution> {
+        /// Reducing a sum takes about as long as this many products.
+        const REDUCTION: f64 = 10.0;
+        if !workload.transform_pays(1, REDUCTION) {
+            return None;
+        }
+        let isa = Isa::best();
+        Convolution::modulo_prime(workload.length, self.modulus, isa).or_else(|| {
+            let bits = self.sum_bits(workload.deepest as f64);
+            let pays = workload.transform_pays(Convolution::primes_for(bits), REDUCTION);
+            pays.then(|| Convolution::exact(workload.length, bits, isa))?
+        })
+    }
 }
 
 impl Semiring for Words {
@@ -93,7 +131,7 @@ impl Semiring for Words {
         for (a, b) in pairs {
             let carry;
             (sum, carry) = sum.overflowing_add(u128::from(*a) * u128::from(*b));
-            carries += u64::from(carry);
+            carries = carries.wrapping_add(carry.into());
         }
         let mut high = (sum >> 64) as u64;
         if carries != 0 || high >= self.modulus {
@@ -108,6 +146,37 @@ impl Semiring for Words {
         }
         let sum = half_word_dot(Isa::best(), a, b);
         self.reduce(self.number((sum >> 64) as u64), sum as u64)
+    }
+
+    fn convolve(&self, a: &[u64], b: &[u64], limit: usize, context: Context) -> Vec<u64> {
+        /// So few multiples of a long polynomial are added one by one.
+        const FEW: usize = 4;
+        let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+        if short.len() > FEW || long.len() < FEW * FEW {
+            return poly::scalar_convolution(self, a, b, limit, context);
+        }
+        let mut product = vec![0; poly::length_of_product(a, b).min(limit)];
+        for (degree, factor) in short.iter().enumerate().take(limit) {
+            self.subtract_multiple(&mut product[degree..], long, &self.neg(factor));
+        }
+        product
+    }
+
+    fn multiplier(&self, fixed: Vec<u64>) -> Multiplier<'_, u64> {
+        let (length, product) = (fixed.len(), [SumOfProducts::single(0, 1)]);
+        let Some(convolution) = self.convolution(&Workload { transforms: 2, ..Workload::new(&[length; 2], &product) })
+        else {
+            return Box::new(move |other, limit, context| self.convolve(&fixed, other, limit, context));
+        };
+        let spectrum = convolution.transformed(Operand::Unsigned(&fixed), Context::alone());
+        Box::new(move |other, limit, context| {
+            assert!(other.len() <= length, "the convolution has no room for a longer factor");
+            let count = poly::length_of_product(&fixed, other).min(limit);
+            let factors = [Operand::Transformed(&spectrum), Operand::Unsigned(other)];
+            convolution
+                .sums(&factors, &product, context, |_, terms, context| terms.modulo(self, count, context))
+                .swap_remove(0)
+        })
     }
 
     fn grows(&self) -> bool {
@@ -151,16 +220,19 @@ impl Scalars for Words {
         }
     }
 
-    fn limbs(a: &u64) -> (impl Iterator<Item = u64>, bool) {
-        (std::iter::once(*a), false)
-    }
-
-    fn bits(a: &u64) -> u64 {
-        (u64::BITS - a.leading_zeros()).into()
-    }
-
-    fn embed_limbs(&self, limbs: &[u64]) -> u64 {
-        limbs.iter().rev().fold(0, |rest, &limb| self.reduce(rest, limb))
+    fn transformed_sums(
+        &self,
+        factors: &[&[u64]],
+        sums: &[SumOfProducts],
+        limit: usize,
+        context: Context,
+    ) -> Option<Vec<Vec<u64>>> {
+        let lengths: Vec<_> = factors.iter().map(|factor| factor.len()).collect();
+        let convolution = self.convolution(&Workload::new(&lengths, sums))?;
+        let inputs: Vec<_> = factors.iter().map(|factor| Operand::Unsigned(factor)).collect();
+        Some(convolution.sums(&inputs, sums, context, |index, terms, context| {
+            terms.modulo(self, poly::length_of_sum(factors, sums[index]).min(limit), context)
+        }))
     }
 }
 

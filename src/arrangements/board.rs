@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 
-use crate::description::{Offset, Rule};
-use crate::error::{Error, Result};
-use crate::model::Task;
+use crate::model::Instance;
+use crate::problem::description::{Offset, Rule};
+use crate::problem::{Advice, Error, Result};
 
 /// Counted from 0 at the top left. Cells sort in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -26,7 +26,7 @@ pub(crate) struct Placement {
 }
 
 #[derive(Debug)]
-pub(crate) struct Board {
+pub(crate) struct CellGrid {
     /// The problem in a few words.
     pub title: String,
     pub rule: Rule,
@@ -40,30 +40,31 @@ pub(crate) struct Board {
     pub shapes: Vec<Vec<Offset>>,
 }
 
-impl Board {
+impl CellGrid {
     pub const MOST_CELLS: usize = 10_000_000;
 
-    pub(super) fn new(task: &Task, title: String) -> Result<Self> {
-        let sides = task.width.length.to_usize().zip(task.height.length.to_usize());
+    pub(super) fn new(instance: &Instance, title: String) -> Result<Self> {
+        let sides = instance.width.length.to_usize().zip(instance.height.length.to_usize());
         let is_small =
             |&(width, height): &(usize, usize)| width.max(1).saturating_mul(height.max(1)) <= Self::MOST_CELLS;
         let (width, height) = sides.filter(is_small).ok_or_else(|| {
-            Error::Limit(format!(
-                "an arrangement is shown on at most {} cells. What would help: a smaller board",
-                Self::MOST_CELLS
-            ))
+            Error::refused(
+                "an arrangement",
+                format!("is shown on at most {} cells", Self::MOST_CELLS),
+                &[Advice::SmallerBoard],
+            )
         })?;
         let mut is_hole = vec![false; width * height];
-        for (column, row) in task.holes.iter().filter_map(|(column, row)| column.to_usize().zip(row.to_usize())) {
+        for (column, row) in instance.holes.iter().filter_map(|(column, row)| column.to_usize().zip(row.to_usize())) {
             is_hole[(row - 1) * width + column - 1] = true;
         }
-        let rule = task.puzzle.rule.clone();
+        let rule = instance.model.rule.clone();
         let mut shapes: Vec<Vec<_>> = match &rule {
             Rule::Attacks(_) => vec![vec![Offset::new(0, 0)]],
             Rule::Tiles(tiles) => tiles.iter().map(|tile| tile.shape.cells().collect()).collect(),
         };
         shapes.iter_mut().for_each(|cells| cells.sort_unstable());
-        let (width_wraps, height_wraps) = (task.width.wrapped, task.height.wrapped);
+        let (width_wraps, height_wraps) = (instance.width.wrapped, instance.height.wrapped);
         Ok(Self { title, rule, width, height, width_wraps, height_wraps, is_hole, shapes })
     }
 
@@ -114,7 +115,7 @@ impl Board {
         (0..self.area()).map(|index| self.cell(index)).flat_map(at).filter(|&placement| self.fits(placement))
     }
 
-    fn fits(&self, placement: Placement) -> bool {
+    pub(super) fn fits(&self, placement: Placement) -> bool {
         let mut cells: Vec<_> = self.cells(placement).filter(|&cell| !self.is_hole[self.index(cell)]).collect();
         cells.sort_unstable();
         cells.dedup();
@@ -125,21 +126,21 @@ impl Board {
 }
 
 /// The title tells how an arrangement was asked for, which does not make it another.
-impl PartialEq for Board {
+impl PartialEq for CellGrid {
     fn eq(&self, other: &Self) -> bool {
         let outline = |board: &Self| (board.width, board.height, board.width_wraps, board.height_wraps);
         outline(self) == outline(other) && self.rule == other.rule && self.is_hole == other.is_hole
     }
 }
 
-impl Eq for Board {}
+impl Eq for CellGrid {}
 
 /// Pieces on a board. It prints as a grid, with a letter for each tile.
 ///
 /// Two are equal if their models, boards and pieces are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Arrangement {
-    pub(crate) board: Arc<Board>,
+    pub(crate) board: Arc<CellGrid>,
     /// In increasing order.
     pub(crate) placements: Vec<Placement>,
 }

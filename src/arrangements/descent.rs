@@ -1,14 +1,13 @@
-//! Takes a table across a row by the descent of `docs/sweep.md`, move by move and without compiling it.
+//! Takes a table across a row by the descent of `docs/sweep.md`, transition by transition and without compiling it.
 //!
 //! That serves entries of any length and any weights. On its way back up it can also carry the ways to finish,
-//! which meet the ways to arrive at every move.
+//! which meet the ways to arrive at every transition.
 
-use super::ranks::Ranks;
-use super::scale::Scale;
-use super::table::{Format, Pairing, Table};
-use crate::context::Context;
-use crate::error::Result;
-use crate::states::{Node, Product};
+use super::scale::TableScale;
+use super::table::{EntryFormat, Pairing, WaysTable};
+use crate::model::states::{Node, Product, Ranks};
+use crate::problem::Result;
+use crate::runtime::Context;
 
 /// The descent looks for a cancellation once in this many blocks.
 const BLOCKS_BETWEEN_CHECKS: usize = 1 << 12;
@@ -16,17 +15,17 @@ const BLOCKS_BETWEEN_CHECKS: usize = 1 << 12;
 const ABSENT: usize = usize::MAX;
 
 #[derive(Clone, Copy)]
-pub(super) struct Descent<'a> {
+pub(super) struct TableDescent<'a> {
     pub product: &'a Product,
     pub old: &'a Ranks,
     pub new: &'a Ranks,
-    pub scale: &'a Scale,
+    pub scale: &'a TableScale,
     pub context: Context<'a>,
 }
 
-/// For each column and placing, the ways of one cost that have such a move, without its own weight.
+/// For each column and placing, the ways of one cost that have such a transition, without its own weight.
 pub(super) struct Meetings<'a> {
-    finishes: &'a Table,
+    backward_tables: &'a WaysTable,
     cost: i64,
     pairing: Pairing,
     /// By column, then by placing. One that is empty is 0.
@@ -37,84 +36,85 @@ pub(super) struct Meetings<'a> {
 
 /// The slices of one block.
 struct Front {
-    /// Each slice's junction, and its first entry.
+    /// Each slice's product state, and its first entry.
     slices: Vec<(u32, usize)>,
-    /// The same by junction.
+    /// The same by product state.
     starts: Vec<usize>,
-    arrivals: Table,
+    arrivals: WaysTable,
     /// For the same entries, if there are meetings.
-    finishes: Table,
+    backward_tables: WaysTable,
     /// By the symbol that they write.
-    transfers: Vec<Vec<Transfer>>,
+    transfers: Vec<Vec<SliceTransfer>>,
 }
 
 /// An edge of the product, which adds a part of one slice to a slice of the next front.
 #[derive(Clone, Copy)]
-struct Transfer {
+struct SliceTransfer {
     first: usize,
     entries: usize,
     target: u32,
     placing: u16,
 }
 
-impl<'a> Descent<'a> {
+impl<'a> TableDescent<'a> {
     /// The table on the other side of the row.
-    pub fn cross(self, table: &Table) -> Result<Table> {
+    pub fn cross(self, table: &WaysTable) -> Result<WaysTable> {
         self.run(table, self.scale.format_after(table.bits()), None)
     }
 
     /// The same, given the ways to finish from that side.
     pub fn meet(
         self,
-        arrivals: &Table,
-        finishes: &'a Table,
+        arrivals: &WaysTable,
+        backward_tables: &'a WaysTable,
         cost: i64,
         is_wanted: &'a [bool],
-    ) -> Result<(Table, Meetings<'a>)> {
-        let [before, after] = [arrivals, finishes].map(|table| self.scale.format_after(table.bits()));
+    ) -> Result<(WaysTable, Meetings<'a>)> {
+        let [before, after] = [arrivals, backward_tables].map(|table| self.scale.format_after(table.bits()));
         let sums = vec![vec![Vec::new(); is_wanted.len()]; self.new.diagram.width()];
-        let mut meetings = Meetings { finishes, cost, pairing: Pairing { before, after }, sums, is_wanted };
+        let mut meetings = Meetings { backward_tables, cost, pairing: Pairing { before, after }, sums, is_wanted };
         Ok((self.run(arrivals, before, Some(&mut meetings))?, meetings))
     }
 
-    fn run(self, table: &Table, format: Format, meetings: Option<&mut Meetings<'a>>) -> Result<Table> {
+    fn run(self, table: &WaysTable, format: EntryFormat, meetings: Option<&mut Meetings<'a>>) -> Result<WaysTable> {
         let after = meetings.as_ref().map_or(format, |meetings| meetings.pairing.after);
-        let front = |junctions: usize| Front {
+        let front = |product_states: usize| Front {
             slices: Vec::new(),
-            starts: vec![ABSENT; junctions],
-            arrivals: Table::zeros(format, 0),
-            finishes: Table::zeros(after, 0),
+            starts: vec![ABSENT; product_states],
+            arrivals: WaysTable::zeros(format, 0),
+            backward_tables: WaysTable::zeros(after, 0),
             transfers: Vec::new(),
         };
-        let mut fronts: Vec<_> = self.product.layers.iter().map(|layer| front(layer.junctions.len())).collect();
-        // Every junction before the row has the whole table as its slice.
-        fronts[0].slices = (0..fronts[0].starts.len() as u32).map(|junction| (junction, 0)).collect();
+        let mut fronts: Vec<_> = self.product.layers.iter().map(|layer| front(layer.product_states.len())).collect();
+        // Every product state before the row has the whole table as its slice.
+        fronts[0].slices = (0..fronts[0].starts.len() as u32).map(|product_state| (product_state, 0)).collect();
         fronts[0].arrivals = table.converted(format);
-        fronts[0].finishes.reset(if meetings.is_some() { table.len() } else { 0 });
-        let mut run = Run { descent: self, result: Table::zeros(format, self.new.len()), meetings, blocks: 0 };
+        fronts[0].backward_tables.reset(if meetings.is_some() { table.len() } else { 0 });
+        let mut run =
+            DescentRun { descent: self, result: WaysTable::zeros(format, self.new.len()), meetings, blocks: 0 };
         run.descend(&mut fronts, 0, 0, 0)?;
         Ok(run.result)
     }
 }
 
-struct Run<'a, 'm> {
-    descent: Descent<'a>,
-    result: Table,
+struct DescentRun<'a, 'm> {
+    descent: TableDescent<'a>,
+    result: WaysTable,
     meetings: Option<&'m mut Meetings<'a>>,
     blocks: usize,
 }
 
-impl Run<'_, '_> {
+impl DescentRun<'_, '_> {
     /// Fills the block of the result that starts at this position. Its slices are in the first front.
     fn descend(&mut self, fronts: &mut [Front], column: usize, node: Node, position: usize) -> Result<()> {
         let (front, deeper) = fronts.split_first_mut().expect("there is a front after the last column");
         if deeper.is_empty() {
-            self.finish_cut(front, position);
+            self.finish_state(front, position);
             return Ok(());
         }
         self.blocks += 1;
         if self.blocks.is_multiple_of(BLOCKS_BETWEEN_CHECKS) {
-            self.descent.context.share(0.0).done()?;
+            self.descent.context.check()?;
         }
         self.list_transfers(front, column);
         let new = self.descent.new;
@@ -124,24 +124,24 @@ impl Run<'_, '_> {
             };
             self.carry_down(&front.arrivals, transfers, &mut deeper[0]);
             self.descend(deeper, column + 1, next, position + new.offset(column, node, symbol))?;
-            self.carry_up(&front.arrivals, &mut front.finishes, transfers, &deeper[0], column);
+            self.carry_up(&front.arrivals, &mut front.backward_tables, transfers, &deeper[0], column);
         }
         Ok(())
     }
 
     fn list_transfers(&self, front: &mut Front, column: usize) {
-        let Descent { product, old, .. } = self.descent;
+        let TableDescent { product, old, .. } = self.descent;
         let (layer, next_layer) = (&product.layers[column], &product.layers[column + 1]);
         front.transfers.iter_mut().for_each(Vec::clear);
-        for &(junction, start) in &front.slices {
-            for edge in layer.edges(junction) {
+        for &(product_state, start) in &front.slices {
+            for edge in layer.edges(product_state) {
                 let symbol = usize::from(edge.written);
                 if front.transfers.len() <= symbol {
                     front.transfers.resize_with(symbol + 1, Vec::new);
                 }
-                front.transfers[symbol].push(Transfer {
-                    first: start + old.offset(column, layer.junctions[junction as usize].old, edge.read),
-                    entries: old.entries(column + 1, next_layer.junctions[edge.target as usize].old),
+                front.transfers[symbol].push(SliceTransfer {
+                    first: start + old.offset(column, layer.product_states[product_state as usize].old, edge.read),
+                    entries: old.entries(column + 1, next_layer.product_states[edge.target as usize].old),
                     target: edge.target,
                     placing: edge.placing,
                 });
@@ -149,8 +149,8 @@ impl Run<'_, '_> {
         }
     }
 
-    fn carry_down(&self, arrivals: &Table, transfers: &[Transfer], next: &mut Front) {
-        next.slices.drain(..).for_each(|(junction, _)| next.starts[junction as usize] = ABSENT);
+    fn carry_down(&self, arrivals: &WaysTable, transfers: &[SliceTransfer], next: &mut Front) {
+        next.slices.drain(..).for_each(|(product_state, _)| next.starts[product_state as usize] = ABSENT);
         let mut entries = 0;
         for transfer in transfers {
             if next.starts[transfer.target as usize] == ABSENT {
@@ -160,15 +160,15 @@ impl Run<'_, '_> {
             }
         }
         next.arrivals.reset(entries);
-        next.finishes.reset(if self.meetings.is_some() { entries } else { 0 });
-        for &Transfer { first, entries, target, placing } in transfers {
+        next.backward_tables.reset(if self.meetings.is_some() { entries } else { 0 });
+        for &SliceTransfer { first, entries, target, placing } in transfers {
             let targets = next.arrivals.entries_mut(next.starts[target as usize], entries);
             arrivals.format.add(targets, arrivals.entries(first, entries), self.descent.scale.load(placing));
         }
     }
 
     /// After the last column each slice is one entry.
-    fn finish_cut(&mut self, front: &mut Front, position: usize) {
+    fn finish_state(&mut self, front: &mut Front, position: usize) {
         let scale = self.descent.scale;
         for &(_, start) in &front.slices {
             front.arrivals.format.add(
@@ -176,25 +176,29 @@ impl Run<'_, '_> {
                 front.arrivals.entry(start),
                 scale.load(scale.idle()),
             );
-            if let Some(Meetings { finishes, pairing, .. }) = self.meetings.as_deref() {
-                pairing.after.copy(front.finishes.entry_mut(start), finishes.format, finishes.entry(position));
+            if let Some(Meetings { backward_tables, pairing, .. }) = self.meetings.as_deref() {
+                pairing.after.copy(
+                    front.backward_tables.entry_mut(start),
+                    backward_tables.format,
+                    backward_tables.entry(position),
+                );
             }
         }
     }
 
     fn carry_up(
         &mut self,
-        arrivals: &Table,
-        finishes: &mut Table,
-        transfers: &[Transfer],
+        arrivals: &WaysTable,
+        backward_tables: &mut WaysTable,
+        transfers: &[SliceTransfer],
         next: &Front,
         column: usize,
     ) {
         let Some(Meetings { cost, pairing, sums, is_wanted, .. }) = self.meetings.as_deref_mut() else { return };
-        for &Transfer { first, entries, target, placing } in transfers {
+        for &SliceTransfer { first, entries, target, placing } in transfers {
             let (load, after) =
-                (self.descent.scale.load(placing), next.finishes.entries(next.starts[target as usize], entries));
-            pairing.after.add(finishes.entries_mut(first, entries), after, load);
+                (self.descent.scale.load(placing), next.backward_tables.entries(next.starts[target as usize], entries));
+            pairing.after.add(backward_tables.entries_mut(first, entries), after, load);
             if is_wanted[usize::from(placing)] {
                 let sum = &mut sums[column][usize::from(placing)];
                 sum.resize(pairing.limbs(), 0);

@@ -1,30 +1,37 @@
 //! The arrangements themselves: a `list`, exact `sample`s, and the `probabilities` of each placement.
 //! `docs/arrangements.md` explains how.
 //!
-//! A `subject` is a problem on a `board`, and a `track` its rows. The `finishes` are a `table` for each row, which
-//! the `crosser` makes of the one below. A `fan` is the ways through a row from one cut, and a `tally` pairs the
-//! ways to arrive with those to finish.
+//! | file | holds |
+//! |---|---|
+//! | `shown`, `board` | The problem whose arrangements are wanted, and its cells and placements. |
+//! | `ranked_rows` | The board's rows, with their states numbered. |
+//! | `table`, `table_operator`, `backward_tables` | For each state of a row, the ways to finish the board from it. |
+//! | `trellis` | The ways through one row from one state. |
+//! | `marginals` | The ways to arrive at a placement times the ways to finish, which give its probability. |
 
+mod backward_tables;
 mod board;
-mod crosser;
 mod descent;
-mod fan;
-mod finishes;
 mod limbs;
 mod list;
+mod marginals;
 mod probabilities;
-mod ranks;
+mod ranked_rows;
+mod rejection;
+#[cfg(feature = "python")]
+mod restore;
 mod sample;
 mod scale;
-mod subject;
+mod shown;
 mod table;
+mod table_operator;
 mod tables;
-mod tally;
-mod track;
+mod trellis;
 
 pub use board::Arrangement;
-pub(crate) use board::{Board, Cell, Placement};
+pub(crate) use board::{Cell, CellGrid, Placement};
 pub use list::Arrangements;
 pub use probabilities::{Probabilities, Probability};
-#[cfg(feature = "cli")]
+#[cfg(feature = "python")]
+pub(crate) use restore::PlacementNumbers;
 pub(crate) use sample::Order;

@@ -5,18 +5,15 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Pow, ToPrimitive, Zero};
 
-use super::board::{Board, Placement};
-use super::subject::{SMALLER, Subject};
+use super::board::{CellGrid, Placement};
+use super::marginals::{Marginals, marginals};
+use super::shown::{SMALLER, ShownProblem};
 use super::tables::Tables;
-use super::tally::{Tally, tally};
 use crate::arith::{Fraction, huge};
-use crate::context::Context;
-use crate::cost::Cost;
-use crate::dimers::Region;
-use crate::error::Result;
-use crate::machine::rates;
-use crate::model::{Grade, Weights};
-use crate::problem::Problem;
+use crate::methods::determinant::Region;
+use crate::model::{Selection, Weights};
+use crate::problem::{Problem, Result};
+use crate::runtime::{Context, Cost, work};
 use crate::solver::Solver;
 
 /// The memory of a placement's result, beside its digits.
@@ -25,7 +22,7 @@ const PLACEMENT_BYTES: f64 = 400.0;
 /// The chances of every placement on a board. It prints as a line for each.
 #[derive(Clone, Debug)]
 pub struct Probabilities {
-    pub(crate) board: Arc<Board>,
+    pub(crate) board: Arc<CellGrid>,
     total: Fraction,
     placements: Vec<Probability>,
 }
@@ -49,6 +46,25 @@ impl Probabilities {
     pub fn placements(&self) -> &[Probability] {
         &self.placements
     }
+
+    /// The probabilities of this problem that have this total, and these counts of the placements.
+    #[cfg(feature = "python")]
+    pub(crate) fn restored(problem: &Problem, total: Fraction, counts: Vec<Fraction>) -> Result<Self> {
+        use super::restore::{board_of, damaged};
+
+        let board = board_of(problem)?;
+        if counts.len() != board.placements().count() || total.numerator().is_zero() {
+            return Err(damaged());
+        }
+        let probability = |(placement, count): (Placement, Fraction)| {
+            let part = count.numerator().magnitude() * total.denominator();
+            let whole = total.numerator().magnitude() * count.denominator();
+            let share = (part <= whole).then(|| ratio(&part, &whole)).ok_or_else(damaged)?;
+            Ok(Probability { placement, cells: board.coordinates(placement).collect(), count, share })
+        };
+        let placements = board.placements().zip(counts).map(probability).collect::<Result<_>>()?;
+        Ok(Self { board, total, placements })
+    }
 }
 
 impl Probability {
@@ -68,10 +84,10 @@ impl Probability {
     }
 }
 
-/// The weights of arrangements, as integers of the subject's task.
+/// The weights of arrangements, as integers of the problem's instance.
 struct Weighed {
     total: BigUint,
-    by_placement: Tally,
+    by_placement: Marginals,
     /// In each arrangement, where that is fixed.
     pieces: BigUint,
 }
@@ -91,12 +107,12 @@ impl Solver {
     /// # Ok::<(), transmat::Error>(())
     /// ```
     pub fn probabilities(&self, problem: &Problem) -> Result<Probabilities> {
-        let (solver, none) = (self.for_one_query(), || Subject::no_arrangement(problem, &self.planner));
-        let subject = Subject::new(problem, &self.planner)?.ok_or_else(none)?;
-        let (weighed, cost) = solver.weigh_placements(&subject)?;
+        let (solver, none) = (self.for_one_query(), || ShownProblem::no_arrangement(problem));
+        let shown = ShownProblem::new(problem)?.ok_or_else(none)?;
+        let (weighed, cost) = solver.weigh_placements(&shown)?;
         let Weighed { total, by_placement, pieces } = weighed.ok_or_else(none)?;
-        let (board, zero) = (subject.board.clone(), BigUint::ZERO);
-        let value = |number: &BigUint| subject.question.sum(BigInt::from(number.clone()), &pieces);
+        let (board, zero) = (shown.board.clone(), BigUint::ZERO);
+        let value = |number: &BigUint| shown.query.sum(BigInt::from(number.clone()), &pieces);
         let placements: Vec<_> = board.placements().collect();
         let probability = |index: usize| {
             let placement = placements[index];
@@ -113,72 +129,73 @@ impl Solver {
     }
 
     /// It comes with the cost of turning it into results, which has been admitted too.
-    fn weigh_placements(&self, subject: &Subject) -> Result<(Option<Weighed>, Cost)> {
-        let (planner, what) = (&self.planner, format!("finding the probabilities of {}", subject.board.title));
-        let (bits, lines) =
-            (subject.question.answer_bits(), (subject.board.area() * subject.board.shapes.len()) as f64);
-        let line = 2.0 * huge::decimal_seconds(bits, 1)
-            + huge::gcd_seconds(bits)
-            + subject.question.valuing_seconds(bits)
-            + 4.0 * rates::LINE;
-        let results = Cost { seconds: lines * line, bytes: lines * (bits / 2.0 + PLACEMENT_BYTES) };
-        let admit = |work: Cost| planner.admit(&what, work + results, SMALLER);
-        let pieces = subject.pieces_of_a_tiling();
+    fn weigh_placements(&self, shown: &ShownProblem) -> Result<(Option<Weighed>, Cost)> {
+        let (planner, what) = (&self.planner, shown.asked("finding the probabilities of "));
+        let (bits, lines) = (shown.query.answer_bits(), (shown.board.area() * shown.board.shapes.len()) as f64);
+        let line = 2.0 * huge::decimal_work(bits, 1)
+            + huge::gcd_work(bits)
+            + shown.query.valuing_work(bits)
+            + 4.0 * work::OUTPUT_LINE;
+        let results = Cost { work: lines * line, bytes: lines * (bits / 2.0 + PLACEMENT_BYTES) };
+        let admit = |work: Cost| planner.admit(what.clone(), work + results, SMALLER);
+        let pieces = shown.pieces_of_a_tiling();
         // No work is planned for results that could not be held.
         admit(Cost::default())?;
 
-        let weighed = if subject.is_bare() {
-            let total = rescaled(subject, BigUint::one(), 0);
-            Some(Weighed { total, by_placement: Tally::default(), pieces: BigUint::ZERO })
-        } else if let Some(region) = Region::of(&subject.task) {
+        let weighed = if shown.is_bare() {
+            let total = rescaled(shown, BigUint::one(), 0);
+            Some(Weighed { total, by_placement: Marginals::default(), pieces: BigUint::ZERO })
+        } else if let Some(region) = Region::of(&shown.instance) {
             let cost = region.cost_of_shares(planner.resources());
             admit(cost)?;
             self.within(cost, |context| region.shares(planner.isa, context))?.map(|shares| {
                 let by_placement =
-                    shares.by_domino.into_iter().map(|(domino, count)| (subject.placement_of(domino), count));
+                    shares.by_domino.into_iter().map(|(domino, count)| (shown.placement_of(domino), count));
                 Weighed { total: shares.total, by_placement: by_placement.collect(), pieces }
             })
         } else {
-            let tables = Tables::plan(subject.clone(), planner, &what)?;
-            let downward = match tables.cut_is_row() {
+            let tables = Tables::plan(shown.clone(), planner, &what)?;
+            let downward = match tables.state_is_row() {
                 true => tables.pass() + tables.pairing(2.0),
-                false => tables.descending() + tables.descending() + tables.pairing(tables.moves_for_a_cut() / 2.0),
+                false => {
+                    tables.descending() + tables.descending() + tables.pairing(tables.transitions_for_a_state() / 2.0)
+                }
             };
             let cost = tables.cost(tables.starts())
-                + downward.times(tables.starts() * if subject.has_half_turn() { 0.5 } else { 1.0 });
+                + downward.times(tables.starts() * if shown.has_half_turn() { 0.5 } else { 1.0 });
             admit(cost)?;
-            self.within(cost, |context| by_tables(subject, tables, context))?
+            self.within(cost, |context| by_tables(shown, tables, context))?
         };
         Ok((weighed, results))
     }
 }
 
-fn by_tables(subject: &Subject, tables: Tables, context: Context) -> Result<Option<Weighed>> {
+fn by_tables(shown: &ShownProblem, tables: Tables, context: Context) -> Result<Option<Weighed>> {
     /// Each start is counted, may have its tables computed again, and is tallied.
     const PASSES: f64 = 3.0;
     let tick = context.share(1.0 / (PASSES * tables.starts() * tables.height()));
-    let mut census = tables.census(tick)?;
-    if census.total.is_zero() {
+    let mut start_counts = tables.start_counts(tick)?;
+    if start_counts.total.is_zero() {
         return Ok(None);
     }
-    let factors = census.track.scale.factors * subject.board.area();
-    let by_placement = tally(&mut census, tick)?.into_iter();
+    let factors = start_counts.ranked_rows.scale.factors * shown.board.area();
+    let by_placement = marginals(&mut start_counts, tick)?.into_iter();
     Ok(Some(Weighed {
-        by_placement: by_placement.map(|(placement, ways)| (placement, rescaled(subject, ways, factors))).collect(),
-        pieces: match subject.task.grade {
-            Grade::Total => subject.pieces_of_a_tiling(),
-            _ => census.cost.unsigned_abs().into(),
+        by_placement: by_placement.map(|(placement, ways)| (placement, rescaled(shown, ways, factors))).collect(),
+        pieces: match shown.instance.selection {
+            Selection::Total => shown.pieces_of_a_tiling(),
+            _ => start_counts.cost.unsigned_abs().into(),
         },
-        total: rescaled(subject, census.total, factors),
+        total: rescaled(shown, start_counts.total, factors),
     }))
 }
 
-/// The task's integer, from a weighted sum times this power of the weights' denominator.
-fn rescaled(subject: &Subject, number: BigUint, factors: usize) -> BigUint {
-    let Some(weights) = subject.task.weights.as_ref().filter(|weights| !weights.denominator.is_one()) else {
+/// The instance's integer, from a weighted sum times this power of the weights' denominator.
+fn rescaled(shown: &ShownProblem, number: BigUint, factors: usize) -> BigUint {
+    let Some(weights) = shown.instance.weights.as_ref().filter(|weights| !weights.denominator.is_one()) else {
         return number;
     };
-    let wanted = Weights::scale_exponent(subject.task.area()).to_usize().expect("the board is small");
+    let wanted = Weights::scale_exponent(shown.instance.area()).to_usize().expect("the board is small");
     let power: BigUint = Pow::pow(&weights.denominator, wanted.abs_diff(factors));
     if wanted >= factors { number * power } else { number / power }
 }

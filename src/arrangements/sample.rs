@@ -5,23 +5,21 @@ use std::ops::Range;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
+use super::backward_tables::{StartCounts, TopState};
 use super::board::{Arrangement, Placement};
-use super::fan::{Fan, Floor};
-use super::finishes::{Census, Start};
-use super::subject::{SMALLER, Subject};
+use super::ranked_rows::RankedRows;
+use super::rejection::RejectionSampler;
+use super::shown::{SMALLER, ShownProblem};
 use super::tables::Tables;
-use super::track::Track;
+use super::trellis::{Floor, Trellis};
 use crate::arith::random::Random;
-use crate::context::Context;
-use crate::cost::Cost;
-use crate::dimers::{Region, Sampler};
-use crate::error::Result;
-use crate::machine::rates;
-use crate::problem::Problem;
+use crate::methods::determinant::{Region, Sampler};
+use crate::model::states::State;
+use crate::problem::{Advice, Problem, Result};
+use crate::runtime::{Context, Cost, Work, work};
 use crate::solver::Solver;
-use crate::states::Cut;
 
-/// Samples go down the board together, and share its tables and fans. A batch has about this many cells.
+/// Samples go down the board together, and share its tables and trellises. A batch has about this many cells.
 const CELLS_IN_A_BATCH: usize = 1 << 23;
 const LARGEST_BATCH: usize = 1 << 16;
 /// Of a piece while its list grows, and of a sample beside its pieces.
@@ -38,10 +36,11 @@ pub(crate) struct Order {
 }
 
 /// A way to draw, before any work.
-enum Way {
+enum SamplerChoice {
     Bare,
     Tables(Box<Tables>),
     Region(Box<Sampler>),
+    Rejection(RejectionSampler),
 }
 
 impl Solver {
@@ -74,128 +73,158 @@ impl Solver {
         order: Order,
         receive: &mut (dyn FnMut(Arrangement) -> Result<()> + Send),
     ) -> Result<()> {
-        let none = || Subject::no_arrangement(problem, &self.planner);
-        let subject = Subject::new(problem, &self.planner)?.ok_or_else(none)?;
-        let batch = (CELLS_IN_A_BATCH / subject.board.area().max(1)).clamp(self.planner.threads, LARGEST_BATCH);
-        let (way, cost) = self.plan_samples(&subject, order, batch)?;
+        let none = || ShownProblem::no_arrangement(problem);
+        let shown = ShownProblem::new(problem)?.ok_or_else(none)?;
+        let batch = (CELLS_IN_A_BATCH / shown.board.area().max(1)).clamp(self.planner.threads, LARGEST_BATCH);
+        let (way, cost) = self.plan_samples(&shown, order, batch)?;
         let batches =
             (0..order.count).step_by(batch).map(|first| first..order.count.min(first.saturating_add(batch as u64)));
         let mut deliver = |samples: Vec<Vec<Placement>>, context: Context| {
-            let mut arrangements = samples.into_iter().map(|placements| subject.arrangement(placements));
+            let mut arrangements = samples.into_iter().map(|placements| shown.arrangement(placements));
             context.exempt(|_| arrangements.try_for_each(&mut *receive))
         };
         self.within(cost, |context| match way {
-            Way::Bare => {
+            SamplerChoice::Bare => {
                 batches.into_iter().try_for_each(|numbers| deliver(numbers.map(|_| Vec::new()).collect(), context))
             }
-            Way::Tables(tables) => {
+            SamplerChoice::Tables(tables) => {
                 let passes = tables.starts() + 2.0 * (order.count as f64 / batch as f64).ceil();
                 let tick = context.share(1.0 / (passes * tables.height()));
-                let mut census =
-                    Some(tables.census(tick)?).filter(|census| !census.total.is_zero()).ok_or_else(none)?;
+                let mut start_counts = Some(tables.start_counts(tick)?)
+                    .filter(|start_counts| !start_counts.total.is_zero())
+                    .ok_or_else(none)?;
                 batches
                     .into_iter()
-                    .try_for_each(|numbers| deliver(draw(&mut census, order.seed, numbers, tick)?, context))
+                    .try_for_each(|numbers| deliver(draw(&mut start_counts, order.seed, numbers, tick)?, context))
             }
-            Way::Region(mut sampler) => {
-                sampler.prepare(context.share(0.0))?.then_some(()).ok_or_else(none)?;
-                let tick = context.share(1.0 / order.count as f64);
+            SamplerChoice::Region(mut sampler) => {
+                sampler.prepare(context.untracked())?.then_some(()).ok_or_else(none)?;
+                let tick = context.one_of(order.count as usize);
                 let one = |number: u64| {
                     let dominoes = sampler.sample(&mut Random::new(order.seed, number), context.with_threads(1))?;
-                    tick.done().map(|()| dominoes.into_iter().map(|domino| subject.placement_of(domino)).collect())
+                    tick.done().map(|()| dominoes.into_iter().map(|domino| shown.placement_of(domino)).collect())
                 };
-                batches.into_iter().try_for_each(|Range { start, end }| {
-                    let samples = context.map((end - start) as usize, |index| one(start + index as u64));
-                    deliver(samples.into_iter().collect::<Result<_>>()?, context)
-                })
+                batches.into_iter().try_for_each(|numbers| deliver(draw_apart(numbers, one, context)?, context))
+            }
+            SamplerChoice::Rejection(sampler) => {
+                let tick = context.one_of(order.count as usize);
+                let one = |number: u64| {
+                    let placements = sampler.sample(&mut Random::new(order.seed, number), context)?;
+                    tick.done().map(|()| placements)
+                };
+                batches.into_iter().try_for_each(|numbers| deliver(draw_apart(numbers, one, context)?, context))
             }
         })
     }
 
-    fn plan_samples(&self, subject: &Subject, order: Order, batch: usize) -> Result<(Way, Cost)> {
+    fn plan_samples(&self, shown: &ShownProblem, order: Order, batch: usize) -> Result<(SamplerChoice, Cost)> {
         let (planner, count) = (&self.planner, order.count as f64);
-        let what = format!("sampling {}", subject.board.title);
+        let what = shown.asked("sampling ");
         let (batches, batch) = ((count / batch as f64).ceil(), count.min(batch as f64));
-        let (way, drawing) = if subject.is_bare() {
-            (Way::Bare, Cost::default())
-        } else if let Some(sampler) = Region::of(&subject.task).and_then(|region| Sampler::new(region, planner.isa)) {
+        let (way, drawing) = if shown.is_bare() {
+            (SamplerChoice::Bare, Cost::default())
+        } else if let Some(sampler) = Region::of(&shown.instance).and_then(|region| Sampler::new(region, planner.isa)) {
             let cost = sampler.cost(count, planner.resources());
-            (Way::Region(Box::new(sampler)), cost)
+            (SamplerChoice::Region(Box::new(sampler)), cost)
+        } else if let Some(sampler) = RejectionSampler::new(shown) {
+            let cost = Cost::from(count * sampler.work());
+            (SamplerChoice::Rejection(sampler), cost)
         } else {
-            let tables = Tables::plan(subject.clone(), planner, &what)?;
+            let tables = Tables::plan(shown.clone(), planner, &what)?;
             let starts = tables.starts().min(batch).max(1.0);
-            let walks = Cost { seconds: count * tables.walk_seconds(), bytes: batch * tables.bits() / 4.0 };
-            let cost = tables.cost(batches * starts) + tables.fans(batch / starts).times(batches * starts) + walks;
-            (Way::Tables(Box::new(tables)), cost)
+            let walks = Cost { work: count * tables.walk_work(), bytes: batch * tables.bits() / 4.0 };
+            let cost = tables.cost(batches * starts) + tables.trellises(batch / starts).times(batches * starts) + walks;
+            (SamplerChoice::Tables(Box::new(tables)), cost)
         };
-        let kept = order.kept_piece_bytes * (subject.pieces() + SAMPLE_BYTES / PIECE_BYTES);
+        let kept = order.kept_piece_bytes * (shown.pieces() + SAMPLE_BYTES / PIECE_BYTES);
         let handling = Cost {
-            seconds: count * Self::showing_seconds(subject.board.area() as f64),
-            bytes: batch * (subject.pieces() * PIECE_BYTES + SAMPLE_BYTES) + count * kept,
+            work: count * Self::showing_work(shown.board.area() as f64),
+            bytes: batch * (shown.pieces() * PIECE_BYTES + SAMPLE_BYTES) + count * kept,
         };
-        let help = if order.count > 1 { format!("fewer samples; {SMALLER}") } else { SMALLER.into() };
-        planner.admit(&what, drawing + handling, &help)?;
+        let help = if order.count > 1 { &[Advice::FewerSamples, Advice::NarrowerBoard] } else { SMALLER };
+        planner.admit(what, drawing + handling, help)?;
         Ok((way, drawing + handling))
     }
 
     /// The time to hand over and print one arrangement.
-    pub(crate) fn showing_seconds(cells: f64) -> f64 {
-        cells * rates::SHOWN_CELL + rates::LINE / 2.0
+    pub(crate) fn showing_work(cells: f64) -> Work {
+        cells * work::STEP + work::OUTPUT_LINE / 2.0
     }
 }
 
+/// The samples with these numbers, from a sampler that draws one at a time.
+fn draw_apart(
+    numbers: Range<u64>,
+    one: impl Fn(u64) -> Result<Vec<Placement>> + Sync,
+    context: Context,
+) -> Result<Vec<Vec<Placement>>> {
+    context.map((numbers.end - numbers.start) as usize, |index| one(numbers.start + index as u64)).into_iter().collect()
+}
+
 /// One sample on its way down the board.
-struct Walker {
+struct PartialSample {
     /// Its place in the batch.
     number: usize,
     start: usize,
-    /// Uniform among the ways to finish from the cut, at this cost.
+    /// Uniform among the ways to finish from the state, at this cost.
     index: BigUint,
-    cut: Cut,
+    state: State,
     cost: i64,
     placements: Vec<Placement>,
 }
 
-impl Walker {
-    fn cross(&mut self, track: &Track, row: usize, fan: &Fan) {
-        let mut point = fan.choose(track, Fan::ROOT, self.cost, &mut self.index).target;
-        for (column, symbol) in self.cut.iter_mut().enumerate() {
-            let edge = fan.choose(track, point, self.cost, &mut self.index);
-            self.placements.extend(track.placements(column, row, edge.placing));
-            self.cost -= track.scale.load(edge.placing).cost;
+impl PartialSample {
+    fn cross(&mut self, ranked_rows: &RankedRows, row: usize, trellis: &Trellis) {
+        let mut point = trellis.choose(ranked_rows, Trellis::ROOT, self.cost, &mut self.index).target;
+        for (column, symbol) in self.state.iter_mut().enumerate() {
+            let edge = trellis.choose(ranked_rows, point, self.cost, &mut self.index);
+            self.placements.extend(ranked_rows.placements(column, row, edge.placing));
+            self.cost -= ranked_rows.scale.load(edge.placing).cost;
             (*symbol, point) = (edge.written, edge.target);
         }
     }
 }
 
 /// The samples with these numbers. Each has its own stream of the seed.
-fn draw(census: &mut Census, seed: u64, numbers: Range<u64>, tick: Context) -> Result<Vec<Vec<Placement>>> {
+fn draw(start_counts: &mut StartCounts, seed: u64, numbers: Range<u64>, tick: Context) -> Result<Vec<Vec<Placement>>> {
     let mut passed = BigUint::ZERO;
-    let before = |start: &Start| {
+    let before = |start: &TopState| {
         passed += &start.ways;
         &passed - &start.ways
     };
-    let firsts: Vec<_> = census.starts.iter().map(before).collect();
+    let firsts: Vec<_> = start_counts.starts.iter().map(before).collect();
     let walker = |(number, stream): (usize, u64)| {
-        let index = Random::new(seed, stream).below(&census.total);
+        let index = Random::new(seed, stream).below(&start_counts.total);
         let start = firsts.partition_point(|first| *first <= index) - 1;
-        let cut = census.starts[start].cut.clone();
-        Walker { number, start, index: index - &firsts[start], cut, cost: census.cost, placements: Vec::new() }
+        let state = start_counts.starts[start].state.clone();
+        PartialSample {
+            number,
+            start,
+            index: index - &firsts[start],
+            state,
+            cost: start_counts.cost,
+            placements: Vec::new(),
+        }
     };
     let mut walkers: Vec<_> = numbers.enumerate().map(walker).collect();
     walkers.sort_unstable_by_key(|walker| walker.start);
 
     for party in walkers.chunk_by_mut(|a, b| a.start == b.start) {
-        census.descend(party[0].start, census.track.height(), tick, |track, _, row, table| {
-            let floor = Floor::new(table);
-            party.sort_unstable_by(|a, b| a.cut.cmp(&b.cut));
-            tick.parallel_if(party.len() > 1).for_each(party.chunk_by_mut(|a, b| a.cut == b.cut), |group| {
-                let most_cost = group.iter().map(|walker| walker.cost.unsigned_abs()).fold(0, u64::max);
-                let fan = Fan::new(track, row, &group[0].cut, most_cost, floor);
-                group.iter_mut().for_each(|walker| walker.cross(track, row, &fan));
-            });
-            tick.done()
-        })?;
+        start_counts.descend(
+            party[0].start,
+            start_counts.ranked_rows.height(),
+            tick,
+            |ranked_rows, _, row, table| {
+                let floor = Floor::new(table);
+                party.sort_unstable_by(|a, b| a.state.cmp(&b.state));
+                tick.parallel_if(party.len() > 1).for_each(party.chunk_by_mut(|a, b| a.state == b.state), |group| {
+                    let most_cost = group.iter().map(|walker| walker.cost.unsigned_abs()).fold(0, u64::max);
+                    let trellis = Trellis::new(ranked_rows, row, &group[0].state, most_cost, floor);
+                    group.iter_mut().for_each(|walker| walker.cross(ranked_rows, row, &trellis));
+                });
+                tick.done()
+            },
+        )?;
     }
     walkers.sort_unstable_by_key(|walker| walker.number);
     Ok(walkers.into_iter().map(|walker| walker.placements).collect())

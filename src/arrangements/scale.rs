@@ -1,11 +1,12 @@
-//! What each move of an automaton weighs and costs, and how far a row can make the numbers grow.
+//! What each transition of an automaton weighs and costs, and how far a row can make the numbers grow.
 
 use num_bigint::BigUint;
-use num_traits::{One, Pow, ToPrimitive};
+use num_traits::{One, ToPrimitive};
 
-use super::table::{Format, Load};
-use crate::model::{Direction, Grade, Link, Square, Symbol, Task};
-use crate::states::Strip;
+use super::table::{EntryFormat, TransitionEffect};
+use crate::arith::Integers;
+use crate::model::states::Strip;
+use crate::model::{AutomatonState, Direction, Instance, Selection, Square, Symbol};
 
 /// How many pieces are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,48 +17,45 @@ enum Goal {
 }
 
 #[derive(Debug)]
-pub(super) struct Scale {
+pub(super) struct TableScale {
     goal: Goal,
     /// Of a table's entries.
     pub terms: Option<usize>,
     /// It is 1 to keep the terms for the fewest pieces, −1 for the most, and 0 if they do not matter.
     piece_cost: i64,
-    /// For each placing, and last for a move that does nothing.
-    loads: Vec<Load>,
+    /// For each placing, and last for a transition that does nothing.
+    loads: Vec<TransitionEffect>,
     /// The same weights, whole.
     weights: Vec<BigUint>,
-    /// Every move has this many factors, each a piece's numerator or else the weights' denominator.
+    /// Every transition has this many factors, each a piece's numerator or else the weights' denominator.
     pub factors: usize,
-    /// The ways through a row that read one given cut, or that write one, weigh less than 2^this in all. So do
+    /// The ways through a row that read one given state, or that write one, weigh less than 2^this in all. So do
     /// those through any part of a row.
     growth_bits: usize,
 }
 
-impl Scale {
-    /// The task's weights must be positive, and it must not ask for more pieces than its bound.
-    pub fn new(task: &Task, strip: &Strip) -> Self {
-        let most = task.most_pieces().to_usize().expect("the board is small");
-        let (goal, terms, piece_cost) = match task.grade {
-            Grade::Total => (Goal::Any, None, 0),
-            Grade::Leading { terms } => (Goal::BelowTheMost(terms as usize - 1), Some(terms as usize), -1),
+impl TableScale {
+    /// The instance's weights must be positive, and it must not ask for more pieces than its bound.
+    pub fn new(instance: &Instance, strip: &Strip) -> Self {
+        let most = instance.most_pieces().to_usize().expect("the board is small");
+        let (goal, terms, piece_cost) = match instance.selection {
+            Selection::Total => (Goal::Any, None, 0),
+            Selection::Leading { terms } => (Goal::BelowTheMost(terms as usize - 1), Some(terms as usize), -1),
             // No part of an arrangement is farther than the whole from either end.
-            Grade::Coefficients { high, .. } => match high as usize {
+            Selection::Coefficients { high, .. } => match high as usize {
                 few if few <= most - few => (Goal::Exactly(few), Some(few + 1), 1),
                 many => (Goal::Exactly(many), Some(most - many + 1), -1),
             },
         };
         let placings: Vec<_> = strip.terms_by_placing().collect();
         let factors = placings.iter().map(Vec::len).fold(1, usize::max);
-        let weight = |terms: &Vec<usize>| match &task.weights {
+        let weight = |terms: &Vec<usize>| match &instance.weights {
             None => BigUint::one(),
-            Some(weights) => {
-                let numerators: BigUint = terms.iter().map(|&term| weights.numerators[term].magnitude()).product();
-                numerators * Pow::pow(&weights.denominator, factors - terms.len())
-            }
+            Some(weights) => weights.scaled(&Integers::EXACT, terms, factors).into_parts().1,
         };
         let weights: Vec<_> = placings.iter().map(weight).chain([BigUint::one()]).collect();
         let pieces = placings.iter().map(Vec::len).chain([0]);
-        let load = |(pieces, weight): (usize, &BigUint)| Load {
+        let load = |(pieces, weight): (usize, &BigUint)| TransitionEffect {
             cost: piece_cost * pieces as i64,
             weight: weight.to_u64_digits(),
         };
@@ -67,13 +65,13 @@ impl Scale {
         Self { goal, terms, piece_cost, loads, weights, factors, growth_bits }
     }
 
-    /// In place of a placing, for a move that does nothing.
+    /// In place of a placing, for a transition that does nothing.
     pub fn idle(&self) -> u16 {
         (self.loads.len() - 1) as u16
     }
 
     #[inline]
-    pub fn load(&self, placing: u16) -> &Load {
+    pub fn load(&self, placing: u16) -> &TransitionEffect {
         &self.loads[usize::from(placing)]
     }
 
@@ -87,8 +85,8 @@ impl Scale {
     }
 
     /// A format for all that a row makes of terms below 2^bits.
-    pub fn format_after(&self, bits: usize) -> Format {
-        Format::holding(bits + self.growth_bits, self.terms)
+    pub fn format_after(&self, bits: usize) -> EntryFormat {
+        EntryFormat::holding(bits + self.growth_bits, self.terms)
     }
 
     /// The cost of the wanted arrangements, given the least of any.
@@ -101,22 +99,23 @@ impl Scale {
     }
 }
 
-/// Each link takes the symbol and the square that give it the most ways, which can only give more.
+/// Each automaton state takes the symbol and the square that give it the most ways, which can only give more.
 fn growth_bits(strip: &Strip, weights: &[BigUint], direction: Direction) -> usize {
     let (automaton, definition) = (&strip.automaton, &strip.automaton.definition);
-    let mut ways = vec![BigUint::one(); definition.links];
+    let mut ways = vec![BigUint::one(); definition.automaton_states];
     for _ in 0..strip.width {
-        let reading = |link: usize, square: Square, symbol: usize| -> BigUint {
-            let moves = automaton.moves(direction, square, link as Link, symbol as Symbol).iter();
-            moves.map(|step| &ways[usize::from(step.to)] * &weights[usize::from(step.placing)]).sum()
+        let reading = |automaton_state: usize, square: Square, symbol: usize| -> BigUint {
+            let transitions =
+                automaton.transitions(direction, square, automaton_state as AutomatonState, symbol as Symbol).iter();
+            transitions.map(|step| &ways[usize::from(step.to)] * &weights[usize::from(step.placing)]).sum()
         };
-        let most = |link: usize| {
-            let at = |square| (0..definition.symbols).map(move |symbol| reading(link, square, symbol));
+        let most = |automaton_state: usize| {
+            let at = |square| (0..definition.symbols).map(move |symbol| reading(automaton_state, square, symbol));
             // Stopping here counts too, so that no part of a row has more ways than the whole.
-            at(Square::Free).chain(at(Square::Hole)).fold(ways[link].clone(), BigUint::max)
+            at(Square::Free).chain(at(Square::Hole)).fold(ways[automaton_state].clone(), BigUint::max)
         };
-        ways = (0..definition.links).map(most).collect();
+        ways = (0..definition.automaton_states).map(most).collect();
     }
-    let firsts = automaton.first_links(strip.wrapped).len();
+    let firsts = automaton.start_states(strip.wrapped).len();
     (ways.into_iter().fold(BigUint::one(), BigUint::max) * firsts).bits() as usize
 }

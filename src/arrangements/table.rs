@@ -1,4 +1,4 @@
-//! Exact numbers of ways, one entry for each cut.
+//! Exact numbers of ways, one entry for each state.
 //!
 //! Where the number of pieces matters, an entry is a polynomial, of which only one end is kept. Each piece has a
 //! *cost* of 1 or −1, and an entry holds its least cost and the ways for that and the next few. No ways cancel,
@@ -11,21 +11,21 @@ const COST_BIAS: i64 = 1 << 62;
 
 /// The words of one entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Format {
+pub(super) struct EntryFormat {
     /// Of each term.
     pub limbs: usize,
     /// It is `None` for one plain number.
     pub terms: Option<usize>,
 }
 
-/// What a move does to the ways that pass through it.
+/// What a transition does to the ways that pass through it.
 #[derive(Clone, Debug)]
-pub(super) struct Load {
+pub(super) struct TransitionEffect {
     pub cost: i64,
     pub weight: Vec<u64>,
 }
 
-impl Format {
+impl EntryFormat {
     pub fn holding(bits: usize, terms: Option<usize>) -> Self {
         Self { limbs: bits.div_ceil(LIMB_BITS).max(1), terms }
     }
@@ -58,9 +58,9 @@ impl Format {
         }
     }
 
-    /// Adds entries, by way of a move, to as many others. Every term of the result must fit.
+    /// Adds entries, by way of a transition, to as many others. Every term of the result must fit.
     #[inline]
-    pub fn add(self, targets: &mut [u64], sources: &[u64], load: &Load) {
+    pub fn add(self, targets: &mut [u64], sources: &[u64], load: &TransitionEffect) {
         if self.terms.is_none() {
             return limbs::add_multiple(targets, sources, &load.weight);
         }
@@ -69,7 +69,7 @@ impl Format {
         }
     }
 
-    fn add_graded(self, target: &mut [u64], source: &[u64], load: &Load) {
+    fn add_graded(self, target: &mut [u64], source: &[u64], load: &TransitionEffect) {
         let Some(added) = self.least_cost(source).map(|least| least + load.cost) else { return };
         let held = self.least_cost(target).unwrap_or(added);
         target[0] = (held.min(added) + COST_BIAS) as u64;
@@ -98,8 +98,8 @@ impl Format {
 /// Multiplies the ways to reach a place by those to finish from it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pairing {
-    pub before: Format,
-    pub after: Format,
+    pub before: EntryFormat,
+    pub after: EntryFormat,
 }
 
 impl Pairing {
@@ -127,19 +127,19 @@ impl Pairing {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Table {
-    pub format: Format,
+pub(super) struct WaysTable {
+    pub format: EntryFormat,
     pub words: Vec<u64>,
 }
 
-impl Table {
-    pub fn zeros(format: Format, entries: usize) -> Self {
+impl WaysTable {
+    pub fn zeros(format: EntryFormat, entries: usize) -> Self {
         Self { format, words: vec![0; format.words() * entries] }
     }
 
     /// One way, with no pieces, at each of these positions.
     pub fn ones(terms: Option<usize>, entries: usize, positions: impl IntoIterator<Item = usize>) -> Self {
-        let format = Format::holding(1, terms);
+        let format = EntryFormat::holding(1, terms);
         let mut table = Self::zeros(format, entries);
         for position in positions {
             let entry = table.entry_mut(position);
@@ -181,7 +181,7 @@ impl Table {
 
     /// Every term is below 2^this.
     pub fn bits(&self) -> usize {
-        let Format { limbs, terms } = self.format;
+        let EntryFormat { limbs, terms } = self.format;
         let entries = || self.words.chunks_exact(self.format.words());
         let all_at = |limb: usize| match terms {
             None => entries().fold(0, |all, entry| all | entry[limb]),
@@ -194,7 +194,7 @@ impl Table {
     }
 
     /// The same entries in a format that holds them.
-    pub fn converted(&self, format: Format) -> Self {
+    pub fn converted(&self, format: EntryFormat) -> Self {
         let mut table = Self::zeros(format, self.len());
         let pairs = table.words.chunks_exact_mut(format.words()).zip(self.words.chunks_exact(self.format.words()));
         pairs.for_each(|(target, source)| format.copy(target, self.format, source));

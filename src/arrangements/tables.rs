@@ -1,44 +1,42 @@
 //! Plans the tables of a board: how they cross the rows, how many are kept, and what that costs.
 
-use super::crosser::Crosser;
-use super::finishes::Census;
+use super::backward_tables::StartCounts;
 use super::limbs::LIMB_BITS;
-use super::scale::Scale;
-use super::subject::{SMALLER, Subject};
-use super::track::Track;
-use crate::context::Context;
-use crate::cost::{Cost, Resources};
-use crate::error::Result;
-use crate::machine::rates;
-use crate::method::sweep::course;
-use crate::model::{Grade, Task, log2};
+use super::ranked_rows::RankedRows;
+use super::scale::TableScale;
+use super::shown::{SMALLER, ShownProblem};
+use super::table_operator::TableOperator;
+use crate::methods::sweep::{Heights, RowSequence, Walk, cost, row_sequence};
+use crate::model::states::BoardRow;
+use crate::model::{Instance, Selection, log2};
 use crate::plan::Planner;
-use crate::sweep::{Course, Heights, Walk, cost};
+use crate::problem::{Asked, Result};
+use crate::runtime::{Context, Cost, Resources, Work, work};
 
-/// With fewer cuts, a row is crossed before its compiled programs would have started.
-const CUTS_WORTH_COMPILING: f64 = 200.0;
+/// With fewer states, a row is crossed before its compiled programs would have started.
+const STATES_WORTH_COMPILING: f64 = 200.0;
 /// Tables of more bytes are quicker computed twice than kept.
 const MOST_KEPT_BYTES: f64 = 4e8;
 /// The slices of a descent, at all its depths, for those at the first.
 const DEPTHS: f64 = 4.0;
-/// The memory of an edge of a product, and of a point of a fan beside its entry.
+/// The memory of an edge of a product, and of a point of a trellis beside its entry.
 const EDGE_BYTES: f64 = 60.0;
 const POINT_BYTES: f64 = 80.0;
-/// The memory of a table beside its entries, and of a start beside its cut and its entry.
+/// The memory of a table beside its entries, and of a start beside its state and its entry.
 const TABLE_BYTES: f64 = 100.0;
 const START_BYTES: f64 = 200.0;
 /// The sweep pads its smallest blocks, which adds at most about this share to a table, and these entries.
 const PADDING: f64 = 0.25;
 const PADDING_ENTRIES: f64 = 64.0;
-/// A cut that a sample passes has about this power of the points of the widest fan.
-const USUAL_FAN: f64 = 0.72;
-/// Half a word numbers a fan's edges, and a point has a few.
+/// A state that a sample passes has about this power of the points of the widest trellis.
+const USUAL_TRELLIS: f64 = 0.72;
+/// Half a word numbers a trellis's edges, and a point has a few.
 const MOST_POINTS: f64 = 5e8;
 
 pub(super) struct Tables {
-    subject: Subject,
-    course: Course,
-    scale: Scale,
+    shown: ShownProblem,
+    row_sequence: RowSequence,
+    scale: TableScale,
     /// Of one pass by the compiled sweep, if that serves.
     sweep: Option<Cost>,
     /// One table in this many is kept.
@@ -48,15 +46,16 @@ pub(super) struct Tables {
 
 impl Tables {
     /// `what` names the work in a refusal.
-    pub fn plan(subject: Subject, planner: &Planner, what: &str) -> Result<Self> {
-        let (resources, height) = (planner.resources(), subject.height());
-        let ungraded = Task { grade: Grade::Total, ..subject.task.clone() };
-        let course = course(&ungraded, Heights::only(height as u64), resources);
-        let course = course.map_err(|unfit| planner.unplanned(what, unfit, SMALLER))?;
-        let scale = Scale::new(&subject.task, &course.strip);
-        let may_compile = scale.terms.is_none() && course.states() >= CUTS_WORTH_COMPILING;
-        let sweep = may_compile.then(|| cost::of_planes(&ungraded, &course, Walk::Downward, resources)).flatten();
-        let mut tables = Self { subject, course, scale, sweep, stride: 1, resources };
+    pub fn plan(shown: ShownProblem, planner: &Planner, what: &Asked) -> Result<Self> {
+        let (resources, height) = (planner.resources(), shown.height());
+        let ungraded = Instance { selection: Selection::Total, ..shown.instance.clone() };
+        let row_sequence = row_sequence(&ungraded, Heights::only(height as u64), resources, &planner.meter());
+        let row_sequence = row_sequence.map_err(|no_offer| planner.unplanned(what.clone(), no_offer, SMALLER))?;
+        let scale = TableScale::new(&shown.instance, &row_sequence.strip);
+        let may_compile = scale.terms.is_none() && row_sequence.states() >= STATES_WORTH_COMPILING;
+        let sweep =
+            may_compile.then(|| cost::of_limb_vectors(&ungraded, &row_sequence, Walk::Downward, resources)).flatten();
+        let mut tables = Self { shown, row_sequence, scale, sweep, stride: 1, resources };
         if tables.kept_bytes() > MOST_KEPT_BYTES.min(resources.bytes / 2.0) {
             tables.stride = height.isqrt();
         }
@@ -67,24 +66,24 @@ impl Tables {
         Self { stride: 1, ..self }
     }
 
-    pub fn cut_is_row(&self) -> bool {
-        self.course.strip.automaton.cut_is_row
+    pub fn state_is_row(&self) -> bool {
+        self.row_sequence.strip.automaton.state_is_row
     }
 
     pub fn height(&self) -> f64 {
-        self.subject.height() as f64
+        self.shown.height() as f64
     }
 
-    /// The cuts that arrangements may start from.
+    /// The states that arrangements may start from.
     pub fn starts(&self) -> f64 {
-        if self.course.cyclic { self.course.states() } else { 1.0 }
+        if self.row_sequence.cyclic { self.row_sequence.states() } else { 1.0 }
     }
 
     /// The bits of a total.
     pub fn bits(&self) -> f64 {
-        let task = &self.subject.task;
-        let denominator_bits = task.weights.as_ref().map_or(0.0, |weights| log2(&weights.denominator));
-        task.exact_bits() + (self.scale.factors - 1) as f64 * self.subject.board.area() as f64 * denominator_bits
+        let instance = &self.shown.instance;
+        let denominator_bits = instance.weights.as_ref().map_or(0.0, |weights| log2(&weights.denominator));
+        instance.exact_bits() + (self.scale.factors - 1) as f64 * self.shown.board.area() as f64 * denominator_bits
     }
 
     /// The limbs of a term that is this share of the way from the bottom to the top.
@@ -106,91 +105,92 @@ impl Tables {
         self.entry_words(share) * size_of::<u64>() as f64
     }
 
-    /// The cuts below all rows together.
-    fn cuts(&self) -> f64 {
-        let (sizes, mut first) = (self.course.set_sizes(), 0);
-        let bands = self.course.bands().into_iter();
-        bands.map(|band| (band.end - std::mem::replace(&mut first, band.end)) as f64 * sizes[band.below]).sum()
+    /// The states below all rows together.
+    fn states(&self) -> f64 {
+        let sizes = self.row_sequence.set_sizes();
+        let in_a_block = |block: &[BoardRow]| block.iter().map(|row| sizes[row.below]).sum::<f64>();
+        self.row_sequence.segments.iter().map(|segment| segment.times as f64 * in_a_block(&segment.block)).sum()
     }
 
     /// Of the largest table, with the room to spare that the sweep leaves.
     fn table_bytes(&self, share: f64) -> f64 {
-        (self.course.states() * (1.0 + PADDING) + PADDING_ENTRIES) * self.entry_bytes(share)
+        (self.row_sequence.states() * (1.0 + PADDING) + PADDING_ENTRIES) * self.entry_bytes(share)
     }
 
     fn kept_bytes(&self) -> f64 {
         let (height, stride) = (self.height(), self.stride as f64);
-        let filled = (self.cuts() / height + PADDING_ENTRIES) / (self.course.states() + PADDING_ENTRIES);
+        let filled = (self.states() / height + PADDING_ENTRIES) / (self.row_sequence.states() + PADDING_ENTRIES);
         let kept = height / stride * (self.table_bytes(0.5) * filled + TABLE_BYTES);
         kept + (stride + 2.0) * self.table_bytes(1.0)
     }
 
     /// One pass of the descent over all rows.
     pub fn descending(&self) -> Cost {
-        let (breadth, width) = (self.course.breadth(), self.course.strip.width as f64);
-        let entry = self.entry_words(0.5) * self.scale.weight_limbs() as f64 * rates::LIMB_ADDITION
-            + if self.scale.terms.is_some() { rates::GRADED_ENTRY } else { 0.0 };
+        let (breadth, width) = (self.row_sequence.breadth(), self.row_sequence.strip.width as f64);
+        let entry = self.entry_words(0.5) * self.scale.weight_limbs() as f64 * work::WORD_PRODUCT
+            + if self.scale.terms.is_some() { work::STEP } else { Work::NONE };
         let transfers = breadth.slices + breadth.additions;
-        let cut = transfers * (width * entry + rates::DESCENT_TRANSFER);
-        let products = 2.0 * (self.course.bands().len() as f64) * breadth.edges;
+        let state = transfers * (width * entry + 1.3 * work::LOOKUP);
+        let products = 2.0
+            * (self.row_sequence.segments.iter().map(|segment| segment.block.len()).sum::<usize>() as f64)
+            * breadth.edges;
         Cost {
-            seconds: self.cuts() * cut
-                + self.height() * width * rates::DESCENT_TRANSFER
-                + products * rates::PRODUCT_EDGE,
+            work: self.states() * state + self.height() * width * 1.3 * work::LOOKUP + products * work::LOOKUP,
             bytes: DEPTHS * breadth.slices * self.table_bytes(1.0) + products * EDGE_BYTES,
         }
     }
 
     /// One pass over all rows, the quicker way.
     pub fn pass(&self) -> Cost {
-        let digits = self.cuts() * self.limbs(0.5) * rates::CONVERTED_LIMB;
-        self.sweep.map_or_else(|| self.descending(), |sweep| sweep + Cost { seconds: digits, bytes: 0.0 })
+        let digits = self.states() * self.limbs(0.5) * 3.0 * work::LIMB_PASS;
+        self.sweep.map_or_else(|| self.descending(), |sweep| sweep + Cost::from(digits))
     }
 
-    /// Of multiplying the ways to arrive by those to finish, this many times for each cut.
+    /// Of multiplying the ways to arrive by those to finish, this many times for each state.
     pub fn pairing(&self, times: f64) -> Cost {
-        let product = self.terms() * (self.limbs(0.5).powi(2) * rates::LIMB_PRODUCT + rates::PAIRED_TERM);
-        Cost { seconds: self.cuts() * times * product, bytes: 2.0 * self.table_bytes(1.0) }
+        let product = self.terms() * (self.limbs(0.5).powi(2) * work::LIMB_PRODUCT + work::STEP);
+        Cost { work: self.states() * times * product, bytes: 2.0 * self.table_bytes(1.0) }
     }
 
-    /// How many entries the moves of a descent carry, for each cut.
-    pub fn moves_for_a_cut(&self) -> f64 {
-        let breadth = self.course.breadth();
-        self.course.strip.width as f64 * (breadth.slices + breadth.additions)
+    /// How many entries the transitions of a descent carry, for each state.
+    pub fn transitions_for_a_state(&self) -> f64 {
+        let breadth = self.row_sequence.breadth();
+        self.row_sequence.strip.width as f64 * (breadth.slices + breadth.additions)
     }
 
-    /// Of the census, and of descending this many times through the tables of one start or another.
+    /// Of the counts from each start, and of descending this many times through the tables of one start or another.
     pub fn cost(&self, descents: f64) -> Cost {
-        let recomputed = f64::from(self.stride > 1) + f64::from(self.course.cyclic);
+        let recomputed = f64::from(self.stride > 1) + f64::from(self.row_sequence.cyclic);
         let pass = self.pass();
-        let starts = self.starts() * (self.course.strip.width as f64 + 2.0 * self.entry_bytes(1.0) + START_BYTES);
+        let starts = self.starts() * (self.row_sequence.strip.width as f64 + 2.0 * self.entry_bytes(1.0) + START_BYTES);
         let bytes = self.kept_bytes() + starts;
-        pass.times(self.starts() + descents * recomputed) + Cost { seconds: bytes * rates::FRESH_BYTE, bytes }
+        pass.times(self.starts() + descents * recomputed) + Cost { work: bytes * work::FRESH_BYTE, bytes }
     }
 
-    /// Of fans for this many cuts in each row, a few at a time.
-    pub fn fans(&self, cuts: f64) -> Cost {
-        let width = self.course.strip.width as f64;
-        let prefixes: f64 = self.course.cuts().prefixes().iter().sum();
-        let widest = prefixes * self.course.breadth().slices;
-        let point = rates::FAN_POINT + self.entry_words(0.5) * self.scale.weight_limbs() as f64 * rates::LIMB_ADDITION;
-        let (cuts, threads) = (cuts.min(self.course.states()), self.resources.threads as f64);
-        let points = widest + self.height() * cuts * (width + widest.powf(USUAL_FAN)) / cuts.clamp(1.0, threads);
+    /// Of trellises for this many states in each row, a few at a time.
+    pub fn trellises(&self, states: f64) -> Cost {
+        let width = self.row_sequence.strip.width as f64;
+        let prefixes: f64 = self.row_sequence.largest_set().prefixes().iter().sum();
+        let widest = prefixes * self.row_sequence.breadth().slices;
+        let point = work::SEARCHED_CELL + self.entry_words(0.5) * self.scale.weight_limbs() as f64 * work::WORD_PRODUCT;
+        let (states, threads) = (states.min(self.row_sequence.states()), self.resources.threads as f64);
+        let points =
+            widest + self.height() * states * (width + widest.powf(USUAL_TRELLIS)) / states.clamp(1.0, threads);
         let point_bytes = POINT_BYTES + self.entry_bytes(1.0);
         let bytes = widest * (threads + 1.0) / 2.0 * point_bytes;
-        Cost { seconds: points * point, bytes: if widest < MOST_POINTS { bytes } else { f64::INFINITY } }
+        Cost { work: points * point, bytes: if widest < MOST_POINTS { bytes } else { f64::INFINITY } }
     }
 
     /// Of steering one index through all rows.
-    pub fn walk_seconds(&self) -> f64 {
+    pub fn walk_work(&self) -> Work {
         let limbs = self.bits() / 2.0 / LIMB_BITS as f64;
-        self.subject.board.area() as f64 * (rates::CHOSEN_MOVE + 4.0 * limbs * rates::LIMB_ADDITION)
+        self.shown.board.area() as f64 * (5.0 * work::STEP + 4.0 * limbs * work::WORD_PRODUCT)
     }
 
     /// Counts the arrangements. Each row that is crossed is one `tick` of the work.
-    pub fn census(self, tick: Context) -> Result<Census> {
-        let track = Track::along(self.subject, &self.course, self.scale, self.sweep.is_some());
-        let crosser = Crosser::new(self.sweep.map(|_| self.course), self.resources.isa);
-        Census::take(track, crosser, self.stride, tick)
+    pub fn start_counts(self, tick: Context) -> Result<StartCounts> {
+        let ranked_rows = RankedRows::along(self.shown, &self.row_sequence, self.scale, self.sweep.is_some());
+        let table_operator = TableOperator::new(self.sweep.map(|_| self.row_sequence), self.resources.isa);
+        StartCounts::take(ranked_rows, table_operator, self.stride, tick)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -9,11 +10,10 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
-use crate::context::{Monitor, Progress};
-use crate::error::{Error, Result};
-use crate::machine::address_space::Room;
-use crate::machine::memory;
-use crate::plan::units;
+use super::format::Format;
+use crate::problem::{Error, Result, units};
+use crate::runtime::address_space::Room;
+use crate::runtime::{Monitor, Progress, memory};
 use crate::solver::Solver;
 
 /// Shorter work is not worth a progress bar.
@@ -23,7 +23,18 @@ pub(super) struct Console {
     results: Mutex<BufWriter<Box<dyn Write + Send>>>,
     remarks: Mutex<Box<dyn Write + Send>>,
     bar: Mutex<Option<ProgressBar>>,
+    stage: Mutex<Option<StepProgress>>,
+    /// Whether the header of CSV has been written.
+    has_header: AtomicBool,
     pub start: Instant,
+}
+
+/// How far a command is whose steps take times that nobody has estimated.
+pub(super) struct StepProgress {
+    pub done: usize,
+    pub total: usize,
+    /// The present step, in a few words.
+    pub doing: String,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -32,6 +43,11 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 fn failed_write(source: io::Error) -> Error {
     Error::Io { path: "standard output".into(), source }
+}
+
+/// The most bytes that the process has held, where the system says.
+pub(super) fn peak_bytes() -> Option<u64> {
+    memory::process_status("VmHWM:")
 }
 
 /// Text that a terminal will only show, whatever file it came from.
@@ -46,6 +62,8 @@ impl Console {
             results: Mutex::new(BufWriter::with_capacity(1 << 16, Box::new(results))),
             remarks: Mutex::new(Box::new(remarks)),
             bar: Mutex::default(),
+            stage: Mutex::default(),
+            has_header: false.into(),
             start: Instant::now(),
         }
     }
@@ -66,25 +84,25 @@ impl Console {
         self.write(|out| writeln!(out, "{text}"))
     }
 
-    fn csv_header(&self, object: &Value) -> Result<()> {
-        self.line(
-            object.as_object().into_iter().flat_map(|object| object.keys().cloned()).collect::<Vec<_>>().join(","),
-        )
-    }
-
-    /// A JSON object's values as a CSV row. They are numbers, our own words and models that have
-    /// been parsed. So none holds a quote or is a spreadsheet formula, but a model may hold a comma.
-    pub fn csv(&self, object: &Value, with_header: bool) -> Result<()> {
-        if with_header {
-            self.csv_header(object)?;
-        }
-        let cell = |(_, value): (_, &Value)| match value {
+    /// A JSON object as one line of JSON or, if that is the format, of CSV. The first row of CSV follows a header
+    /// of its keys. The values are numbers, our own words and parsed models, so none is a spreadsheet formula.
+    pub fn record(&self, format: Format, object: &Value) -> Result<()> {
+        let Some(fields) = object.as_object().filter(|_| format == Format::Csv) else { return self.line(object) };
+        let cell = |value: &Value| match value {
             Value::Null => String::new(),
-            Value::String(text) if text.contains(',') => format!("\"{text}\""),
             Value::String(text) => text.clone(),
             other => other.to_string(),
         };
-        self.line(object.as_object().into_iter().flatten().map(cell).collect::<Vec<_>>().join(","))
+        self.write(|out| {
+            // The writer flushes what it writes to, so it gets memory, and not the buffered output.
+            let mut rows = csv::Writer::from_writer(Vec::new());
+            if !self.has_header.swap(true, Relaxed) {
+                rows.write_record(fields.keys())?;
+            }
+            rows.write_record(fields.values().map(cell))?;
+            rows.flush()?;
+            out.write_all(rows.get_ref())
+        })
     }
 
     pub fn flush(&self) -> Result<()> {
@@ -106,7 +124,7 @@ impl Console {
     pub fn report_time(&self, methods: &str, solver: &Solver) {
         let (seconds, peak) = (
             self.start.elapsed().as_secs_f64(),
-            memory::peak().map_or("unknown".into(), |bytes| units::memory(bytes as f64)),
+            peak_bytes().map_or("unknown".into(), |bytes| units::memory(bytes as f64)),
         );
         let (threads, isa) = (solver.planner.threads, solver.planner.isa.name());
         self.remark(format!("method: {methods}; time: {seconds:.4} seconds; peak memory: {peak}; threads: {threads}; instruction set: {isa}"));
@@ -121,7 +139,7 @@ impl Console {
                 drop(starting);
                 while ended.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
                     self.pass_on_notes(monitor);
-                    self.show(monitor.progress().filter(|progress| progress.taken > BAR_AFTER_SECONDS));
+                    self.show(self.progress(monitor));
                     if self.flush().is_err() {
                         // Nobody is reading. The last flush reports why.
                         monitor.cancel();
@@ -142,15 +160,34 @@ impl Console {
         result
     }
 
+    /// While there is a stage, the bar shows that in place of a job's progress.
+    pub fn set_stage(&self, stage: Option<StepProgress>) {
+        *lock(&self.stage) = stage;
+    }
+
+    /// The share that is done and the words beside it, once the work has lasted long enough for a bar.
+    fn progress(&self, monitor: &Monitor) -> Option<(f64, String)> {
+        if let Some(StepProgress { done, total, doing }) = &*lock(&self.stage) {
+            let is_long = self.start.elapsed().as_secs_f64() > BAR_AFTER_SECONDS;
+            return is_long.then(|| (*done as f64 / *total as f64, format!("{} of {total}: {doing}", done + 1)));
+        }
+        let Progress { taken, left, is_planning } =
+            monitor.progress().filter(|progress| progress.taken > BAR_AFTER_SECONDS)?;
+        if is_planning {
+            return Some((0.0, format!("planning for {}", units::time(taken))));
+        }
+        Some((taken / (taken + left), format!("about {} left", units::time(left.max(1.0)))))
+    }
+
     /// The bar draws nothing unless standard error is a terminal.
-    fn show(&self, progress: Option<Progress>) {
+    fn show(&self, progress: Option<(f64, String)>) {
         let mut bar = lock(&self.bar);
-        let Some(Progress { taken, left }) = progress else {
+        let Some((share, words)) = progress else {
             return bar.take().iter().for_each(ProgressBar::finish_and_clear);
         };
         let style = || ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}").expect("the template is valid");
         let bar = bar.get_or_insert_with(|| ProgressBar::new(1000).with_style(style()));
-        bar.set_position((1000.0 * taken / (taken + left)) as u64);
-        bar.set_message(format!("about {} left", units::time(left.max(1.0))));
+        bar.set_position((1000.0 * share) as u64);
+        bar.set_message(words);
     }
 }

@@ -2,12 +2,18 @@
 
 use std::path::Path;
 
-use super::input::Lines;
-use crate::drawing::{self, Drawing};
-use crate::error::{Result, Wording};
+use super::input::LineReader;
+use crate::problem::Result;
+use crate::text::drawing::{self, Drawing, OptionWords, Separator};
 
-pub(super) fn read(path: &Path, free: Option<&str>) -> Result<Drawing> {
-    let mut lines = Lines::open(path)?;
+const FLAGS: OptionWords = OptionWords { free: "--free", dots_alone: "--free .", separator: separator_flag };
+
+fn separator_flag(name: &str) -> String {
+    if name.chars().all(char::is_alphabetic) { format!("--separator {name}") } else { format!("--separator '{name}'") }
+}
+
+pub(super) fn read(path: &Path, free: Option<&str>, separator: Option<Separator>) -> Result<Drawing> {
+    let mut lines = LineReader::open(path)?;
     let mut text = String::new();
     while text.len() <= drawing::MOST_BYTES
         && let Some(line) = lines.next_untrimmed()?
@@ -15,7 +21,7 @@ pub(super) fn read(path: &Path, free: Option<&str>) -> Result<Drawing> {
         text += &line;
         text.push('\n');
     }
-    Drawing::read(&text, free, Wording::Command).map_err(|flaw| match flaw.line {
+    Drawing::read(&text, free, separator, &FLAGS).map_err(|flaw| match flaw.line {
         Some(line) => lines.flaw_at(line, flaw.cause),
         None => lines.flaw_of_whole(&flaw.cause),
     })

@@ -6,8 +6,8 @@ use std::io::{self, IsTerminal};
 use super::args::Format;
 use super::console::Console;
 use crate::arrangements::{Arrangement, Placement};
-use crate::error::Result;
-use crate::pictures::{self, TextGrid};
+use crate::problem::Result;
+use crate::text::pictures::{self, TextGrid};
 
 pub(super) struct Gallery<'a> {
     console: &'a Console,
@@ -45,6 +45,9 @@ impl<'a> Gallery<'a> {
     }
 
     pub fn finish(self) -> Result<()> {
+        if self.format != Format::Svg {
+            return Ok(());
+        }
         let picture = pictures::sheet(&self.sheet)?;
         self.console.write(|out| out.write_all(picture.as_bytes()))
     }

@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::error::{Error, Result};
+use crate::problem::{Error, Result};
 
 /// A count of this many digits is far past any b-file's.
-const MOST_LINE_BYTES: usize = 10_000_000;
+pub(super) const MOST_LINE_BYTES: usize = 10_000_000;
 
-pub(super) struct Lines {
+pub(super) struct LineReader {
     reader: Box<dyn BufRead>,
-    name: PathBuf,
+    pub name: PathBuf,
     /// Of the last line read, from 1.
     pub number: usize,
     /// A line feed that comes next belongs to the last line.
@@ -25,7 +25,7 @@ pub(super) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-impl Lines {
+impl LineReader {
     pub fn open(path: &Path) -> Result<Self> {
         let (bytes, name): (Box<dyn Read>, _) = match is_stdin(path) {
             true => (Box::new(io::stdin()), "standard input".into()),
@@ -91,14 +91,14 @@ impl Lines {
 
 /// A file's text between white space, as `scanf` would take it.
 pub(super) struct Tokens {
-    pub lines: Lines,
+    pub lines: LineReader,
     line: String,
     /// Where the next token of the line starts.
     offset: usize,
 }
 
 impl Tokens {
-    pub fn new(lines: Lines) -> Self {
+    pub fn new(lines: LineReader) -> Self {
         Self { lines, line: String::new(), offset: 0 }
     }
 

@@ -2,51 +2,59 @@
 //! interface.
 
 mod args;
+mod bench;
 mod commands;
 mod console;
 mod drawing;
+mod family_checks;
+mod format;
 mod gallery;
 mod input;
 mod judges;
-mod mistakes;
-pub(crate) mod notation;
+mod notation;
 mod printer;
-mod query;
+mod request;
 mod rows;
+mod runner;
 mod status;
+mod vocabulary;
 
 use std::ffi::OsString;
-use std::io::{self, ErrorKind};
+use std::io;
 
 use clap::Parser;
 
-use crate::error::Error;
+use crate::problem::Error;
 use crate::solver::Solver;
 use args::Cli;
 use console::Console;
-use status::Status;
+use status::{Status, is_closed_pipe};
 
 /// Runs the command with these arguments, the first being its name, and returns the exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    run_on(&Console::new(io::stdout(), io::stderr()), arguments)
+    run_launched_by(&[], arguments)
 }
 
-fn run_on(console: &Console, arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let outcome = match Cli::try_parse_from(arguments) {
+/// The same inside another program, such as Python. `launcher` is a command line that starts the command again.
+pub(crate) fn run_launched_by(launcher: &[OsString], arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    run_on(&Console::new(io::stdout(), io::stderr()), launcher, arguments)
+}
+
+fn run_on(console: &Console, launcher: &[OsString], arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let arguments = Vec::from_iter(arguments);
+    let outcome = match Cli::try_parse_from(&arguments) {
         Ok(cli) => {
-            let solver = Solver::new().for_the_command();
-            console.attend(&solver.monitor, || commands::run(&cli.command, &solver, console))
+            let solver = Solver::new();
+            console.attend(&solver.planner.monitor, || commands::run(&cli.command, launcher, &solver, console))
         }
         Err(flaw) if flaw.use_stderr() => {
-            let _ = flaw.print();
+            let _ = args::with_suggestion(flaw, &arguments).print();
             Ok(Status::BadInput)
         }
         Err(help) => {
             help.print().map(|()| Status::Done).map_err(|source| Error::Io { path: "standard output".into(), source })
         }
     };
-    let is_closed_pipe =
-        |error: &Error| matches!(error, Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe);
     let error = match (outcome, console.flush()) {
         (Ok(status), Ok(())) => return status as u8,
         (Ok(status), Err(error)) if is_closed_pipe(&error) => return status as u8,
@@ -55,7 +63,9 @@ fn run_on(console: &Console, arguments: impl IntoIterator<Item = OsString>) -> u
     if is_closed_pipe(&error) {
         return Status::Done as u8;
     }
-    console.remark(format!("error: {error}"));
+    for (index, line) in error.lines(vocabulary::FLAGS).into_iter().enumerate() {
+        console.remark(if index == 0 { format!("error: {line}") } else { line });
+    }
     (match error {
         Error::Disagreement(_) => Status::Disagreement,
         Error::Limit(_) => Status::TooMuch,
@@ -67,11 +77,12 @@ fn run_on(console: &Console, arguments: impl IntoIterator<Item = OsString>) -> u
 mod tests {
     use super::*;
     use crate::problem::Method;
-    use crate::solver::fault::PLANTED;
+    use crate::runtime::fault::{FaultSite, PLANTED_SITE};
 
     fn status(words: &str) -> u8 {
         run_on(
             &Console::new(io::sink(), io::sink()),
+            &[],
             ["transmat"].into_iter().chain(words.split(' ')).map(OsString::from),
         )
     }
@@ -87,9 +98,9 @@ mod tests {
             (Method::Sweep, "count kings 7 --method sweep --verify"),
             (Method::Determinant, "count dominoes 8x5000 --verify"),
         ] {
-            PLANTED.set(None);
+            PLANTED_SITE.set(None);
             assert_eq!(status(words), 0, "{words}");
-            PLANTED.set(Some(method));
+            PLANTED_SITE.set(Some(FaultSite::Answer(method)));
             assert_eq!(status(words), 1, "{words}");
         }
         assert_eq!(status("verify"), 1);

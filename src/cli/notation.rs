@@ -1,118 +1,57 @@
-//! The notation that every command shares: numbers, ranges, boards, sizes and spans of time.
-
-use std::time::Duration;
+//! The notation that every command shares: numbers, ranges and boards.
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{Pow, ToPrimitive, Zero};
+use num_traits::{ToPrimitive, Zero};
 
 use crate::arith::Fraction;
-use crate::problem::Pieces;
+use crate::problem::number::Quantity;
+pub(super) use crate::problem::number::quote;
+use crate::problem::{Pieces, Problem, Span, Steps, Weight};
 use crate::solver::resume::Shard;
-use crate::table::{End, NearMax, PieceRange, Quadratic, Span};
-use crate::weight::Weight;
+use crate::table::{FunctionOfN, NearMax, PieceRange, Quadratic, RangeEnd};
 
 type Parsed<T> = Result<T, String>;
 
+/// Whole numbers go up to 10 to this power.
 const MOST_DIGITS: usize = 1000;
+const NUMBER: Quantity =
+    Quantity { name: "a number", examples: "1000, 1e18, 10^18 or 2^64-1", most_digits: MOST_DIGITS };
 
-/// A user's text inside a message: quoted, escaped and short.
-pub(super) fn quote(text: &str) -> String {
-    let start: String = text.chars().take(40).collect();
-    format!("{start:?}{}", if start.len() < text.len() { "…" } else { "" })
+/// A height, or the row of a hole. The time of a count grows only with its digits.
+const HEIGHT: Quantity = Quantity { most_digits: 100_000, ..NUMBER };
+
+/// A coefficient that is computed, such as `3^500`, goes up to 10 to this power.
+const MOST_COEFFICIENT_DIGITS: usize = 10_000;
+
+/// A whole number of either sign.
+pub(super) fn signed(text: &str) -> Parsed<BigInt> {
+    NUMBER.integer(text).map_err(|error| error.to_string())
 }
 
-enum Flaw {
-    Syntax,
-    Fraction,
-    TooLarge,
-}
-
-impl Flaw {
-    fn in_words(self, text: &str) -> String {
-        match self {
-            Self::Syntax => format!("{} is not a number; write one like 1000, 1e18, 10^18 or 2^64-1", quote(text)),
-            Self::Fraction => format!("{} is not a whole number", quote(text)),
-            Self::TooLarge => format!("{} is too large; numbers go up to 10^{MOST_DIGITS}", quote(text)),
-        }
-    }
-}
-
-/// A sum of terms such as `1_000`, `1e18` and `2^64`, read exactly.
+/// A whole number from 0 up.
 pub(super) fn number(text: &str) -> Parsed<BigUint> {
+    natural(text, NUMBER)
+}
+
+fn natural(text: &str, quantity: Quantity) -> Parsed<BigUint> {
+    // A batch may have millions of plain numbers, which need no parser.
     if let Ok(word) = text.parse::<u64>() {
         return Ok(word.into());
     }
-    let sum = sum(text).map_err(|flaw| flaw.in_words(text))?;
-    let natural = sum.to_biguint().ok_or_else(|| format!("{} is negative", quote(text)))?;
-    bounded(natural).map_err(|flaw| flaw.in_words(text))
+    let integer = quantity.integer(text).map_err(|error| error.to_string())?;
+    integer.try_into().map_err(|_| format!("{} is negative", quote(text)))
 }
 
-fn sum(text: &str) -> Result<BigInt, Flaw> {
-    signed_terms(text).into_iter().map(|(sign, unsigned)| Ok(sign * BigInt::from(term(&unsigned)?))).sum()
-}
-
-fn signed_terms(text: &str) -> Vec<(i32, String)> {
-    let plain =
-        text.trim().to_ascii_lowercase().replace('_', "").replace("**", "^").replace("e+", "e").replace('-', "+-");
-    let split_sign = |signed: &str| signed.strip_prefix('-').map_or((1, signed.into()), |rest| (-1, rest.into()));
-    plain.strip_prefix('+').unwrap_or(&plain).split('+').map(split_sign).collect()
-}
-
-/// A sum of terms such as `1`, `2n` and `n^2`, if one of them has an n.
-fn in_n(text: &str) -> Parsed<Option<Quadratic>> {
+/// A function such as `2n+1` or `10^n`, if the text has an n.
+fn in_n(text: &str, quantity: Quantity) -> Parsed<Option<FunctionOfN>> {
     if !text.contains(['n', 'N']) {
         return Ok(None);
     }
-    let unknown = || format!("{} is not a number, nor one like n, 2n+1, n-1 or n^2", quote(text));
-    let mut quadratic = Quadratic::default();
-    for (sign, unsigned) in signed_terms(text) {
-        let (factor, degree) = match unsigned.split_once('n') {
-            None => (unsigned.as_str(), 0),
-            Some((factor, "")) => (factor, 1),
-            Some((factor, "^2")) => (factor, 2),
-            Some(_) => return Err(unknown()),
-        };
-        let factor = if factor.is_empty() && degree > 0 { "1" } else { factor.strip_suffix('*').unwrap_or(factor) };
-        quadratic.0[degree] += sign * BigInt::from(term(factor).map_err(|_| unknown())?);
-    }
-    Ok(Some(quadratic))
-}
-
-fn bounded(number: BigUint) -> Result<BigUint, Flaw> {
-    let fits = number.bits() < 3 * MOST_DIGITS as u64 || number <= Pow::pow(BigUint::from(10u32), MOST_DIGITS);
-    if fits { Ok(number) } else { Err(Flaw::TooLarge) }
-}
-
-fn digits(text: &str) -> Result<BigUint, Flaw> {
-    match text.len() {
-        _ if !text.bytes().all(|byte| byte.is_ascii_digit()) => Err(Flaw::Syntax),
-        length if length > 2 * MOST_DIGITS => Err(Flaw::TooLarge),
-        _ => text.parse().map_err(|_| Flaw::Syntax),
-    }
-}
-
-/// The size is checked before the power is taken.
-fn power(base: BigUint, exponent: &BigUint) -> Result<BigUint, Flaw> {
-    let is_small = base.bits() <= 1 || exponent * (base.bits() - 1) <= (4 * MOST_DIGITS).into();
-    if is_small { Ok(Pow::pow(base, exponent)) } else { Err(Flaw::TooLarge) }
-}
-
-fn term(text: &str) -> Result<BigUint, Flaw> {
-    if let Some((base, exponent)) = text.split_once('^') {
-        if exponent.matches('^').count() > 8 {
-            return Err(Flaw::TooLarge);
-        }
-        return bounded(power(digits(base)?, &term(exponent)?)?);
-    }
-    let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let scaled = digits(&format!("{whole}{fraction}"))? * power(10u32.into(), &digits(exponent)?)?;
-    let unit = power(10u32.into(), &fraction.len().into())?;
-    // 1.000 might be a thousand, so a point needs an exponent.
-    if mantissa.contains('.') && (mantissa == text || !(&scaled % &unit).is_zero()) {
-        return Err(Flaw::Fraction);
-    }
-    bounded(scaled / unit)
+    let quantity = Quantity { examples: "8, n, 2n+1, n^2 or 10^n", ..quantity };
+    Ok(Some(match quantity.exponential(text) {
+        Some(exponential) => FunctionOfN::Exponential(exponential),
+        None => FunctionOfN::Quadratic(Quadratic(quantity.quadratic(text).map_err(|error| error.to_string())?)),
+    }))
 }
 
 pub(super) fn positive(text: &str) -> Parsed<BigUint> {
@@ -133,13 +72,6 @@ pub(super) fn seed(text: &str) -> Parsed<u64> {
     number(text)?.to_u64().ok_or_else(|| "a seed is below 2^64".into())
 }
 
-pub(super) fn signed(text: &str) -> Parsed<BigInt> {
-    match text.strip_prefix('-') {
-        Some(magnitude) => Ok(-BigInt::from(number(magnitude)?)),
-        None => Ok(number(text)?.into()),
-    }
-}
-
 /// A number or a range, as it was written.
 #[derive(Clone, Debug)]
 pub(super) struct Extent {
@@ -155,14 +87,21 @@ struct RangeText<'a> {
 }
 
 impl<'a> RangeText<'a> {
-    /// `None` if the text is no range.
-    fn split(text: &'a str) -> Parsed<Option<Self>> {
-        let Some((first, rest)) = text.split_once("..") else { return Ok(None) };
+    /// `None` if the text is no range. Either end may be empty.
+    fn split_at_any_ends(text: &'a str) -> Option<Self> {
+        let (first, rest) = text.split_once("..")?;
         let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
-        if first.is_empty() || last.is_empty() {
-            return Err(format!("the range {} needs both its ends, as in 1..10", quote(text)));
+        Some(Self { first, last, step })
+    }
+
+    /// The same for a range that must have both its ends.
+    fn split(text: &'a str) -> Parsed<Option<Self>> {
+        match Self::split_at_any_ends(text) {
+            Some(range) if range.first.is_empty() || range.last.is_empty() => {
+                Err(format!("the range {} needs both its ends, as in 1..10", quote(text)))
+            }
+            range => Ok(range),
         }
-        Ok(Some(Self { first, last, step }))
     }
 }
 
@@ -172,6 +111,11 @@ fn empty_range(text: &str, step: &BigUint) -> String {
 }
 
 pub(super) fn extent(text: &str) -> Parsed<Extent> {
+    extent_of(text, NUMBER)
+}
+
+fn extent_of(text: &str, quantity: Quantity) -> Parsed<Extent> {
+    let number = |text| natural(text, quantity);
     let Some(RangeText { first, last, step }) = RangeText::split(text)? else {
         return Ok(Extent { span: Span::only(number(text)?), is_range: false });
     };
@@ -181,27 +125,43 @@ pub(super) fn extent(text: &str) -> Parsed<Extent> {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Length {
+pub(super) enum SideArgument {
     Given(Extent),
-    InN(Quadratic),
+    InN(FunctionOfN),
 }
 
-fn length(text: &str) -> Parsed<Length> {
-    Ok(if let Some(quadratic) = in_n(text)? { Length::InN(quadratic) } else { Length::Given(extent(text)?) })
+fn length(text: &str, quantity: Quantity) -> Parsed<SideArgument> {
+    in_n(text, quantity)?
+        .map_or_else(|| extent_of(text, quantity).map(SideArgument::Given), |function| Ok(SideArgument::InN(function)))
+}
+
+pub(super) fn height(text: &str) -> Parsed<SideArgument> {
+    length(text, HEIGHT)
 }
 
 /// `WxH`, or `N` with no height.
 #[derive(Clone, Debug)]
 pub(super) struct Sides {
-    pub width: Length,
-    pub height: Option<Length>,
+    pub width: SideArgument,
+    pub height: Option<SideArgument>,
+}
+
+/// People write `8*8` for the board 8x8. A product with more arithmetic in it, such as `2*10^18`, is one number.
+fn may_be_two_sides(text: &str) -> bool {
+    let is_plain_side = |side: &str| !side.contains(['+', '-', '*', '/', '^', '(']) && extent(side).is_ok();
+    text.split_once('*').is_some_and(|(width, height)| is_plain_side(width) && is_plain_side(height))
 }
 
 pub(super) fn sides(text: &str) -> Parsed<Sides> {
     match text.split(['x', 'X', '×']).collect::<Vec<_>>()[..] {
-        [side] => Ok(Sides { width: length(side)?, height: None }),
+        [side] if may_be_two_sides(side) => Err(format!(
+            "the board {} has two readings; write {} for a width and a height, or ({side}) for the side of a square",
+            quote(text),
+            side.replace('*', "x")
+        )),
+        [side] => Ok(Sides { width: length(side, NUMBER)?, height: None }),
         [width, height] if !width.is_empty() && !height.is_empty() => {
-            Ok(Sides { width: length(width)?, height: Some(length(height)?) })
+            Ok(Sides { width: length(width, NUMBER)?, height: Some(self::height(height)?) })
         }
         _ => Err(format!("the board {} needs a width and a height, as in 8x8, or one side alone", quote(text))),
     }
@@ -211,13 +171,15 @@ pub(super) fn sides(text: &str) -> Parsed<Sides> {
 pub(super) enum Ks {
     One(Pieces),
     Range(PieceRange),
-    InN(Quadratic),
+    InN(FunctionOfN),
 }
 
 pub(super) fn ks(text: &str) -> Parsed<Ks> {
     if !text.to_ascii_lowercase().contains("max") {
-        if let Ok(Some(quadratic)) = in_n(text) {
-            return Ok(Ks::InN(quadratic));
+        // A name such as `any` has an n too.
+        let is_name = text.len() > 1 && text.chars().all(char::is_alphabetic);
+        if !is_name && let Some(function) = in_n(text, NUMBER)? {
+            return Ok(Ks::InN(function));
         }
         if text.starts_with(char::is_alphabetic) {
             return text.parse().map(Ks::One).map_err(|error| error.to_string());
@@ -227,13 +189,13 @@ pub(super) fn ks(text: &str) -> Parsed<Ks> {
     }
     let Some(RangeText { first, last, step }) = RangeText::split(text)? else {
         return Ok(Ks::One(match end_of_ks(text)? {
-            End::Number(k) => Pieces::Exactly(k),
-            End::BelowMax(fewer) => Pieces::fewer_than_max(fewer),
+            RangeEnd::Number(k) => Pieces::Exactly(k),
+            RangeEnd::BelowMax(fewer) => Pieces::fewer_than_max(fewer),
         }));
     };
     let range = NearMax { first: end_of_ks(first)?, last: end_of_ks(last)?, step: number(step)? };
     let is_backwards =
-        matches!((&range.first, &range.last), (End::BelowMax(first), End::BelowMax(last)) if first < last);
+        matches!((&range.first, &range.last), (RangeEnd::BelowMax(first), RangeEnd::BelowMax(last)) if first < last);
     if range.step.is_zero() || is_backwards {
         return Err(empty_range(text, &range.step));
     }
@@ -241,16 +203,18 @@ pub(super) fn ks(text: &str) -> Parsed<Ks> {
 }
 
 /// A number, `max` or `max-J`.
-fn end_of_ks(text: &str) -> Parsed<End> {
+fn end_of_ks(text: &str) -> Parsed<RangeEnd> {
     let lower = text.trim().to_ascii_lowercase();
     match lower.strip_prefix("max").map(str::trim_start) {
-        None => number(text).map(End::Number),
-        Some("") => Ok(End::BelowMax(BigUint::ZERO)),
+        None => number(text).map(RangeEnd::Number),
+        Some("") => Ok(RangeEnd::BelowMax(BigUint::ZERO)),
         Some(rest) if rest.starts_with('-') => {
-            let excess = sum(&rest.replace(' ', "")).map_err(|flaw| flaw.in_words(&rest[1..]))?;
-            let fewer = (-excess).to_biguint();
-            fewer.map(End::BelowMax).ok_or_else(|| format!("{} is more than the most that fit", quote(text)))
+            let fewer = (-signed(rest)?).to_biguint();
+            fewer.map(RangeEnd::BelowMax).ok_or_else(|| format!("{} is more than the most that fit", quote(text)))
         }
+        Some("imal") => Err("maximal arrangements, to which no piece can be added, are not counted; \
+            max counts only those with the most pieces that fit"
+            .into()),
         Some(_) => Err(format!("unknown number of pieces {}; write max, or max-2 for two fewer", quote(text))),
     }
 }
@@ -259,38 +223,62 @@ fn coordinates(text: &str) -> Parsed<(&str, &str)> {
     text.split_once(',').ok_or_else(|| "write a hole as column,row, such as 2,3".into())
 }
 
-pub(super) fn cell(text: &str) -> Parsed<(BigUint, BigUint)> {
-    let (column, row) = coordinates(text)?;
-    Ok((number(column)?, number(row)?))
-}
-
 #[derive(Clone, Debug)]
 pub(super) enum Hole {
     At(BigUint, BigUint),
-    InN(Box<[Quadratic; 2]>),
+    /// The columns and the rows.
+    Range(Box<[Steps; 2]>),
+    InN(Box<[FunctionOfN; 2]>),
+}
+
+impl Hole {
+    /// Adds it to a problem, unless it depends on n.
+    pub fn added_to(&self, problem: Problem) -> Problem {
+        match self {
+            Self::At(column, row) => problem.hole(column.clone(), row.clone()),
+            Self::Range(range) => problem.holes(range[0].clone(), range[1].clone()),
+            Self::InN(_) => problem,
+        }
+    }
 }
 
 pub(super) fn hole(text: &str) -> Parsed<Hole> {
     let (column, row) = coordinates(text)?;
-    if in_n(column)?.or(in_n(row)?).is_none() {
-        return cell(text).map(|(column, row)| Hole::At(column, row));
+    if text.contains("..") {
+        return Ok(Hole::Range(Box::new([hole_steps(column, NUMBER)?, hole_steps(row, HEIGHT)?])));
     }
-    let coordinate = |text| in_n(text)?.map_or_else(|| number(text).map(Quadratic::constant), Ok);
-    Ok(Hole::InN(Box::new([coordinate(column)?, coordinate(row)?])))
+    if in_n(column, NUMBER)?.or(in_n(row, HEIGHT)?).is_none() {
+        return Ok(Hole::At(number(column)?, natural(row, HEIGHT)?));
+    }
+    let coordinate =
+        |text, quantity| in_n(text, quantity)?.map_or_else(|| natural(text, quantity).map(FunctionOfN::constant), Ok);
+    Ok(Hole::InN(Box::new([coordinate(column, NUMBER)?, coordinate(row, HEIGHT)?])))
+}
+
+/// One coordinate of a range of holes: `A`, `A..B`, `A..B:STEP`, or either of those ranges without B.
+fn hole_steps(text: &str, quantity: Quantity) -> Parsed<Steps> {
+    if text.contains(['n', 'N']) {
+        return Err(format!("{} has an n, but a range of holes takes only numbers", quote(text)));
+    }
+    let number = |text| natural(text, quantity);
+    let steps = match RangeText::split_at_any_ends(text) {
+        None => Steps::only(number(text)?),
+        Some(RangeText { first: "", .. }) => {
+            return Err(format!("the range {} needs its start, as in 2..:3", quote(text)));
+        }
+        Some(RangeText { first, last: "", step }) => Steps::to_the_edge(number(first)?, number(step)?),
+        Some(RangeText { first, last, step }) => Steps::new(number(first)?, number(last)?, number(step)?),
+    };
+    steps.validate().map_err(|_| empty_range(text, &steps.step))?;
+    Ok(steps)
 }
 
 /// One weight, or one for each term.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Weights(pub Vec<Weight>);
+pub(super) struct WeightList(pub Vec<Weight>);
 
-pub(super) fn weights(text: &str) -> Parsed<Weights> {
-    // Whole numbers may also be written as everywhere else, such as 2^64-1.
-    let in_our_notation = |text: &str| {
-        let (above, below) = text.split_once('/').unwrap_or((text, "1"));
-        Weight::ratio(sum(above).ok()?, sum(below).ok()?).ok()
-    };
-    let weight = |text: &str| text.parse().or_else(|error| in_our_notation(text).ok_or_else(|| format!("{error}")));
-    text.split(',').map(weight).collect::<Parsed<_>>().map(Weights)
+pub(super) fn weights(text: &str) -> Parsed<WeightList> {
+    text.split(',').map(str::parse).collect::<Result<_, _>>().map(WeightList).map_err(|error| error.to_string())
 }
 
 pub(super) fn shard(text: &str) -> Parsed<Shard> {
@@ -302,40 +290,36 @@ pub(super) fn shard(text: &str) -> Parsed<Shard> {
     }
 }
 
-pub(crate) fn bytes(text: &str) -> Parsed<u64> {
-    let size = text.parse::<bytesize::ByteSize>().map_err(|_| "write a size like 500M, 2G or 2GiB")?;
-    Ok(size.as_u64())
-}
-
-/// `None` is no limit.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct TimeLimit(pub Option<Duration>);
-
-pub(crate) fn time_limit(text: &str) -> Parsed<TimeLimit> {
-    let lower = text.to_ascii_lowercase();
-    let seconds = lower.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    match seconds.or_else(|| humantime::parse_duration(&lower).ok()) {
-        None if lower != "none" => Err("write a span like 90s, 10m or 3d, or none".into()),
-        limit => Ok(TimeLimit(limit)),
-    }
-}
-
 /// Integers or fractions of any length, as people list them: `1,5,1,-1`, `(1, 5, 1, -1)` or `1 5 1 -1`.
 #[derive(Clone, Debug)]
 pub(super) struct Coefficients(pub Vec<Fraction>);
 
 pub(super) fn coefficients(text: &str) -> Parsed<Coefficients> {
-    let list = text.trim().trim_matches(['(', ')', '[', ']', '{', '}']).replace('−', "-");
-    let items: Vec<_> =
-        if list.contains(',') { list.split(',').map(str::trim).collect() } else { list.split_whitespace().collect() };
+    let list = without_outer_parentheses(text.trim().trim_matches(['[', ']', '{', '}']));
+    let items: Vec<_> = if list.contains(',') { list.split(',').collect() } else { list.split_whitespace().collect() };
     if items.is_empty() {
         return Err("list the coefficients, as in 1,5,1,-1".into());
     }
-    items
-        .into_iter()
-        .map(|item| item.parse().or_else(|_| signed(item).map(Fraction::from)))
-        .collect::<Parsed<_>>()
-        .map(Coefficients)
+    items.into_iter().map(coefficient).collect::<Parsed<_>>().map(Coefficients)
+}
+
+fn coefficient(text: &str) -> Parsed<Fraction> {
+    // A coefficient that is written out may have any length, as those that `recurrence` prints do.
+    let most_digits = MOST_COEFFICIENT_DIGITS.max(text.len());
+    let quantity = Quantity { name: "a coefficient", examples: "2, -1 or 3/4", most_digits };
+    let (numerator, denominator) = quantity.rational(text).map_err(|error| error.to_string())?;
+    Ok(Fraction::new(numerator, denominator))
+}
+
+/// The list inside `(1, 2)`. Those of `(1+1)/3, 1/(1+1)` belong to its numbers, and stay.
+fn without_outer_parentheses(list: &str) -> &str {
+    let Some(inner) = list.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) else { return list };
+    let depth_after = |depth: usize, symbol| match symbol {
+        '(' => Some(depth + 1),
+        ')' => depth.checked_sub(1),
+        _ => Some(depth),
+    };
+    if inner.chars().try_fold(0, depth_after).is_some() { inner } else { list }
 }
 
 #[cfg(test)]
@@ -361,12 +345,12 @@ mod tests {
     }
 
     #[test]
-    fn each_flaw_is_named() {
+    fn each_error_is_named() {
         for (cause, texts) in [
-            ("not a number", &["", "x", "1e", "1e-3", "1+", "2^", "1,000", "٣"][..]),
+            ("not a number", &["", "x", "1e", "1+", "2^", "1,000", "٣"][..]),
             ("negative", &["-3", "2-3"]),
-            ("whole", &["3.5", "1.000", "1.25e1"]),
-            ("too large", &["9^9^9", "1e999999999", "10^1000+1", "1e1001", &"9".repeat(5000), &"1^".repeat(50_000)]),
+            ("whole", &["3.5", "1.000", "1.25e1", "1e-3"]),
+            ("too large", &["9^9^9", "1e999999999", "10^1000+1", "1e1001", &"9".repeat(5000)]),
         ] {
             for text in texts {
                 assert!(number(text).unwrap_err().contains(cause), "{text}");

@@ -1,16 +1,20 @@
 //! Counts in each output format.
 
 use std::collections::BTreeSet;
+use std::io::{self, IsTerminal, Write};
+use std::time::Instant;
 
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use num_traits::{One, Zero};
 use serde_json::{Value, json};
 
 use super::args::Format;
-use super::console::Console;
-use super::query::Query;
-use crate::error::Result;
-use crate::problem::{Problem, method_name};
+use super::console::{Console, peak_bytes};
+use super::request::Request;
+use crate::problem::{Problem, Result, Span, method_name};
 use crate::solver::Solver;
-use crate::table::{Board, Line, Span};
+use crate::table::{Board, Line};
 
 /// The longest term that the OEIS usually takes.
 const BFILE_DIGITS: usize = 1000;
@@ -19,6 +23,13 @@ pub(super) struct Printer<'a> {
     console: &'a Console,
     format: Format,
     timed: bool,
+    /// When the work for the next line began.
+    line_start: Instant,
+    has_weight_column: bool,
+    /// The name of the value in JSON and CSV.
+    value_key: &'static str,
+    /// How the next lines were checked, if they were.
+    check: Option<String>,
     lines: u64,
     has_warned: bool,
     methods: BTreeSet<String>,
@@ -26,6 +37,14 @@ pub(super) struct Printer<'a> {
 
 fn has_gaps(span: &Span) -> bool {
     span.first < span.last && span.step > 1u32.into()
+}
+
+/// A table may have millions of lines, and a word is spelled several times as fast as a long integer.
+fn write_label(out: &mut dyn Write, label: &BigUint) -> io::Result<()> {
+    match label.to_u64() {
+        Some(word) => write!(out, "{word} "),
+        None => write!(out, "{label} "),
+    }
 }
 
 /// The keys that say what a line is about.
@@ -51,22 +70,61 @@ pub(super) fn describe(template: &Problem, line: &Line) -> Value {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(console: &'a Console, format: Format, timed: bool) -> Self {
-        Self { console, format, timed, lines: 0, has_warned: false, methods: BTreeSet::new() }
+    pub fn new(console: &'a Console, format: Format, timed: bool, has_weight_column: bool) -> Self {
+        Self {
+            console,
+            format,
+            timed,
+            line_start: Instant::now(),
+            has_weight_column,
+            value_key: "count",
+            check: None,
+            lines: 0,
+            has_warned: false,
+            methods: BTreeSet::new(),
+        }
     }
 
-    pub fn print(&mut self, query: &Query, line: &Line, solver: &Solver) -> Result<()> {
-        let (position, count) = (self.lines, solver.spell(&line.value));
+    /// The same printer for values that are not the counts themselves.
+    pub fn with_value_key(self, value_key: &'static str) -> Self {
+        Self { value_key, ..self }
+    }
+
+    /// Leaves the time so far out of the next line's, such as a wait for input.
+    pub fn restart_clock(&mut self) {
+        self.line_start = Instant::now();
+    }
+
+    pub fn set_check(&mut self, check: Option<String>) {
+        self.check = check;
+    }
+
+    pub fn print(&mut self, request: &Request, line: &Line, solver: &Solver) -> Result<()> {
+        self.print_spelled(request, line, solver.spell(&line.value))
+    }
+
+    /// Prints this text in place of the line's value.
+    pub fn print_spelled(&mut self, request: &Request, line: &Line, count: String) -> Result<()> {
+        self.write(request, line, count)?;
+        if self.timed {
+            self.restart_clock();
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, request: &Request, line: &Line, count: String) -> Result<()> {
+        let position = self.lines;
         self.lines += 1;
         if self.timed {
             self.methods.insert(method_name(line.method));
         }
         match self.format {
-            Format::Json => self.console.line(self.object(&query.table.template, line, count)),
-            Format::Csv => self.console.csv(&self.object(&query.table.template, line, count), position == 0),
+            Format::Json | Format::Csv => {
+                self.console.record(self.format, &self.object(&request.table.template, line, count))
+            }
             Format::Bfile => {
-                let index = query.index_of(line, position);
-                if position == 0 && query.indexing_span().is_some_and(has_gaps) {
+                let index = request.index_of(line, position);
+                if position == 0 && request.indexing_span().is_some_and(has_gaps) {
                     self.console.remark(
                         "warning: the indices have gaps, which the OEIS rejects; --offset N numbers the lines N, N+1, …",
                     );
@@ -78,20 +136,37 @@ impl<'a> Printer<'a> {
                 }
                 self.console.line(format_args!("{index} {count}"))
             }
-            _ => self.console.write(|out| {
-                query.axes.iter().try_for_each(|axis| write!(out, "{} ", axis.coordinate(line)))?;
-                writeln!(out, "{count}")
-            }),
+            _ => {
+                self.console.write(|out| {
+                    request.axes.iter().try_for_each(|axis| write_label(out, axis.coordinate(line)))?;
+                    out.write_all(count.as_bytes())?;
+                    out.write_all(b"\n")
+                })?;
+                self.tell_pieces(request, line, position);
+                Ok(())
+            }
+        }
+    }
+
+    /// Tells a person at a terminal how many pieces `max` or `max-J` is, which the text leaves out. Lines that go
+    /// to a file may be millions, so there only a single count gets the remark.
+    fn tell_pieces(&self, request: &Request, line: &Line, position: u64) {
+        let asked = &request.table.template.pieces;
+        let Some(pieces) = line.pieces.as_ref().filter(|_| asked.below_max().is_some()) else { return };
+        let is_first_of_board = line.power.as_ref().is_none_or(Zero::is_zero);
+        let is_single = position == 0 && request.is_one_problem();
+        if is_first_of_board && io::stderr().is_terminal() && (is_single || io::stdout().is_terminal()) {
+            let noun = if pieces.is_one() { "piece" } else { "pieces" };
+            self.console.remark(format!("on {}x{}, {asked} is {pieces} {noun}", line.board.width, line.board.height));
         }
     }
 
     /// Stands in for a line that has no count.
     pub fn print_error(&mut self, cause: &str) -> Result<()> {
-        let is_first = self.lines == 0;
         self.lines += 1;
         match self.format {
             Format::Json => self.console.line(json!({ "error": cause })),
-            Format::Csv => self.console.csv(&self.error_row(), is_first),
+            Format::Csv => self.console.record(self.format, &self.error_row()),
             _ => self.console.line("error"),
         }
     }
@@ -108,14 +183,19 @@ impl<'a> Printer<'a> {
 
     fn object(&self, template: &Problem, line: &Line, count: String) -> Value {
         let mut object = describe(template, line);
-        if self.format == Format::Csv {
-            // All rows of a batch have the same columns, with weights or without.
-            object.as_object_mut().map(|fields| fields.shift_remove("weight"));
+        let weight =
+            object.as_object_mut().filter(|_| self.format == Format::Csv).map(|fields| fields.shift_remove("weight"));
+        object[self.value_key] = count.into();
+        if let Some(check) = self.check.as_ref().filter(|_| self.format == Format::Json) {
+            object["verified"] = check.as_str().into();
         }
-        object["count"] = count.into();
         if self.timed {
-            object["seconds"] = (self.console.start.elapsed().as_micros() as f64 / 1e6).into();
-            object["peak_bytes"] = crate::machine::memory::peak().into();
+            object["seconds"] = (self.line_start.elapsed().as_micros() as f64 / 1e6).into();
+            object["peak_bytes"] = peak_bytes().into();
+        }
+        // In CSV the weight comes last, so that the other columns are in the same places with weights and without.
+        if let Some(weight) = weight.filter(|_| self.has_weight_column) {
+            object["weight"] = weight.into();
         }
         object
     }

@@ -1,30 +1,30 @@
-//! The row automaton: how one row turns the cut above it into the cut below it, column by column.
+//! The row automaton: how one row turns the state above it into the state below it, column by column.
 //!
-//! A *cut* lies between two rows. For each column it has a *symbol*, the set of cells below that are
+//! A *state* lies between two rows. For each column it has a *symbol*, the set of cells below that are
 //! already covered or attacked, with the nearest as bit 0. The automaton's state between two columns is
-//! a *link*: what the pieces of this row claim in the columns to come.
+//! an *automaton state*: what the pieces of this row claim in the columns to come.
 
 use std::collections::BTreeMap;
 
 pub(crate) type Symbol = u8;
-pub(crate) type Link = u16;
+pub(crate) type AutomatonState = u16;
 
 /// One way to read a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Move {
-    pub from: Link,
+pub(crate) struct Transition {
+    pub from: AutomatonState,
     pub above: Symbol,
     pub below: Symbol,
-    pub to: Link,
+    pub to: AutomatonState,
     /// How many pieces it places.
     pub pieces: u8,
     /// Which pieces, as an index into [`Definition::placings`].
     pub placing: u16,
 }
 
-impl Move {
-    pub fn pieces_in(moves: &[Self]) -> usize {
-        moves.iter().map(|step| usize::from(step.pieces)).sum()
+impl Transition {
+    pub fn pieces_in(transitions: &[Self]) -> usize {
+        transitions.iter().map(|step| usize::from(step.pieces)).sum()
     }
 
     fn reversed(self) -> Self {
@@ -46,7 +46,7 @@ pub(crate) enum Square {
     Hole,
 }
 
-/// The cuts with which a board may end.
+/// The states with which a board may end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ending {
     /// The empty one alone: no tile may stick out.
@@ -59,13 +59,13 @@ pub(crate) enum Ending {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Weighing {
     None,
-    /// All but one for each set bit of the cut below. This leaves the symmetric part of the matrix.
+    /// All but one for each set bit of the state below. This leaves the symmetric part of the matrix.
     Hidden,
     All,
 }
 
 impl Weighing {
-    /// How many of a move's pieces are weighed, given the symbol below it.
+    /// How many of a transition's pieces are weighed, given the symbol below it.
     pub fn pieces(self, placed: u8, below: Symbol) -> u8 {
         match self {
             Self::None => 0,
@@ -79,15 +79,15 @@ impl Weighing {
 #[derive(Clone, Debug)]
 pub(crate) struct Definition {
     pub symbols: usize,
-    pub links: usize,
-    pub moves: Vec<Move>,
-    pub moves_at_hole: Vec<Move>,
-    /// The links with which an open row may start, and end. A wrapped row ends as it starts.
-    pub first_links: Vec<Link>,
-    pub last_links: Vec<Link>,
+    pub automaton_states: usize,
+    pub transitions: Vec<Transition>,
+    pub transitions_at_hole: Vec<Transition>,
+    /// The automaton states with which an open row may start, and end. A wrapped row ends as it starts.
+    pub start_states: Vec<AutomatonState>,
+    pub final_states: Vec<AutomatonState>,
     pub ending: Ending,
-    /// Each set of pieces that a move places, as indices of the rule's tiles. An attacking piece is 0. It
-    /// stands in the move's column, and a tile has the top left corner of its box there.
+    /// Each set of pieces that a transition places, as indices of the rule's tiles. An attacking piece is 0. It
+    /// stands in the transition's column, and a tile has the top left corner of its box there.
     pub placings: Vec<Vec<usize>>,
     /// What each symbol is in the mirror, if the matrix commutes with it.
     pub mirror: Option<Vec<Symbol>>,
@@ -97,99 +97,106 @@ pub(crate) struct Definition {
 pub(crate) struct Automaton {
     pub definition: Definition,
     /// By direction, then by square.
-    tables: [[Table; 2]; 2],
-    /// A set bit of the cut is a piece in the row above it, and there are no other pieces.
-    pub cut_is_row: bool,
-    /// The matrix is A·D, where A is symmetric and the diagonal D weighs the set bits of a cut.
+    tables: [[TransitionTable; 2]; 2],
+    /// A set bit of the state is a piece in the row above it, and there are no other pieces.
+    pub state_is_row: bool,
+    /// The matrix is A·D, where A is symmetric and the diagonal D weighs the set bits of a state.
     pub is_symmetric: bool,
 }
 
-/// Moves by their link and the symbol that they read.
+/// Transitions by their automaton state and the symbol that they read.
 #[derive(Debug)]
-struct Table {
-    moves: Vec<Move>,
+struct TransitionTable {
+    transitions: Vec<Transition>,
     starts: Vec<u32>,
 }
 
-impl Table {
-    fn new(mut moves: Vec<Move>, definition: &Definition) -> Self {
-        moves.sort_unstable();
-        let mut starts = vec![0; definition.links * definition.symbols + 1];
-        for step in &moves {
+impl TransitionTable {
+    fn new(mut transitions: Vec<Transition>, definition: &Definition) -> Self {
+        transitions.sort_unstable();
+        let mut starts = vec![0; definition.automaton_states * definition.symbols + 1];
+        for step in &transitions {
             starts[usize::from(step.from) * definition.symbols + usize::from(step.above) + 1] += 1;
         }
         for index in 1..starts.len() {
             starts[index] += starts[index - 1];
         }
-        Self { moves, starts }
+        Self { transitions, starts }
     }
 }
 
 impl Automaton {
     pub fn new(definition: Definition) -> Self {
-        let lists = [&definition.moves, &definition.moves_at_hole];
-        let down = lists.map(|moves| Table::new(moves.clone(), &definition));
-        let up = lists.map(|moves| Table::new(moves.iter().map(|step| step.reversed()).collect(), &definition));
+        let lists = [&definition.transitions, &definition.transitions_at_hole];
+        let down = lists.map(|transitions| TransitionTable::new(transitions.clone(), &definition));
+        let up = lists.map(|transitions| {
+            TransitionTable::new(transitions.iter().map(|step| step.reversed()).collect(), &definition)
+        });
 
         let has_one_bit = definition.symbols == 2;
-        let cut_is_row = has_one_bit
+        let state_is_row = has_one_bit
             && definition.ending == Ending::Any
-            && definition.moves.iter().all(|step| step.pieces == step.below);
-        // A walk that ends anywhere is closed by one more row, an empty one, if the cut is the row.
-        let closes = definition.ending == Ending::Empty || cut_is_row;
-        let reads_alike = has_one_bit && reads_both_cuts_alike(&definition.moves);
-        let is_symmetric = closes && (reads_alike || cut_is_row && only_keeps_cuts_disjoint(&definition.moves));
-        Self { tables: [down, up], cut_is_row, is_symmetric, definition }
+            && definition.transitions.iter().all(|step| step.pieces == step.below);
+        // A walk that ends anywhere is closed by one more row, an empty one, if the state is the row.
+        let closes = definition.ending == Ending::Empty || state_is_row;
+        let reads_alike = has_one_bit && reads_both_states_alike(&definition.transitions);
+        let is_symmetric =
+            closes && (reads_alike || state_is_row && only_keeps_states_disjoint(&definition.transitions));
+        Self { tables: [down, up], state_is_row, is_symmetric, definition }
     }
 
-    /// The moves that read this symbol. Going up, each has its two symbols exchanged, so `above` is always
+    /// The transitions that read this symbol. Going up, each has its two symbols exchanged, so `above` is always
     /// the one read and `below` the one written.
-    pub fn moves(&self, direction: Direction, square: Square, link: Link, read: Symbol) -> &[Move] {
+    pub fn transitions(
+        &self,
+        direction: Direction,
+        square: Square,
+        automaton_state: AutomatonState,
+        read: Symbol,
+    ) -> &[Transition] {
         let table = &self.tables[direction as usize][square as usize];
-        let index = usize::from(link) * self.definition.symbols + usize::from(read);
-        &table.moves[table.starts[index] as usize..table.starts[index + 1] as usize]
+        let index = usize::from(automaton_state) * self.definition.symbols + usize::from(read);
+        &table.transitions[table.starts[index] as usize..table.starts[index + 1] as usize]
     }
 
-    /// The rows of cells that a cut spans.
+    /// The rows of cells that a state spans.
     pub fn depth(&self) -> usize {
         self.definition.symbols.ilog2().max(1) as usize
     }
 
-    /// What shows a cut's cell that is set.
-    #[cfg(feature = "cli")]
+    /// What shows a state's cell that is set.
     pub fn mark(&self) -> char {
         match self.definition.ending {
-            Ending::Any if self.cut_is_row => 'K',
+            Ending::Any if self.state_is_row => 'K',
             Ending::Any => 'x',
             Ending::Empty => '|',
         }
     }
 
-    /// A cut as its cells, from column 1, with a slash between rows of cells.
-    #[cfg(feature = "cli")]
-    pub fn picture(&self, cut: &[Symbol]) -> String {
+    /// A state as its cells, from column 1, with a slash between rows of cells.
+    pub fn picture(&self, state: &[Symbol]) -> String {
         let cells =
-            |row: usize| cut.iter().map(|symbol| if symbol >> row & 1 == 1 { self.mark() } else { '.' }).collect();
+            |row: usize| state.iter().map(|symbol| if symbol >> row & 1 == 1 { self.mark() } else { '.' }).collect();
         (0..self.depth()).map(cells).collect::<Vec<String>>().join("/")
     }
 
-    pub fn first_links(&self, wrapped: bool) -> Vec<Link> {
+    pub fn start_states(&self, wrapped: bool) -> Vec<AutomatonState> {
         if wrapped {
-            (0..self.definition.links).map(|link| link as Link).collect()
+            (0..self.definition.automaton_states).map(|automaton_state| automaton_state as AutomatonState).collect()
         } else {
-            self.definition.first_links.clone()
+            self.definition.start_states.clone()
         }
     }
 
-    pub fn may_end_row(&self, wrapped: bool, first: Link, last: Link) -> bool {
-        if wrapped { first == last } else { self.definition.last_links.contains(&last) }
+    pub fn may_end_row(&self, wrapped: bool, first: AutomatonState, last: AutomatonState) -> bool {
+        if wrapped { first == last } else { self.definition.final_states.contains(&last) }
     }
 }
 
-/// Whether exchanging the two cuts maps the moves onto themselves, with the same hidden pieces.
-fn reads_both_cuts_alike(moves: &[Move]) -> bool {
+/// Whether exchanging the two states maps the transitions onto themselves, with the same hidden pieces.
+fn reads_both_states_alike(transitions: &[Transition]) -> bool {
     let mut balance: BTreeMap<_, i32> = BTreeMap::new();
-    for step in moves {
+    for step in transitions {
         let Some(hidden) = step.pieces.checked_sub(step.below) else { return false };
         *balance.entry((step.from, step.above, step.below, step.to, hidden)).or_default() += 1;
         *balance.entry((step.from, step.below, step.above, step.to, hidden)).or_default() -= 1;
@@ -197,10 +204,11 @@ fn reads_both_cuts_alike(moves: &[Move]) -> bool {
     balance.values().all(|&excess| excess == 0)
 }
 
-/// Whether the cut above does nothing but bar its set bits from the cut below. Between cuts that a row can
+/// Whether the state above does nothing but bar its set bits from the state below. Between states that a row can
 /// make, the matrix then says "these two are disjoint", which is symmetric.
-fn only_keeps_cuts_disjoint(moves: &[Move]) -> bool {
-    let is_disjoint = |step: &Move| step.above & step.below == 0;
-    let has_twin = |step: &Move| step.below == 1 || moves.contains(&Move { above: 1 - step.above, ..*step });
-    moves.iter().all(|step| is_disjoint(step) && has_twin(step))
+fn only_keeps_states_disjoint(transitions: &[Transition]) -> bool {
+    let is_disjoint = |step: &Transition| step.above & step.below == 0;
+    let has_twin =
+        |step: &Transition| step.below == 1 || transitions.contains(&Transition { above: 1 - step.above, ..*step });
+    transitions.iter().all(|step| is_disjoint(step) && has_twin(step))
 }

@@ -9,27 +9,30 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::CheckedSub;
 
-use super::{Coverage, Facts, General, Grade, Side, Task, patches, size};
-use crate::description::{MAX_EXTENT, Offset, Rule, Tile};
+use super::{Coverage, Facts, General, Instance, Selection, Side, patches};
+use crate::problem::description::{MAX_EXTENT, Offset, Rule, Tile};
+use crate::problem::size;
 
-impl Task {
+impl Instance {
     /// Every count of the exact answer has a magnitude below 2^this.
     pub fn exact_bits(&self) -> f64 {
-        let known = self.puzzle.facts.count_bits(self);
+        let known = self.model.facts.count_bits(self);
         let total = if known.is_finite() { known } else { self.bits_by_rule() };
-        let bits = match self.grade {
-            Grade::Coefficients { high, .. } => total.min(self.choice_bits(high as f64)),
-            Grade::Total | Grade::Leading { .. } => total,
+        let bits = match self.selection {
+            Selection::Coefficients { high, .. } if self.counts_every_piece() => {
+                total.min(self.choice_bits(high as f64))
+            }
+            _ => total,
         };
         (bits + self.weight_bits()) * (1.0 + 1e-9) + 1.0
     }
 
     /// Whether that is about the size of the answer.
     pub fn has_close_bound(&self) -> bool {
-        self.grade == Grade::Total
+        self.selection == Selection::Total
             && self.holes.is_empty()
             && self.weights.is_none()
-            && self.puzzle.facts.name() != General.name()
+            && self.model.facts.name() != General.name()
     }
 
     /// The same bound for the answer as it is printed.
@@ -38,16 +41,16 @@ impl Task {
         self.modulus.as_ref().map_or(exact, |modulus| exact.min(modulus.bits() as f64))
     }
 
-    /// About the most bits of the ways to reach one cut in this many rows. It sizes memory.
+    /// About the most bits of the ways to reach one state in this many rows. It sizes memory.
     pub fn entry_bits(&self, rows: u64) -> f64 {
-        let part = Self { height: Side::new(rows.into(), false), holes: [].into(), ..self.clone() };
-        let known = self.puzzle.facts.entry_bits(&part);
+        let part = Self { height: Side::new(rows.into(), false), holes: Default::default(), ..self.clone() };
+        let known = self.model.facts.entry_bits(&part);
         1.0 + part.weight_bits() + if known.is_finite() { known } else { part.bits_by_rule() }
     }
 
     /// No number of pieces has more arrangements, nor do all together. It never falls as the board grows.
     fn bits_by_rule(&self) -> f64 {
-        match &self.puzzle.rule {
+        match &self.model.rule {
             Rule::Attacks(offsets) => self.attack_bits(offsets).min(patches::bits(self).unwrap_or(f64::INFINITY)),
             Rule::Tiles(tiles) => self.tile_bits(tiles),
         }
@@ -59,7 +62,8 @@ impl Task {
         const GOLDEN_BITS: f64 = 0.694_242;
         let cells = size(&self.area());
         let by_chains = |offset: &Offset| cells * GOLDEN_BITS + size(&self.chains(*offset)) * (1.0 - GOLDEN_BITS);
-        let by_blocks = |block: Block| size(&self.blocks(block)) * ((block.columns * block.rows + 1) as f64).log2();
+        let by_blocks =
+            |block: CellRectangle| size(&self.blocks(block)) * ((block.columns * block.rows + 1) as f64).log2();
         offsets.iter().map(by_chains).chain(exclusive_blocks(offsets).map(by_blocks)).fold(cells, f64::min)
     }
 
@@ -70,7 +74,7 @@ impl Task {
     }
 
     /// This many blocks cover the board.
-    fn blocks(&self, block: Block) -> BigUint {
+    fn blocks(&self, block: CellRectangle) -> BigUint {
         self.width.length.div_ceil(&block.columns.into()) * self.height.length.div_ceil(&block.rows.into())
     }
 
@@ -83,7 +87,7 @@ impl Task {
 
     /// The number of cells under a piece, for each orientation that fits.
     fn fitting_areas(&self) -> Vec<u32> {
-        match &self.puzzle.rule {
+        match &self.model.rule {
             Rule::Attacks(_) => vec![1],
             Rule::Tiles(tiles) => self.fitting(tiles).map(|tile| tile.shape.area()).collect(),
         }
@@ -96,7 +100,7 @@ impl Task {
     fn tile_bits(&self, tiles: &[Tile]) -> f64 {
         let mut choices_by_area = [0.0; MAX_EXTENT * MAX_EXTENT + 1];
         self.fitting(tiles).for_each(|tile| choices_by_area[tile.shape.area() as usize] += 1.0);
-        choices_by_area[1] += f64::from(self.puzzle.coverage == Coverage::Partial);
+        choices_by_area[1] += f64::from(self.model.coverage == Coverage::Partial);
         let largest = choices_by_area.iter().rposition(|&choices| choices > 0.0).unwrap_or(0);
         let sum = |z: f64| choices_by_area[..=largest].iter().rev().fold(0.0, |sum, choices| sum * z + choices);
         let (mut low, mut high) = (0.0, 1.0);
@@ -107,7 +111,7 @@ impl Task {
         // A single choice is no choice, however many cells there are.
         let spelling = if sum(1.0) <= 1.0 { 0.0 } else { -low.log2() * size(&self.free_cells()) };
 
-        let reach = self.puzzle.rule.reach();
+        let reach = self.model.rule.reach();
         let seam = |side: &Side, reach: usize, other: &Side| match side.wrapped && reach > 0 {
             true => (reach as f64).min(side.size()) * other.size(),
             false => 0.0,
@@ -122,7 +126,7 @@ impl Task {
     /// C(n, j) <= (e n / k)^k for all j <= k <= n.
     fn choice_bits(&self, k: f64) -> f64 {
         let log_cells = self.free_cells().bits() as f64;
-        let log_places = log_cells + (self.puzzle.rule.orientations() as f64).log2();
+        let log_places = log_cells + (self.model.rule.orientations() as f64).log2();
         let k = k.min(log_places.exp2()).max(1.0);
         k * (log_places + (E / k).log2())
     }
@@ -131,23 +135,23 @@ impl Task {
     pub fn most_pieces(&self) -> BigUint {
         let Some(least_area) = self.fitting_areas().into_iter().min() else { return BigUint::ZERO };
         let by_area = self.free_cells() / least_area;
-        if let Some(without_holes) = self.puzzle.facts.most_pieces(&self.width, &self.height) {
+        if let Some(without_holes) = self.model.facts.most_pieces(&self.width, &self.height) {
             return without_holes.min(by_area);
         }
-        let Rule::Attacks(offsets) = &self.puzzle.rule else { return by_area };
+        let Rule::Attacks(offsets) = &self.model.rule else { return by_area };
         let by_chains = offsets.iter().map(|offset| (self.area() + self.chains(*offset)) >> 1);
         by_chains.chain(exclusive_blocks(offsets).map(|block| self.blocks(block))).fold(by_area, BigUint::min)
     }
 
     /// No row has more pieces that start in it.
     pub fn most_pieces_in_a_row(&self) -> f64 {
-        let row = Self { height: Side::new(1u32.into(), false), holes: [].into(), ..self.clone() };
-        if self.puzzle.rule.is_tiles() { self.width.size() } else { size(&row.most_pieces()) }
+        let row = Self { height: Side::new(1u32.into(), false), holes: Default::default(), ..self.clone() };
+        if self.model.rule.is_tiles() { self.width.size() } else { size(&row.most_pieces()) }
     }
 
     /// Whether as many as [`Self::most_pieces`] do fit.
     pub fn knows_most_pieces(&self) -> bool {
-        self.holes.is_empty() && self.puzzle.facts.most_pieces(&self.width, &self.height).is_some()
+        self.holes.is_empty() && self.model.facts.most_pieces(&self.width, &self.height).is_some()
     }
 
     /// Whether some number of tiles has just the area of the free cells.
@@ -170,20 +174,20 @@ impl Task {
 const BISECTIONS: usize = 30;
 
 #[derive(Clone, Copy)]
-struct Block {
+struct CellRectangle {
     columns: usize,
     rows: usize,
 }
 
 /// Rectangles in which every cell attacks every other, so that each holds at most one piece.
-fn exclusive_blocks(offsets: &[Offset]) -> impl Iterator<Item = Block> {
-    let is_exclusive = |Block { columns, rows }: Block| {
+fn exclusive_blocks(offsets: &[Offset]) -> impl Iterator<Item = CellRectangle> {
+    let is_exclusive = |CellRectangle { columns, rows }: CellRectangle| {
         let mut within =
             (1 - columns as i8..columns as i8).flat_map(|x| (0..rows as i8).map(move |y| Offset::new(x, y)));
         within.all(|offset| offset == Offset::new(0, 0) || offsets.binary_search(&offset.forward()).is_ok())
     };
     let tallest = move |columns| {
-        (1..=MAX_EXTENT).map(|rows| Block { columns, rows }).take_while(|&block| is_exclusive(block)).last()
+        (1..=MAX_EXTENT).map(|rows| CellRectangle { columns, rows }).take_while(|&block| is_exclusive(block)).last()
     };
     (1..=MAX_EXTENT).map_while(tallest)
 }

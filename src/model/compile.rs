@@ -1,31 +1,38 @@
 //! From a rule to its row automaton.
 //!
 //! A piece is chosen in its top row, at the leftmost column in which it claims a cell. So all that it
-//! claims lies ahead, and the link can carry it there.
+//! claims lies ahead, and the automaton state can carry it there.
 
 use rustc_hash::FxHashMap;
 
-use super::automaton::{Definition, Ending, Link, Move, Symbol};
-use super::puzzle::Coverage;
-use crate::description::{MAX_EXTENT, Offset, Rule, Tile};
+use super::automaton::{AutomatonState, Definition, Ending, Symbol, Transition};
+use crate::problem::description::{MAX_EXTENT, Offset, Rule, Tile};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Coverage {
+    /// Tiles cover every free cell.
+    Full,
+    /// Cells may stay empty.
+    Partial,
+}
 
 /// An automaton that takes more tries than this to list would give no board within reach.
 const MOST_TRIES: usize = 4_000_000;
-const MOST_MOVES: usize = 400_000;
+const MOST_TRANSITIONS: usize = 400_000;
 /// Half a word numbers them, beside the powers of a weight.
 const MOST_PLACINGS: usize = 60_000;
 
 /// What the pieces chosen so far claim, from the current column on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-struct Claims {
+pub(super) struct Claims {
     /// Covered or attacked cells. Cell (column, row) is bit 8·column + row.
-    cells: u128,
+    pub cells: u128,
     /// The columns in which an attacking piece that is already chosen will stand.
-    waiting: u8,
+    pub waiting: u8,
 }
 
 impl Claims {
-    fn in_this_column(self) -> Symbol {
+    pub fn in_this_column(self) -> Symbol {
         self.cells as Symbol
     }
 
@@ -34,108 +41,122 @@ impl Claims {
     }
 }
 
-fn cell(column: i8, row: i8) -> u128 {
+pub(super) fn cell(column: i8, row: i8) -> u128 {
     1 << (MAX_EXTENT as i8 * column + row)
 }
 
 /// The automaton, unless it is too large.
 pub(super) fn compile(rule: &Rule, coverage: Coverage) -> Option<Definition> {
-    let symbols = 1 << rule.reach().rows;
-    let definition = Definition {
-        symbols,
-        links: 0,
-        moves: Vec::new(),
-        moves_at_hole: Vec::new(),
-        first_links: Vec::new(),
-        last_links: Vec::new(),
-        ending: if rule.is_tiles() { Ending::Empty } else { Ending::Any },
-        placings: Vec::new(),
-        mirror: rule.has_mirror().then(|| (0..symbols).map(|symbol| symbol as Symbol).collect()),
-    };
-    let mut compiler = Compiler {
-        definition,
-        links: Vec::new(),
-        link_of: Default::default(),
-        placing_of: Default::default(),
-        tries: 0,
-    };
+    let mut compiler = AutomatonCompiler::new(rule);
     match rule {
         Rule::Attacks(offsets) => compiler.attacks(&Attack::new(offsets))?,
         Rule::Tiles(tiles) => compiler.tiles(tiles, coverage)?,
     }
-    Some(Definition { links: compiler.links.len(), ..compiler.definition })
+    Some(compiler.finish())
 }
 
-struct Compiler {
-    definition: Definition,
-    links: Vec<Claims>,
-    link_of: FxHashMap<Claims, Link>,
+pub(super) struct AutomatonCompiler {
+    pub definition: Definition,
+    pub automaton_states: Vec<Claims>,
+    automaton_state_of: FxHashMap<Claims, AutomatonState>,
     placing_of: FxHashMap<Vec<usize>, u16>,
     tries: usize,
 }
 
-/// The moves that differ only in the symbol above.
-struct Choice {
-    from: Link,
-    to: Link,
+/// The transitions that differ only in the symbol above.
+pub(super) struct PieceChoice {
+    from: AutomatonState,
+    to: AutomatonState,
     claimed: Symbol,
     pieces: u8,
     placing: u16,
 }
 
-impl Choice {
-    fn under(&self, above: Symbol) -> Move {
+impl PieceChoice {
+    pub fn under(&self, above: Symbol) -> Transition {
         let Self { from, to, claimed, pieces, placing } = *self;
-        Move { from, above, below: (above | claimed) >> 1, to, pieces, placing }
+        Transition { from, above, below: (above | claimed) >> 1, to, pieces, placing }
     }
 }
 
-impl Compiler {
-    fn link(&mut self, claims: Claims) -> Option<Link> {
-        if let Some(&known) = self.link_of.get(&claims) {
-            return Some(known);
+impl AutomatonCompiler {
+    pub fn new(rule: &Rule) -> Self {
+        let symbols = 1 << rule.reach().rows;
+        let definition = Definition {
+            symbols,
+            automaton_states: 0,
+            transitions: Vec::new(),
+            transitions_at_hole: Vec::new(),
+            start_states: Vec::new(),
+            final_states: Vec::new(),
+            ending: if rule.is_tiles() { Ending::Empty } else { Ending::Any },
+            placings: Vec::new(),
+            mirror: rule.has_mirror().then(|| (0..symbols).map(|symbol| symbol as Symbol).collect()),
+        };
+        Self {
+            definition,
+            automaton_states: Vec::new(),
+            automaton_state_of: Default::default(),
+            placing_of: Default::default(),
+            tries: 0,
         }
-        let link = Link::try_from(self.links.len()).ok()?;
-        self.links.push(claims);
-        self.link_of.insert(claims, link);
-        Some(link)
     }
 
-    fn choice(&mut self, from: usize, claims: Claims, placed: &[usize]) -> Option<Choice> {
+    pub fn finish(self) -> Definition {
+        Definition { automaton_states: self.automaton_states.len(), ..self.definition }
+    }
+
+    pub fn automaton_state(&mut self, claims: Claims) -> Option<AutomatonState> {
+        if let Some(&known) = self.automaton_state_of.get(&claims) {
+            return Some(known);
+        }
+        let automaton_state = AutomatonState::try_from(self.automaton_states.len()).ok()?;
+        self.automaton_states.push(claims);
+        self.automaton_state_of.insert(claims, automaton_state);
+        Some(automaton_state)
+    }
+
+    pub fn choice(&mut self, from: usize, claims: Claims, placed: &[usize]) -> Option<PieceChoice> {
         self.spend(self.definition.symbols)?;
         let placings = &mut self.definition.placings;
         let placing = *self.placing_of.entry(placed.to_vec()).or_insert_with(|| {
             placings.push(placed.to_vec());
             (placings.len() - 1) as u16
         });
-        let to = self.link(claims.in_later_columns())?;
-        Some(Choice { from: from as Link, to, claimed: claims.in_this_column(), pieces: placed.len() as u8, placing })
+        let to = self.automaton_state(claims.in_later_columns())?;
+        Some(PieceChoice {
+            from: from as AutomatonState,
+            to,
+            claimed: claims.in_this_column(),
+            pieces: placed.len() as u8,
+            placing,
+        })
     }
 
-    fn spend(&mut self, tries: usize) -> Option<()> {
+    pub fn spend(&mut self, tries: usize) -> Option<()> {
         self.tries += tries;
-        let moves = self.definition.moves.len() + self.definition.moves_at_hole.len();
-        (self.tries <= MOST_TRIES && moves <= MOST_MOVES && self.definition.placings.len() < MOST_PLACINGS)
+        let transitions = self.definition.transitions.len() + self.definition.transitions_at_hole.len();
+        (self.tries <= MOST_TRIES && transitions <= MOST_TRANSITIONS && self.definition.placings.len() < MOST_PLACINGS)
             .then_some(())
     }
 
-    fn symbols(&self) -> impl Iterator<Item = Symbol> + use<> {
+    pub fn symbols(&self) -> impl Iterator<Item = Symbol> + use<> {
         (0..self.definition.symbols).map(|symbol| symbol as Symbol)
     }
 
     fn tiles(&mut self, tiles: &[Tile], coverage: Coverage) -> Option<()> {
-        let blank = self.link(Claims::default())?;
-        self.definition.first_links = vec![blank];
-        self.definition.last_links = vec![blank];
+        let blank = self.automaton_state(Claims::default())?;
+        self.definition.start_states = vec![blank];
+        self.definition.final_states = vec![blank];
         let mut from = 0;
-        while from < self.links.len() {
-            self.lay_tiles(tiles, coverage, from, self.links[from], &mut Vec::new())?;
+        while from < self.automaton_states.len() {
+            self.lay_tiles(tiles, coverage, from, self.automaton_states[from], &mut Vec::new())?;
             from += 1;
         }
         Some(())
     }
 
-    /// Lists the moves that lay these tiles here, and those that lay later ones of the list as well.
+    /// Lists the transitions that lay these tiles here, and those that lay later ones of the list as well.
     fn lay_tiles(
         &mut self,
         tiles: &[Tile],
@@ -148,10 +169,10 @@ impl Compiler {
         for above in self.symbols().filter(|above| above & choice.claimed == 0) {
             let is_covered = (above | choice.claimed) & 1 == 1;
             if is_covered || coverage == Coverage::Partial {
-                self.definition.moves.push(choice.under(above));
+                self.definition.transitions.push(choice.under(above));
             }
             if !is_covered {
-                self.definition.moves_at_hole.push(choice.under(above));
+                self.definition.transitions_at_hole.push(choice.under(above));
             }
         }
         self.spend(tiles.len() / 8)?;
@@ -176,23 +197,24 @@ impl Compiler {
                 .map(Claims::in_later_columns)
                 .collect();
         }
-        self.definition.first_links = before_row.into_iter().map(|claims| self.link(claims)).collect::<Option<_>>()?;
+        self.definition.start_states =
+            before_row.into_iter().map(|claims| self.automaton_state(claims)).collect::<Option<_>>()?;
 
         let mut from = 0;
-        while from < self.links.len() {
-            if self.links[from].waiting == 0 {
-                self.definition.last_links.push(from as Link);
+        while from < self.automaton_states.len() {
+            if self.automaton_states[from].waiting == 0 {
+                self.definition.final_states.push(from as AutomatonState);
             }
-            for claims in attack.choices(self.links[from]) {
+            for claims in attack.choices(self.automaton_states[from]) {
                 let stands_here = claims.waiting & 1 == 1;
                 let choice = self.choice(from, claims, if stands_here { &[0] } else { &[] })?;
                 for above in self.symbols() {
                     let is_attacked = above & 1 == 1;
                     if !(stands_here && is_attacked) {
-                        self.definition.moves.push(choice.under(above));
+                        self.definition.transitions.push(choice.under(above));
                     }
                     if !stands_here {
-                        self.definition.moves_at_hole.push(choice.under(above));
+                        self.definition.transitions_at_hole.push(choice.under(above));
                     }
                 }
             }

@@ -5,18 +5,13 @@ use std::fmt::Debug;
 use num_bigint::BigUint;
 
 use super::automaton::Definition;
-use super::{Side, Task, size};
+use super::{Instance, Side};
+use crate::problem::size;
 
 /// They must hold for the board turned as well.
 pub(crate) trait Facts: Debug + Send + Sync {
     /// It tells one set of facts from another.
     fn name(&self) -> &'static str;
-
-    /// What one piece is called.
-    #[cfg(feature = "cli")]
-    fn noun(&self) -> &'static str {
-        "piece"
-    }
 
     /// An automaton that is faster than the compiled one.
     fn hand_picked(&self) -> Option<Definition> {
@@ -38,23 +33,23 @@ pub(crate) trait Facts: Debug + Send + Sync {
         None
     }
 
-    /// No count of the task's exact answer passes 2^this.
-    fn count_bits(&self, _task: &Task) -> f64 {
+    /// No count of the instance's exact answer passes 2^this.
+    fn count_bits(&self, _instance: &Instance) -> f64 {
         f64::INFINITY
     }
 
-    /// About the most bits of the ways to reach one cut, on a board with these rows above it. It sizes memory.
-    fn entry_bits(&self, rows_above: &Task) -> f64 {
+    /// About the most bits of the ways to reach one state, on a board with these rows above it. It sizes memory.
+    fn entry_bits(&self, rows_above: &Instance) -> f64 {
         self.count_bits(rows_above)
     }
 
-    /// The task's count, if it needs no work.
-    fn evident(&self, _task: &Task) -> Option<Evident> {
+    /// The instance's count, if it needs no work.
+    fn evident(&self, _instance: &Instance) -> Option<Evident> {
         None
     }
 
-    /// The count for the most pieces, if the task asks for that and it is a power of one number.
-    fn plain_power(&self, _task: &Task) -> Option<PlainPower> {
+    /// The count for the most pieces, if the instance asks for that and it is a power of one number.
+    fn plain_power(&self, _instance: &Instance) -> Option<PlainPower> {
         None
     }
 }
@@ -103,8 +98,8 @@ pub(crate) struct StripGrowth {
 
 impl StripGrowth {
     /// Holes only remove arrangements, so they are ignored.
-    pub fn bits(&self, task: &Task) -> f64 {
-        self.bits_across(&task.width, &task.height).min(self.bits_across(&task.height, &task.width))
+    pub fn bits(&self, instance: &Instance) -> f64 {
+        self.bits_across(&instance.width, &instance.height).min(self.bits_across(&instance.height, &instance.width))
     }
 
     /// Cuts the board into open strips. A strip's count is an entry of a power of a symmetric
@@ -116,10 +111,10 @@ impl StripGrowth {
         let rest = size(&(&across.length % widest)) as usize;
         let millibits = whole_strips * per_row(widest) + per_row(rest);
 
-        let cuts = whole_strips - f64::from(rest == 0 && whole_strips > 0.0) + f64::from(across.wrapped);
+        let states = whole_strips - f64::from(rest == 0 && whole_strips > 0.0) + f64::from(across.wrapped);
         let seam = if along.wrapped { across.size() } else { 0.0 };
-        let cut_cells = if cuts > 0.0 { cuts * along.size() + seam } else { seam };
-        let for_cuts = if self.cut_bits > 0.0 { self.cut_bits * cut_cells } else { 0.0 };
-        millibits / 1000.0 * (along.size() + self.closing_rows) + for_cuts
+        let state_cells = if states > 0.0 { states * along.size() + seam } else { seam };
+        let for_states = if self.cut_bits > 0.0 { self.cut_bits * state_cells } else { 0.0 };
+        millibits / 1000.0 * (along.size() + self.closing_rows) + for_states
     }
 }

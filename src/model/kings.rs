@@ -1,23 +1,24 @@
-//! Kings. Their hand-picked cut is the set of columns that hold a king. There are more of those than sets of
+//! Kings. Their hand-picked state is the set of columns that hold a king. There are more of those than sets of
 //! attacked cells, but their matrix is symmetric, which halves the rows of a sweep.
 
 use num_bigint::BigUint;
 
-use super::automaton::{Definition, Ending, Link, Move, Symbol};
+use super::automaton::{AutomatonState, Definition, Ending, Symbol, Transition};
 use super::packed_kings::{PackedKings, line_bits};
-use super::{Evident, Facts, Grade, Packing, PlainPower, Side, StripGrowth, Task, size};
+use super::{Evident, Facts, Instance, Packing, PlainPower, Selection, Side, StripGrowth};
+use crate::problem::size;
 
 // Two rows may touch when their union has no two neighbouring bits and they share none, so a king in either
 // row blocks the next column.
-const CLEAR: Link = 0;
-const BUSY: Link = 1;
-const NO_KING: Move = step(CLEAR, 0, 0, CLEAR);
-const OLD_KING: Move = step(CLEAR, 1, 0, BUSY);
-const NEW_KING: Move = step(CLEAR, 0, 1, BUSY);
-const BLOCKED: Move = step(BUSY, 0, 0, CLEAR);
+const CLEAR: AutomatonState = 0;
+const BUSY: AutomatonState = 1;
+const NO_KING: Transition = step(CLEAR, 0, 0, CLEAR);
+const OLD_KING: Transition = step(CLEAR, 1, 0, BUSY);
+const NEW_KING: Transition = step(CLEAR, 0, 1, BUSY);
+const BLOCKED: Transition = step(BUSY, 0, 0, CLEAR);
 
-const fn step(from: Link, above: Symbol, below: Symbol, to: Link) -> Move {
-    Move { from, above, below, to, pieces: below, placing: below as u16 }
+const fn step(from: AutomatonState, above: Symbol, below: Symbol, to: AutomatonState) -> Transition {
+    Transition { from, above, below, to, pieces: below, placing: below as u16 }
 }
 
 #[derive(Debug)]
@@ -39,19 +40,14 @@ impl Facts for Kings {
         "kings"
     }
 
-    #[cfg(feature = "cli")]
-    fn noun(&self) -> &'static str {
-        "king"
-    }
-
     fn hand_picked(&self) -> Option<Definition> {
         Some(Definition {
             symbols: 2,
-            links: 2,
-            moves: vec![NO_KING, OLD_KING, NEW_KING, BLOCKED],
-            moves_at_hole: vec![NO_KING, OLD_KING, BLOCKED],
-            first_links: vec![CLEAR],
-            last_links: vec![CLEAR, BUSY],
+            automaton_states: 2,
+            transitions: vec![NO_KING, OLD_KING, NEW_KING, BLOCKED],
+            transitions_at_hole: vec![NO_KING, OLD_KING, BLOCKED],
+            start_states: vec![CLEAR],
+            final_states: vec![CLEAR, BUSY],
             ending: Ending::Any,
             placings: vec![Vec::new(), vec![0]],
             mirror: Some(vec![0, 1]),
@@ -72,17 +68,17 @@ impl Facts for Kings {
         Some(by_pairs(width, height).min(by_pairs(height, width)))
     }
 
-    fn count_bits(&self, task: &Task) -> f64 {
-        let total = Self::GROWTH.bits(task);
-        match task.grade {
-            Grade::MOST if task.is_plain() => total.min(packed_bits(task)),
-            Grade::Leading { terms } => total.min(nearly_packed_bits(task, terms - 1)),
+    fn count_bits(&self, instance: &Instance) -> f64 {
+        let total = Self::GROWTH.bits(instance);
+        match instance.selection {
+            Selection::MOST if instance.is_plain() => total.min(packed_bits(instance)),
+            Selection::Leading { terms } => total.min(nearly_packed_bits(instance, terms - 1)),
             _ => total,
         }
     }
 
-    fn evident(&self, task: &Task) -> Option<Evident> {
-        let is_evident = task.asks_for_plain_most() && task.width.is_odd() && task.height.is_odd();
+    fn evident(&self, instance: &Instance) -> Option<Evident> {
+        let is_evident = instance.asks_for_plain_most() && instance.width.is_odd() && instance.height.is_odd();
         is_evident.then_some(Evident {
             count: 1,
             reason: "the most kings fit only on the crossings of odd rows and odd columns",
@@ -90,9 +86,13 @@ impl Facts for Kings {
     }
 
     /// Along the odd side the kings fill every second line. Each of those has its own place for its one wide gap.
-    fn plain_power(&self, task: &Task) -> Option<PlainPower> {
-        let (odd, even) = if task.width.is_odd() { (&task.width, &task.height) } else { (&task.height, &task.width) };
-        (task.asks_for_plain_most() && odd.is_odd() && !even.is_odd()).then(|| PlainPower {
+    fn plain_power(&self, instance: &Instance) -> Option<PlainPower> {
+        let (odd, even) = if instance.width.is_odd() {
+            (&instance.width, &instance.height)
+        } else {
+            (&instance.height, &instance.width)
+        };
+        (instance.asks_for_plain_most() && odd.is_odd() && !even.is_odd()).then(|| PlainPower {
             base: blocks(even).length + 1u32,
             exponent: blocks(odd).length,
             reason: "the most kings stand on every second line, and those lines are independent",
@@ -106,20 +106,20 @@ fn blocks(side: &Side) -> Side {
 }
 
 /// With the most kings on an open board, each block holds one. Along an odd side they have no choice.
-fn packed_bits(task: &Task) -> f64 {
+fn packed_bits(instance: &Instance) -> f64 {
     let lines = |side: &Side, other: &Side| {
         if side.is_odd() { 0.0 } else { (blocks(other).size() * line_bits(&blocks(side))).max(0.0) }
     };
-    lines(&task.width, &task.height) + lines(&task.height, &task.width)
+    lines(&instance.width, &instance.height) + lines(&instance.height, &instance.width)
 }
 
 /// Up to `fewer` than the most kings, on any board. They also stand on the open board of whole blocks, and leave
 /// some blocks empty. Each of those is one of all blocks, and cuts its row and its column into one more line.
-fn nearly_packed_bits(task: &Task, fewer: u64) -> f64 {
-    let (across, down) = (blocks(&task.width), blocks(&task.height));
-    let without_holes = Kings.most_pieces(&task.width, &task.height).unwrap_or_default();
+fn nearly_packed_bits(instance: &Instance, fewer: u64) -> f64 {
+    let (across, down) = (blocks(&instance.width), blocks(&instance.height));
+    let without_holes = Kings.most_pieces(&instance.width, &instance.height).unwrap_or_default();
     // A hole takes away one king at most.
-    let empty = size(&(&across.length * &down.length - without_holes + task.holes.len() + fewer));
+    let empty = size(&(&across.length * &down.length - without_holes + instance.holes.count() + fewer));
     let (row, column) = (line_bits(&across), line_bits(&down));
     (down.size() + 2.0 * empty) * row + (across.size() + 2.0 * empty) * column
 }

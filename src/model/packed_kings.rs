@@ -1,8 +1,8 @@
 //! The most kings on an open board with even sides. Each 2×2 block then holds one king, so this model has a
-//! cell for each block. A row of n blocks has 2^n·(n/2 + 1) cuts, where its cells have about 2.62^n.
+//! cell for each block. A row of n blocks has 2^n·(n/2 + 1) states, where its cells have about 2.62^n.
 
-use super::automaton::{Definition, Ending, Link, Move, Symbol};
-use super::{Facts, Side, Task};
+use super::automaton::{AutomatonState, Definition, Ending, Symbol, Transition};
+use super::{Facts, Instance, Side};
 
 /// A king in the upper half of its block attacks nothing in the block row below, so its side is forgotten.
 const HIGH: Symbol = 0;
@@ -36,17 +36,17 @@ impl Corner {
 
 // What a block and the one above it mean for the next column.
 /// Nothing.
-const LEFT: Link = 0;
+const LEFT: AutomatonState = 0;
 /// The king above attacks the next block's high left corner.
-const LEFT_UNDER_RIGHT: Link = 1;
+const LEFT_UNDER_RIGHT: AutomatonState = 1;
 /// The next king must stand right as well.
-const RIGHT_AND_LOW: Link = 2;
+const RIGHT_AND_LOW: AutomatonState = 2;
 /// So must it here, and this king attacks the low left corner of the block above that one.
-const RIGHT_AND_HIGH: Link = 3;
-const LINKS: [Link; 4] = [LEFT, LEFT_UNDER_RIGHT, RIGHT_AND_LOW, RIGHT_AND_HIGH];
+const RIGHT_AND_HIGH: AutomatonState = 3;
+const AUTOMATON_STATES: [AutomatonState; 4] = [LEFT, LEFT_UNDER_RIGHT, RIGHT_AND_LOW, RIGHT_AND_HIGH];
 
-/// The move that puts a king in this corner, unless two kings would attack each other.
-fn placing(from: Link, above: Symbol, king: Corner) -> Option<Move> {
+/// The transition that puts a king in this corner, unless two kings would attack each other.
+fn placing(from: AutomatonState, above: Symbol, king: Corner) -> Option<Transition> {
     let touches_above = above != HIGH && !king.is_low;
     let touches_previous_column = match from {
         LEFT => false,
@@ -61,7 +61,7 @@ fn placing(from: Link, above: Symbol, king: Corner) -> Option<Move> {
         (false, _) => LEFT,
     };
     let is_safe = !touches_above && !touches_previous_column;
-    is_safe.then_some(Move { from, above, below: king.symbol(), to, pieces: 1, placing: 0 })
+    is_safe.then_some(Transition { from, above, below: king.symbol(), to, pieces: 1, placing: 0 })
 }
 
 #[derive(Debug)]
@@ -77,23 +77,23 @@ impl Facts for PackedKings {
     }
 
     fn hand_picked(&self) -> Option<Definition> {
-        let situations = LINKS.into_iter().flat_map(|from| SYMBOLS.map(|above| (from, above)));
-        let moves = situations.flat_map(|(from, above)| Corner::ALL.map(|king| placing(from, above, king)));
+        let situations = AUTOMATON_STATES.into_iter().flat_map(|from| SYMBOLS.map(|above| (from, above)));
+        let transitions = situations.flat_map(|(from, above)| Corner::ALL.map(|king| placing(from, above, king)));
         Some(Definition {
             symbols: SYMBOLS.len(),
-            links: LINKS.len(),
-            moves: moves.flatten().collect(),
-            moves_at_hole: Vec::new(),
-            first_links: vec![LEFT],
-            last_links: LINKS.into(),
+            automaton_states: AUTOMATON_STATES.len(),
+            transitions: transitions.flatten().collect(),
+            transitions_at_hole: Vec::new(),
+            start_states: vec![LEFT],
+            final_states: AUTOMATON_STATES.into(),
             ending: Ending::Any,
             placings: vec![vec![0]],
             mirror: Some(vec![HIGH, LOW_RIGHT, LOW_LEFT]),
         })
     }
 
-    fn count_bits(&self, task: &Task) -> f64 {
-        line_bits(&task.width) * task.height.size() + line_bits(&task.height) * task.width.size()
+    fn count_bits(&self, instance: &Instance) -> f64 {
+        line_bits(&instance.width) * instance.height.size() + line_bits(&instance.height) * instance.width.size()
     }
 }
 

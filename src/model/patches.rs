@@ -3,11 +3,11 @@
 
 use num_bigint::BigUint;
 
-use super::{Puzzle, Side, Task, size};
-use crate::context::{Context, Monitor};
-use crate::description::Rule;
-use crate::memo::Memo;
-use crate::profile_dp::{Bits, Board, Length};
+use super::{Instance, Model, Side};
+use crate::problem::size;
+use crate::profile_dp::{Bits, DirectBoard, DirectSide};
+use crate::runtime::memo::Memo;
+use crate::runtime::{Context, Monitor};
 
 /// On a narrower board, the primes that this bound saves take less time than it does.
 const LEAST_WIDTH: u32 = 28;
@@ -16,15 +16,15 @@ const PATCH_SIDES: [u64; 2] = [12, 6];
 const MOST_PROFILES: usize = 1500;
 
 /// No count passes 2^this. Holes and wrapped sides only remove arrangements, so they are ignored.
-pub(super) fn bits(task: &Task) -> Option<f64> {
-    if task.width.length < LEAST_WIDTH.into() {
+pub(super) fn bits(instance: &Instance) -> Option<f64> {
+    if instance.width.length < LEAST_WIDTH.into() {
         return None;
     }
     PATCH_SIDES.into_iter().find_map(|side| {
         let mut bits = 0.0;
-        for (columns, across) in pieces_of(&task.width, side) {
-            for (rows, down) in pieces_of(&task.height, side) {
-                bits += across * down * patch_bits(&task.puzzle, [columns, rows], side)?;
+        for (columns, across) in pieces_of(&instance.width, side) {
+            for (rows, down) in pieces_of(&instance.height, side) {
+                bits += across * down * patch_bits(&instance.model, [columns, rows], side)?;
             }
         }
         Some(bits)
@@ -39,25 +39,21 @@ fn pieces_of(side: &Side, length: u64) -> impl Iterator<Item = (u64, f64)> {
 
 /// The bits of a patch's count, if the whole patch of that `side` can be counted too. So the side that serves
 /// does not depend on the height, and the bound never falls as that grows.
-fn patch_bits(puzzle: &Puzzle, sides: [u64; 2], side: u64) -> Option<f64> {
-    static KNOWN: Memo<(Rule, [u64; 2]), Option<f64>> = Memo::new();
+fn patch_bits(model: &Model, sides: [u64; 2], side: u64) -> Option<f64> {
+    static KNOWN: Memo<(Model, [u64; 2]), Option<f64>> = Memo::new();
     let remembered = |sides: [u64; 2]| {
-        let key = (puzzle.rule.clone(), sides);
-        KNOWN.get(&key).unwrap_or_else(|| {
-            let bits = count(puzzle, sides).map(|count| size(&count).log2());
-            KNOWN.keep(key, bits, 0);
-            bits
-        })
+        KNOWN
+            .get_or((model.clone(), sides), |(model, sides)| (count(model, *sides).map(|count| size(&count).log2()), 0))
     };
     let whole = remembered([side, side])?;
     Some(remembered(sides).unwrap_or(whole))
 }
 
-fn count(puzzle: &Puzzle, sides: [u64; 2]) -> Option<BigUint> {
-    let [width, height] = sides.map(|cells| Length { cells, wraps: false });
-    let piece = puzzle.piece();
+fn count(model: &Model, sides: [u64; 2]) -> Option<BigUint> {
+    let [width, height] = sides.map(|cells| DirectSide { cells, wraps: false });
+    let piece = model.piece();
     Bits::new(&piece, width, height)?;
-    let board = Board {
+    let board = DirectBoard {
         piece,
         may_stay_empty: true,
         width,
@@ -73,15 +69,15 @@ fn count(puzzle: &Puzzle, sides: [u64; 2]) -> Option<BigUint> {
 
 #[cfg(test)]
 mod tests {
-    use crate::model::Task;
+    use crate::model::Instance;
     use crate::problem::Problem;
 
     #[test]
     fn the_bound_is_close_and_never_falls() {
-        let task = |height: u64| Task::new(&Problem::of("wazirs".parse().unwrap(), 28u32, height));
+        let instance = |height: u64| Instance::new(&Problem::of("wazirs".parse().unwrap(), 28u32, height));
         // A006506(28) has 141 digits, and begins with 2.54.
         let true_bits = 2.54e140f64.log2();
-        assert!((true_bits..1.05 * true_bits).contains(&task(28).exact_bits()));
-        assert!((0..50).map(|height| task(height).exact_bits()).is_sorted());
+        assert!((true_bits..1.05 * true_bits).contains(&instance(28).exact_bits()));
+        assert!((0..50).map(|height| instance(height).exact_bits()).is_sorted());
     }
 }

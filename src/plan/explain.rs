@@ -5,11 +5,10 @@ use std::fmt;
 
 use num_traits::ToPrimitive;
 
-use super::{Candidate, Planner, Question, units};
-use crate::error::Result;
-use crate::machine::memory;
-use crate::method::{self, Cost, Unfit};
-use crate::problem::{Method, Problem, method_name};
+use super::{Candidate, Planner, Query};
+use crate::methods::{self, NoOffer};
+use crate::problem::{Estimate, Method, Problem, Result, method_name, units};
+use crate::runtime::{Cost, memory};
 
 /// How a problem would be counted. It prints as `transmat count --explain` does.
 #[derive(Clone, Debug)]
@@ -21,10 +20,11 @@ pub struct Plan {
     pub(crate) states: Option<f64>,
     /// No count in the answer has more.
     pub(crate) digits: f64,
-    /// Its time is this machine's, and so are those of the others.
     pub(crate) cost: Cost,
-    /// The other methods that apply, each with its cost unless it is out of reach.
-    pub(crate) others: Vec<(Method, Option<Cost>)>,
+    /// For this machine.
+    pub(crate) estimate: Estimate,
+    /// The other methods that apply, each with its estimate unless it is too large to plan.
+    pub(crate) others: Vec<(Method, Option<Estimate>)>,
 }
 
 impl Plan {
@@ -35,7 +35,7 @@ impl Plan {
 
     /// The estimated time.
     pub fn seconds(&self) -> f64 {
-        self.cost.seconds
+        self.estimate.seconds
     }
 
     /// An upper estimate of the memory of a process that runs it.
@@ -45,8 +45,9 @@ impl Plan {
 
     /// The board, if it is small and has holes to show.
     fn drawing(&self) -> Option<Vec<String>> {
-        let Problem { width, height, holes, .. } = &self.problem;
+        let Problem { width, height, .. } = &self.problem;
         let (width, height) = (width.to_u32().filter(|&w| w <= 40)?, height.to_u32().filter(|&h| h <= 40)?);
+        let holes: Vec<_> = self.problem.board_holes().iter().collect();
         let cell = |x: u32, y: u32| if holes.contains(&(x.into(), y.into())) { "#" } else { "." };
         let row = |y| (1..=width).map(|x| cell(x, y)).collect::<Vec<_>>().join(" ");
         (!holes.is_empty()).then(|| (1..=height).map(row).collect())
@@ -54,42 +55,52 @@ impl Plan {
 }
 
 impl Planner {
-    /// The plan of the best way, whether or not it is within the limits.
-    pub fn explain(&self, question: &Question) -> Result<Plan> {
+    /// The plan of the best way, and what a count would say to it: nothing, or its refusal.
+    pub fn explain(&self, query: &Query) -> Result<(Plan, Result<()>)> {
+        self.monitor.track(None, || self.plan_with_others(query))
+    }
+
+    fn plan_with_others(&self, query: &Query) -> Result<(Plan, Result<()>)> {
+        let meter = self.meter();
+        let best = self.best_or_refusal(query, &meter)?;
+        let admission = self.admit_count(query, &best, &meter);
+        meter.hurry();
         let planner = self.settled();
-        let best = planner.best(question).map_err(|unfit| planner.unfit(question, unfit))?;
         let Candidate { method, job, cost } = best;
-        let others = method::ALL.into_iter().filter(|&other| method.is_some_and(|method| method != other));
-        let printing = planner.printing(question);
-        let here = |cost: Cost| Cost { seconds: planner.seconds_here(cost), ..cost };
-        let priced = others.filter_map(|other| match planner.offer(other, question) {
-            Ok(candidate) => Some((other, Some(here(candidate.cost.then(printing))))),
-            Err(Unfit::OutOfReach | Unfit::Beyond(_)) => Some((other, None)),
-            Err(Unfit::Only(_)) => None,
+        let others = methods::ALL.into_iter().filter(|&other| method.is_some_and(|method| method != other));
+        let printing = planner.printing_after(&*job, query);
+        let estimate = planner.estimate(cost);
+        let priced = others.filter_map(|other| match planner.offer(other, query, &meter) {
+            Ok(candidate) => Some((other, Some(planner.estimate(candidate.cost.then(printing))))),
+            Err(NoOffer::OutOfReach | NoOffer::CutShort | NoOffer::Beyond(_)) => Some((other, None)),
+            Err(NoOffer::Only(_)) => None,
         });
         let others: Vec<_> = priced.collect();
         let has_faster = others
             .iter()
             .flat_map(|(_, other)| other)
-            .any(|other| other.seconds < planner.seconds_here(cost) && other.bytes <= planner.resources().bytes);
+            .any(|other| other.seconds < estimate.seconds && other.bytes <= planner.memory_limit());
         let reason = match method {
             None => "no work is needed",
             Some(_) if self.method != Method::Auto => "it was asked for",
-            Some(_) if planner.fits(cost) && has_faster => "it is so quick that planning the others would not pay",
-            Some(_) if planner.fits(cost) => "it is the fastest of the methods that apply and fit in memory",
+            Some(_) if admission.is_ok() && has_faster => "it is so quick that planning the others would not pay",
+            Some(_) if admission.is_ok() => "it is the fastest of the methods that apply and fit in memory",
             Some(_) => "no method is within the limits, and it comes closest",
         };
-        let bits = if method.is_some() || !question.problem.weights.is_empty() { question.answer_bits() } else { 1.0 };
-        Ok(Plan {
-            problem: question.problem.clone(),
+        let bits =
+            if method.is_some() || !query.problem.weights.is_empty() { query.answer_bits_by(&*job) } else { 1.0 };
+        let plan = Plan {
+            problem: query.problem.clone(),
             method,
             description: job.describe(),
             reason,
             states: job.states(),
             digits: (bits * LOG10_2).ceil(),
-            cost: here(cost),
+            cost,
+            estimate,
             others,
-        })
+        };
+        self.monitor.check().map(|()| (plan, admission))
     }
 }
 
@@ -104,11 +115,10 @@ impl fmt::Display for Plan {
         lines.push(("memory", format!("at most {}", units::memory(self.bytes()))));
         lines.push(("digits", format!("at most {}", units::amount(self.digits))));
         lines.extend(self.others.iter().map(|(method, cost)| match cost {
-            Some(Cost { seconds, bytes }) => (
-                "others",
-                format!("{method}: about {}, {}", units::time(*seconds), units::memory(bytes + memory::BASELINE)),
-            ),
-            None => ("others", format!("{method}: out of reach")),
+            Some(Estimate { seconds, bytes }) => {
+                ("others", format!("{method}: about {}, {}", units::time(*seconds), units::memory(*bytes)))
+            }
+            None => ("others", format!("{method}: too large to plan")),
         }));
         for (index, (label, text)) in lines.iter().enumerate() {
             let is_repeat = index > 0 && lines[index - 1].0 == *label;

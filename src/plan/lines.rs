@@ -1,23 +1,23 @@
-//! Answers whose length does not show in the task's numbers: one split by the powers of x, or a list whose last
+//! Answers whose length does not show in the instance's numbers: one split by the powers of x, or a list whose last
 //! sums may be 0 by their weights.
 
 use num_bigint::BigInt;
 
-use super::{Candidate, Question, valuation};
-use crate::context::Context;
-use crate::error::Result;
-use crate::method::{Cost, Job};
-use crate::model::Tally;
+use super::{Candidate, Query, scaling};
+use crate::methods::Job;
+use crate::model::CoefficientWindow;
+use crate::problem::{Engines, Result};
+use crate::runtime::{Context, Cost};
 
-/// Turns the tally of a job into one number for each line of the answer.
-pub(super) struct Lines {
+/// Turns the window of a job into one number for each line of the answer.
+pub(super) struct SplitIntoLines {
     pub job: Box<dyn Job>,
-    pub question: Question,
-    /// See [`Question::twin`].
-    pub twin: Option<(Question, Candidate)>,
+    pub query: Query,
+    /// See [`Query::twin`].
+    pub twin: Option<(Query, Candidate)>,
 }
 
-impl Job for Lines {
+impl Job for SplitIntoLines {
     fn cost(&self) -> Cost {
         self.job.cost().then(self.twin.as_ref().map(|(_, twin)| twin.cost).unwrap_or_default())
     }
@@ -30,21 +30,21 @@ impl Job for Lines {
         self.job.states()
     }
 
-    fn passes_through_exact(&self) -> bool {
-        true
+    fn engines(&self) -> Engines {
+        self.job.engines()
     }
 
-    fn run(&self, context: Context) -> Result<Tally> {
-        let own_share = self.job.cost().seconds / self.cost().seconds;
-        let mut tally = self.job.run(context.share(own_share))?;
-        if let Some(bits) = self.question.digit_bits() {
-            tally = self.question.settle(tally);
-            tally.counts = valuation::digits(&tally.counts[0], bits);
+    fn run(&self, context: Context) -> Result<CoefficientWindow> {
+        let own_share = self.job.cost().work / self.cost().work;
+        let mut window = self.job.run(context.share(own_share))?;
+        if let Some(bits) = self.query.digit_bits() {
+            window = self.query.settle(window);
+            window.counts = scaling::digits(&window.counts[0], bits);
         }
-        if let Some((question, twin)) = &self.twin {
-            let lines = twin.run(question, context.share(1.0 - own_share))?.counts.len();
-            tally.counts.resize(lines, BigInt::ZERO);
+        if let Some((query, twin)) = &self.twin {
+            let lines = twin.run(query, context.share(1.0 - own_share))?.counts.len();
+            window.counts.resize(lines, BigInt::ZERO);
         }
-        Ok(tally)
+        Ok(window)
     }
 }

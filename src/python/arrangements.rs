@@ -4,10 +4,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use pyo3::prelude::*;
 
-use super::Query;
-use super::convert::{Natural, Number};
-use crate::arrangements::{Arrangement, Arrangements, Probabilities};
-use crate::error::{Error, Result};
+use super::Call;
+use super::convert::{Natural, Number, ProblemFields};
+use crate::arrangements::{Arrangement, Arrangements, PlacementNumbers, Probabilities};
+use crate::problem::{Error, Result};
 use crate::solver::Solver;
 
 /// A list is fetched in batches of about this many pieces, since each batch starts a thread.
@@ -21,6 +21,15 @@ struct NativeArrangement(Arrangement);
 
 #[pymethods]
 impl NativeArrangement {
+    #[staticmethod]
+    fn restored(problem: ProblemFields, numbers: Vec<PlacementNumbers>) -> PyResult<Self> {
+        Ok(Self(Arrangement::restored(&problem.problem()?, numbers)?))
+    }
+
+    fn numbers(&self) -> Vec<PlacementNumbers> {
+        self.0.numbers()
+    }
+
     fn pieces(&self) -> Vec<Cells> {
         self.0.pieces()
     }
@@ -36,14 +45,14 @@ impl NativeArrangement {
 
 #[pyclass(frozen, module = "transmat._core")]
 struct NativeList {
-    query: Py<Query>,
+    query: Py<Call>,
     rest: Arc<Mutex<Arrangements>>,
 }
 
 #[pymethods]
 impl NativeList {
     #[new]
-    fn new(py: Python, query: Py<Query>) -> PyResult<Self> {
+    fn new(py: Python, query: Py<Call>) -> PyResult<Self> {
         let rest = query.get().interruptibly(py, Solver::arrangements)?;
         Ok(Self { query, rest: Arc::new(Mutex::new(rest)) })
     }
@@ -72,8 +81,14 @@ struct NativeProbabilities(Probabilities);
 #[pymethods]
 impl NativeProbabilities {
     #[new]
-    fn new(py: Python, query: &Query) -> PyResult<Self> {
+    fn new(py: Python, query: &Call) -> PyResult<Self> {
         query.interruptibly(py, Solver::probabilities).map(Self)
+    }
+
+    #[staticmethod]
+    fn restored(problem: ProblemFields, total: Number, counts: Vec<Number>) -> PyResult<Self> {
+        let counts = counts.into_iter().map(|count| count.0).collect();
+        Ok(Self(Probabilities::restored(&problem.problem()?, total.0, counts)?))
     }
 
     fn total(&self) -> Number {
@@ -99,7 +114,7 @@ impl NativeProbabilities {
 }
 
 #[pyfunction]
-fn draw_samples(py: Python, query: &Query, count: Natural, seed: Natural) -> PyResult<Vec<NativeArrangement>> {
+fn draw_samples(py: Python, query: &Call, count: Natural, seed: Natural) -> PyResult<Vec<NativeArrangement>> {
     let seed = u64::try_from(seed.0).map_err(|_| Error::invalid("a seed is below 2^64"))?;
     let samples = query.interruptibly(py, move |solver, problem| solver.sample(problem, count.saturated(), seed))?;
     Ok(samples.into_iter().map(NativeArrangement).collect())

@@ -6,14 +6,13 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive};
 use pyo3::exceptions::{PyException, PyOSError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyEllipsis, PyInt, PyString};
+use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyEllipsis, PyInt, PyRange, PySlice, PyString};
 
 use crate::arith::Fraction;
-use crate::cli::notation;
-use crate::error::Error;
-use crate::problem::{Pieces, Problem};
+use crate::problem::{Advice, Error, Pieces, Problem, Steps, Vocabulary, Weight};
 use crate::solver::Solver;
-use crate::weight::Weight;
+use crate::text::drawing::Drawing;
+use crate::text::limits;
 
 pyo3::create_exception!(
     transmat,
@@ -23,9 +22,25 @@ pyo3::create_exception!(
 );
 pyo3::create_exception!(transmat, DisagreementError, PyException, "Two computations that must agree did not.");
 
+const KEYWORDS: Vocabulary = Vocabulary { advice: with_keywords, ..Vocabulary::PLAIN };
+
+fn with_keywords(advice: Advice) -> Option<&'static str> {
+    Some(match advice {
+        Advice::AutoMethod => "method=\"auto\"",
+        Advice::HigherTimeLimit => "a higher max_time",
+        Advice::HigherMemoryLimit(_) => "a higher max_memory",
+        Advice::SparseMatrix => "to_scipy(), which leaves out the zeros",
+        Advice::Modulus => "a remainder in place of the exact count, such as mod=10**9+7",
+        Advice::LeadingDigits => "only its first digits and its size, with transmat.leading",
+        Advice::PrimeModulus => "a prime modulus below 2**31, such as mod=10**9+7",
+        Advice::FixedK => "a small fixed number of pieces, with k",
+        _ => return None,
+    })
+}
+
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
-        let text = error.to_string();
+        let text = error.lines(KEYWORDS).join("\n");
         match error {
             Error::Invalid(_) => PyValueError::new_err(text),
             Error::Limit(_) => LimitError::new_err(text),
@@ -107,7 +122,7 @@ impl<'py> IntoPyObject<'py> for Number {
             return Int(self.0.into_numerator()).into_pyobject(py);
         }
         let denominator = Int(self.0.denominator().clone().into());
-        py.import("fractions")?.call_method1("Fraction", (Int(self.0.into_numerator()), denominator))
+        py.import("transmat._fraction")?.call_method1("from_lowest_terms", (Int(self.0.into_numerator()), denominator))
     }
 }
 
@@ -137,6 +152,24 @@ fn natural(object: &Bound<PyAny>) -> PyResult<BigUint> {
     Ok(object.extract::<Natural>()?.0)
 }
 
+fn is_range(object: &Bound<PyAny>) -> bool {
+    object.is_instance_of::<PyRange>() || object.is_instance_of::<PySlice>()
+}
+
+/// A coordinate of some holes: a number, a `range`, or a `slice`, which may be without an end.
+fn steps(object: &Bound<PyAny>) -> PyResult<Steps> {
+    if !is_range(object) {
+        return natural(object).map(Steps::only);
+    }
+    let part = |name: &str| object.getattr(name)?.extract::<Option<Int>>().map(|part| part.map(|number| number.0));
+    let (first, step) = (part("start")?.unwrap_or(1.into()), part("step")?.unwrap_or(1.into()));
+    let last = part("stop")?.map(|stop| BigUint::try_from(stop - 1)).transpose();
+    match (first.try_into(), last, step.try_into()) {
+        (Ok(first), Ok(last), Ok(step)) => Ok(Steps { first, last, step }),
+        _ => Err(PyValueError::new_err(format!("{object} is empty, runs backwards or starts below 0"))),
+    }
+}
+
 /// The text, if it is a string.
 fn text(object: &Bound<PyAny>) -> PyResult<Option<String>> {
     object.is_instance_of::<PyString>().then(|| object.extract()).transpose()
@@ -144,7 +177,10 @@ fn text(object: &Bound<PyAny>) -> PyResult<Option<String>> {
 
 type Object<'py> = Bound<'py, PyAny>;
 
-/// The model, width, height, k, modulus, boundary, holes and weights.
+/// The width, the height and the holes.
+pub(super) type DrawnBoard = (usize, usize, Vec<(usize, usize)>);
+
+/// The model, width, height, k, modulus, boundary, holes, weights, and the drawing whose rows repeat, if there is one.
 #[derive(FromPyObject)]
 pub(super) struct ProblemFields<'py>(
     String,
@@ -155,12 +191,16 @@ pub(super) struct ProblemFields<'py>(
     String,
     Vec<Vec<Object<'py>>>,
     Vec<Object<'py>>,
+    Option<DrawnBoard>,
 );
 
 impl ProblemFields<'_> {
     pub fn problem(&self) -> PyResult<Problem> {
-        let Self(model, width, height, k, modulus, boundary, holes, weights) = self;
+        let Self(model, width, height, k, modulus, boundary, holes, weights, repeated) = self;
         let mut problem = Problem::of(model.parse()?, natural(width)?, natural(height)?).boundary(boundary.parse()?);
+        if let Some((width, height, holes)) = repeated.clone() {
+            problem.holes = Drawing { width, height, holes }.repeated(problem.model.clone(), 0u32).holes;
+        }
         if let Some(k) = k {
             problem =
                 problem.pieces(if let Some(name) = text(k)? { name.parse()? } else { Pieces::Exactly(natural(k)?) });
@@ -168,6 +208,7 @@ impl ProblemFields<'_> {
         problem.modulus = modulus.as_ref().map(natural).transpose()?;
         problem.weights = weights.iter().map(weight).collect::<PyResult<_>>()?;
         holes.iter().try_fold(problem, |problem, hole| match &hole[..] {
+            [column, row] if [column, row].into_iter().any(is_range) => Ok(problem.holes(steps(column)?, steps(row)?)),
             [column, row] => Ok(problem.hole(natural(column)?, natural(row)?)),
             _ => Err(PyValueError::new_err("a hole is a pair: (column, row)")),
         })
@@ -190,7 +231,7 @@ impl Options<'_> {
         }
         if let Some(limit) = max_memory {
             solver = solver.max_memory(match text(limit)? {
-                Some(size) => notation::bytes(&size).map_err(PyValueError::new_err)?,
+                Some(size) => limits::bytes(&size).map_err(PyValueError::new_err)?,
                 None => limit.extract::<Natural>()?.saturated() as u64,
             });
         }
@@ -203,7 +244,7 @@ impl Options<'_> {
 
 fn time_limit(limit: &Bound<PyAny>) -> PyResult<Option<Duration>> {
     if let Some(span) = text(limit)? {
-        return Ok(notation::time_limit(&span).map_err(PyValueError::new_err)?.0);
+        return Ok(limits::time_limit(&span).map_err(PyValueError::new_err)?.0);
     }
     match limit.extract::<f64>()? {
         seconds @ 0.0.. => Ok(Duration::try_from_secs_f64(seconds).ok()),

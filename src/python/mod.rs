@@ -1,7 +1,9 @@
 //! The native half of the Python module. `transmat/__init__.py` beside it is what users import.
 
+mod against;
 mod arrangements;
 mod convert;
+mod recurrence;
 mod sparse;
 mod spectrum;
 
@@ -13,38 +15,48 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 
-use crate::analysis::{Shape, Syntax, Verdict};
-use crate::drawing::Drawing;
-use crate::error::{Error, Result};
-use crate::method::Cache;
-use crate::model::Tally;
-use crate::plan::Question;
-use crate::problem::{Pieces, Problem, method_name};
+use crate::analysis::{Shape, Verdict};
+use crate::arith::primes;
+use crate::model::CoefficientWindow;
+use crate::plan::{Planner, Query};
+use crate::problem::{Error, Pieces, Problem, Result, Steps, method_name};
+use crate::runtime::{Cache, memo, memory};
 use crate::solver::{Solver, Sum};
-use crate::table::{Ranges, Row, Steps};
+use crate::table::{Ranges, Row};
+use crate::text::drawing::Drawing;
 use convert::{DisagreementError, Int, LimitError, Natural, Number, ints, numbers};
 
 /// Calls share what they remember, but no threads, which would not survive a fork.
 static CACHE: LazyLock<Cache> = LazyLock::new(Cache::default);
 
 /// How long Ctrl-C may go unnoticed.
-const PATIENCE: Duration = Duration::from_millis(20);
+const LONGEST_WAIT: Duration = Duration::from_millis(20);
 
 /// A problem and the solver for it.
-#[pyclass(frozen, module = "transmat._core")]
-struct Query {
+#[pyclass(name = "Query", frozen, module = "transmat._core")]
+struct Call {
     problem: Problem,
     solver: Solver,
     is_stored: bool,
 }
 
-type Numbers = Vec<Number>;
+type NumberList = Vec<Number>;
 /// The first number, the last, and the step.
 type Range = (Natural, Natural, Natural);
 /// The width, the height, the number of pieces, the power of x, and the count.
-type Line = (Int, Int, Option<Int>, Option<Int>, Number);
+type TableRow = (Int, Int, Option<Int>, Option<Int>, Number);
 
-impl Query {
+/// Without `heights` the boards are squares.
+fn ranges(widths: Range, heights: Option<Range>, ks: Option<Range>) -> Ranges {
+    let steps = |(first, last, step): Range| Steps::new(first.0, last.0, step.0);
+    let boards = match heights {
+        Some(heights) => Ranges::grid(steps(widths), steps(heights)),
+        None => Ranges::squares(steps(widths)),
+    };
+    ks.map(steps).into_iter().fold(boards, Ranges::pieces)
+}
+
+impl Call {
     /// Runs on another thread, without the GIL, while this one watches for signals. After one, the
     /// work stops by itself at its next step.
     fn interruptibly<T: Send + 'static>(
@@ -55,10 +67,10 @@ impl Query {
         let (sender, receiver) = mpsc::channel();
         let (solver, problem) = (self.solver.clone(), self.problem.clone());
         std::thread::Builder::new().spawn(move || sender.send(work(&solver, &problem)).is_ok())?;
-        let monitor = &self.solver.monitor;
+        let monitor = &self.solver.planner.monitor;
         py.detach(move || {
             loop {
-                match receiver.recv_timeout(PATIENCE) {
+                match receiver.recv_timeout(LONGEST_WAIT) {
                     Ok(result) => return Ok(result?),
                     Err(RecvTimeoutError::Disconnected) => return Err(Error::Cancelled.into()),
                     Err(RecvTimeoutError::Timeout) => {
@@ -71,7 +83,7 @@ impl Query {
 }
 
 #[pymethods]
-impl Query {
+impl Call {
     #[new]
     fn new(problem: convert::ProblemFields, options: convert::Options) -> PyResult<Self> {
         let mut solver = options.solver()?;
@@ -88,25 +100,29 @@ impl Query {
         self.problem.pieces == Pieces::Each || self.problem.has_variable()
     }
 
-    fn count(&self, py: Python) -> PyResult<Numbers> {
+    fn count(&self, py: Python) -> PyResult<NumberList> {
         // A short count takes less time than starting a thread.
         let if_short = || -> Result<_> {
-            let question = Question::new(&self.problem)?;
-            let best = self.solver.planner.choose(&question)?;
-            let run = || Ok(Sum::new(&question, self.solver.run(&question, &best)?));
-            (best.cost.seconds < PATIENCE.as_secs_f64()).then(run).transpose()
+            let query = Query::new(&self.problem)?;
+            // Under this limit planning is short too. Any longer plan must be open to Ctrl-C.
+            let planner = &self.solver.planner;
+            let hurried =
+                Planner { max_seconds: planner.max_seconds.min(LONGEST_WAIT.as_secs_f64()), ..planner.clone() };
+            let Ok(best) = hurried.choose(&query) else { return Ok(None) };
+            Ok(Some(Sum::new(&query, self.solver.run(&query, &best)?)))
         };
         let short = if self.is_stored { None } else { py.detach(if_short)? };
         Ok(numbers(short.map_or_else(|| self.interruptibly(py, Solver::sum), Ok)?.values))
     }
 
-    fn table(&self, py: Python, widths: Range, heights: Option<Range>, ks: Option<Range>) -> PyResult<Vec<Line>> {
-        let steps = |(first, last, step): Range| Steps::new(first.0, last.0, step.0);
-        let boards = match heights {
-            Some(heights) => Ranges::grid(steps(widths), steps(heights)),
-            None => Ranges::squares(steps(widths)),
-        };
-        let ranges = ks.map(steps).into_iter().fold(boards, Ranges::pieces);
+    /// The digits, the power of ten, and both as text.
+    fn leading(&self, py: Python, digits: Natural) -> PyResult<(String, Int, String)> {
+        let found = self.interruptibly(py, move |solver, problem| solver.leading(problem, digits.saturated()))?;
+        Ok((found.digits().into(), Int(found.exponent().clone()), found.to_string()))
+    }
+
+    fn table(&self, py: Python, widths: Range, heights: Option<Range>, ks: Option<Range>) -> PyResult<Vec<TableRow>> {
+        let ranges = ranges(widths, heights, ks);
         let int = |number: num_bigint::BigUint| Int(number.into());
         let line =
             |row: Row| (int(row.width), int(row.height), row.pieces.map(int), row.power.map(int), Number(row.value));
@@ -117,32 +133,29 @@ impl Query {
             .collect())
     }
 
-    /// What the library would have told the user.
-    fn notes(&self) -> Vec<String> {
-        self.solver.monitor.take_notes()
+    fn total(&self, py: Python, widths: Range, heights: Option<Range>, ks: Option<Range>) -> PyResult<Number> {
+        let ranges = ranges(widths, heights, ks);
+        self.interruptibly(py, move |solver, problem| solver.total(problem, &ranges)).map(Number)
     }
 
-    fn explain(&self) -> Result<(String, f64, f64, String)> {
-        let plan = self.solver.plan(&self.problem)?;
+    /// What the library would have told the user.
+    fn notes(&self) -> Vec<String> {
+        self.solver.planner.monitor.take_notes()
+    }
+
+    fn explain(&self, py: Python) -> PyResult<(String, f64, f64, String)> {
+        let plan = self.interruptibly(py, Solver::plan)?;
         Ok((method_name(plan.method()), plan.seconds(), plan.bytes(), plan.to_string()))
     }
 
-    fn verify(&self, py: Python) -> PyResult<(bool, Numbers, Vec<String>, String)> {
-        let verification = self.interruptibly(py, |solver, problem| solver.verify_question(Question::new(problem)?))?;
+    fn verify(&self, py: Python) -> PyResult<(bool, NumberList, Vec<String>, String)> {
+        let verification = self.interruptibly(py, |solver, problem| solver.verify_query(Query::new(problem)?))?;
         let names = verification.checks.iter().map(|check| check.name()).collect();
         Ok((verification.agrees(), numbers(verification.checks[0].sum().values), names, verification.to_string()))
     }
 
-    /// The coefficients, first terms, numerator, denominator, and the generating function's text.
-    fn recurrence(&self, py: Python, step: Natural) -> PyResult<(Numbers, Numbers, Numbers, Numbers, String)> {
-        let found = self.interruptibly(py, move |solver, problem| solver.recurrence(problem, step.0))?;
-        let [coefficients, initial, numerator, denominator] =
-            [found.coefficients(), found.initial(), found.numerator(), found.denominator()].map(numbers);
-        Ok((coefficients, initial, numerator, denominator, found.generating_function(Syntax::Python)))
-    }
-
     /// Whether a conjecture holds, and from which index or else where it first fails.
-    fn check_recurrence(&self, py: Python, step: Natural, conjecture: Numbers) -> PyResult<(bool, usize)> {
+    fn check_recurrence(&self, py: Python, step: Natural, conjecture: NumberList) -> PyResult<(bool, usize)> {
         let conjecture = conjecture.into_iter().map(|coefficient| coefficient.0);
         self.interruptibly(py, move |solver, problem| match solver.check_recurrence(problem, step.0, conjecture)? {
             Verdict::Holds { from } => Ok((true, from)),
@@ -165,22 +178,35 @@ impl Query {
         sparse::entries(py, &self.interruptibly(py, Solver::matrix)?, graded, &self.solver.planner)
     }
 
+    fn matrix_grid(&self, py: Python, graded: bool) -> PyResult<String> {
+        self.interruptibly(py, move |solver, problem| sparse::grid(problem, graded, &solver.planner))
+    }
+
+    fn matrix_coefficients<'py>(&self, py: Python<'py>) -> PyResult<Vec<sparse::SparseRows<'py>>> {
+        sparse::coefficients(py, &self.interruptibly(py, Solver::matrix)?, &self.solver.planner)
+    }
+
     /// The count's split, and how many parts it has. It fails if one of them is past the limits.
     fn split(&self, py: Python) -> PyResult<(String, usize)> {
         self.interruptibly(py, |solver, problem| solver.admitted_split(problem))
     }
 
+    /// Stops the work of this query, which another thread is waiting for.
+    fn cancel(&self) {
+        self.solver.planner.monitor.cancel();
+    }
+
     fn run_part(&self, py: Python, split: String, index: usize) -> PyResult<(Int, Vec<Int>)> {
-        let Tally { first, counts } =
+        let CoefficientWindow { first, counts } =
             self.interruptibly(py, move |solver, problem| solver.run_part(problem, &split, index))?;
         Ok((Int(first.into()), ints(counts)))
     }
 
-    fn combine(&self, py: Python, split: String, results: Vec<(Natural, Vec<Int>)>) -> PyResult<Numbers> {
-        let tally = |(first, counts): (Natural, Vec<Int>)| {
-            Tally::starting_at(first.0, counts.into_iter().map(|count| count.0).collect())
+    fn combine(&self, py: Python, split: String, results: Vec<(Natural, Vec<Int>)>) -> PyResult<NumberList> {
+        let window = |(first, counts): (Natural, Vec<Int>)| {
+            CoefficientWindow::starting_at(first.0, counts.into_iter().map(|count| count.0).collect())
         };
-        let results: Vec<_> = results.into_iter().map(tally).collect();
+        let results: Vec<_> = results.into_iter().map(window).collect();
         self.interruptibly(py, move |solver, problem| solver.combine_parts(problem, &split, results)).map(numbers)
     }
 }
@@ -190,18 +216,31 @@ fn admit_dense(order: usize, options: convert::Options) -> PyResult<()> {
     Ok(sparse::admit_dense(order, &options.solver()?.planner)?)
 }
 
-/// The width, the height, the holes, and what the user should hear.
-type Board = (usize, usize, Vec<(usize, usize)>, Vec<String>);
-
 #[pyfunction]
-fn read_drawing(text: &str, free: Option<&str>) -> PyResult<Board> {
-    let Drawing { width, height, holes, notes } = Drawing::parse(text, free)?;
-    Ok((width, height, holes, notes))
+fn read_drawing(text: &str, free: Option<&str>, separator: Option<&str>) -> PyResult<convert::DrawnBoard> {
+    let Drawing { width, height, holes } = match separator {
+        Some(separator) => Drawing::parse_separated(text, free, separator.parse()?)?,
+        None => Drawing::parse(text, free)?,
+    };
+    Ok((width, height, holes))
+}
+
+/// The bytes that a count would take at most, if its caller set no limit.
+#[pyfunction]
+fn usable_memory() -> u64 {
+    memory::available() as u64
 }
 
 #[pyfunction]
-fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| crate::cli::run(arguments))
+fn clear_cache() {
+    CACHE.clear();
+    memo::clear_all();
+    primes::forget();
+}
+
+#[pyfunction]
+fn run_command(py: Python, launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| crate::cli::run_launched_by(&launcher, arguments))
 }
 
 #[pymodule]
@@ -209,10 +248,15 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("LimitError", module.py().get_type::<LimitError>())?;
     module.add("DisagreementError", module.py().get_type::<DisagreementError>())?;
-    module.add_class::<Query>()?;
+    module.add_class::<Call>()?;
     arrangements::add_to(module)?;
+    module.add_function(wrap_pyfunction!(against::compare_values, module)?)?;
+    module.add_function(wrap_pyfunction!(recurrence::find_recurrence, module)?)?;
+    module.add_function(wrap_pyfunction!(recurrence::find_term, module)?)?;
     module.add_function(wrap_pyfunction!(admit_dense, module)?)?;
     module.add_function(wrap_pyfunction!(spectrum::find_spectrum, module)?)?;
+    module.add_function(wrap_pyfunction!(usable_memory, module)?)?;
+    module.add_function(wrap_pyfunction!(clear_cache, module)?)?;
     module.add_function(wrap_pyfunction!(read_drawing, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)
 }

@@ -3,22 +3,44 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::Solver;
-use crate::arith::{Fraction, huge};
-use crate::cost::Cost;
-use crate::error::Wording;
+use super::{Outcome, Solver};
+use crate::arith::{Base, Digits, Fraction, huge};
+use crate::plan::Query;
+use crate::problem::{Method, Result};
+use crate::runtime::Cost;
+
+/// An answer on its way to standard output.
+pub(crate) enum Printable {
+    Counted(Outcome),
+    /// One exact count that was computed in decimal, and the number of pieces that it is for.
+    Spelled {
+        digits: String,
+        pieces: BigUint,
+        method: Option<Method>,
+    },
+}
 
 impl Solver {
-    /// The same solver, with errors that name the command's flags.
-    pub(crate) fn for_the_command(mut self) -> Self {
-        self.planner.wording = Wording::Command;
-        self
+    /// The answer, in decimal if that spares it a conversion.
+    pub(crate) fn printable_answer(&self, query: &Query) -> Result<Printable> {
+        if self.work_dir.is_some() {
+            return self.stored_answer(query).map(Printable::Counted);
+        }
+        let candidate = self.planner.choose(query)?;
+        let Some(job) = candidate.job.in_any_base().filter(|_| query.is_plain_count()) else {
+            return self.run(query, &candidate).map(Printable::Counted);
+        };
+        let digits = self.within(candidate.remaining_cost(), |context| {
+            let ring = Digits::new(Base::Decimal, context);
+            job.count(&ring, context).map(|count| ring.text(&count))
+        })?;
+        Ok(Printable::Spelled { digits, pieces: job.pieces(), method: candidate.method })
     }
 
-    /// Runs what does not count toward this query's backstop, such as waiting for output.
+    /// Runs what does not count toward this query's watchdog, such as waiting for output.
     pub(crate) fn exempt<T>(&self, work: impl FnOnce() -> T) -> T {
-        match &self.backstop {
-            Some(backstop) => backstop.exempt(work),
+        match &self.watchdog {
+            Some(watchdog) => watchdog.exempt(work),
             None => work(),
         }
     }
@@ -29,10 +51,13 @@ impl Solver {
 
     /// A count's digits, on all threads if it is huge.
     pub(crate) fn decimal(&self, count: &BigUint) -> String {
-        if let Some(word) = count.to_u128() {
+        if let Some(word) = count.to_u64() {
             return word.to_string();
         }
-        let seconds = huge::decimal_seconds(count.bits() as f64, self.planner.threads);
-        self.within(Cost { seconds, bytes: 0.0 }, |context| huge::to_decimal(count, context))
+        if count.bits() < huge::LONG_TEXT_BITS {
+            return count.to_string();
+        }
+        let work = huge::decimal_work(count.bits() as f64, self.planner.threads);
+        self.within(Cost::from(work), |context| huge::to_decimal(count, context))
     }
 }

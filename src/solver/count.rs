@@ -5,21 +5,22 @@ use std::fmt;
 use num_bigint::BigUint;
 
 use crate::arith::{Fraction, huge};
-use crate::context::{Context, Monitor};
-use crate::model::{Grade, Tally};
-use crate::plan::Question;
-use crate::problem::Method;
+use crate::model::{CoefficientWindow, Selection};
+use crate::plan::Query;
+use crate::problem::{Engines, Method};
+use crate::runtime::{Context, Monitor};
 
-/// A question's finished tally, and the method that found it.
+/// A query's finished window, and the method that found it.
 #[derive(Clone, Debug)]
 pub(crate) struct Outcome {
-    pub tally: Tally,
+    pub window: CoefficientWindow,
     pub method: Option<Method>,
+    pub engines: Engines,
 }
 
 impl Outcome {
-    pub fn sum(&self, question: &Question) -> Sum {
-        Sum::new(question, self.clone())
+    pub fn sum(&self, query: &Query) -> Sum {
+        Sum::new(query, self.clone())
     }
 }
 
@@ -34,10 +35,10 @@ pub struct Sum {
 }
 
 impl Sum {
-    pub(crate) fn new(question: &Question, Outcome { tally, method }: Outcome) -> Self {
-        let is_graded = question.task.grade != Grade::Total && !question.problem.is_below_zero(&tally);
-        let pieces = is_graded.then(|| question.pieces_at(&tally, tally.counts.len() - 1));
-        Self { values: question.sums(tally), pieces, method }
+    pub(crate) fn new(query: &Query, Outcome { window, method, .. }: Outcome) -> Self {
+        let is_graded = query.instance.selection != Selection::Total && !query.problem.is_below_zero(&window);
+        let pieces = is_graded.then(|| query.pieces_at(&window, window.counts.len() - 1));
+        Self { values: query.sums(window), pieces, method }
     }
 
     /// The sum. Of several, the last.

@@ -2,16 +2,13 @@
 
 use std::fmt;
 
-use crate::context::Context;
-use crate::cost::{Cost, Resources};
-use crate::error::Result;
-use crate::kernel::Isa;
-use crate::method::splittable::Splittable;
-use crate::method::{self, Cache};
-use crate::modular::{self, Split};
-use crate::plan::{Planner, Question};
-use crate::problem::{Method, Problem};
-use crate::store::format_1::{self, Scheme};
+use super::splittable::Splittable;
+use super::store::format_1::{self, Scheme};
+use crate::methods;
+use crate::methods::modular::{self, Split};
+use crate::plan::{Planner, Query};
+use crate::problem::{Method, Problem, Result};
+use crate::runtime::{Cache, Context, Cost, Isa, Meter, Resources};
 
 /// The machine that every split is chosen for, so that shards on any machine make the same choice.
 const NOMINAL: Resources = Resources { seconds: 1e5, ..Resources::new(1, 16e9, Isa::PORTABLE) };
@@ -29,30 +26,36 @@ pub(super) enum Division {
 }
 
 impl Division {
-    /// It depends on the question and on the methods allowed, and on nothing about this machine.
-    pub fn choose(question: &Question, planner: &Planner) -> Self {
-        if question.shortcut().is_some() {
+    /// It depends on the query and on the methods allowed, and on nothing about this machine.
+    pub fn choose(query: &Query, planner: &Planner) -> Result<Self> {
+        let division = Self::choose_within(query, planner, &planner.meter());
+        // Planning that was cancelled has left jobs out, and its choice must not be recorded.
+        planner.monitor.check().map(|()| division)
+    }
+
+    fn choose_within(query: &Query, planner: &Planner, meter: &Meter) -> Self {
+        if query.shortcut().is_some() {
             return Self::Known;
         }
-        if question.needs_lines() {
+        if query.needs_lines() {
             return Self::Whole;
         }
-        let (task, cache) = (question.simplest(), Cache::default());
+        let (instance, cache) = (query.simplest(), Cache::default());
         let jobs = Splittable::ALL.into_iter().filter(|name| planner.allows(name.method()));
         let priced = jobs.filter_map(|name| {
-            let job = name.job(&task, NOMINAL)?;
+            let job = name.job(&instance, NOMINAL, meter)?;
             Some((name, modular::cost(&*job, NOMINAL.threads), job))
         });
         let Some((name, in_parts, job)) = NOMINAL.best(priced, |(_, cost, _)| *cost) else { return Self::Whole };
         let is_far_better = |whole: Cost| {
-            whole.seconds * WORTH_OF_PARTS < in_parts.seconds && whole.bytes <= in_parts.bytes.max(NOMINAL.bytes)
+            whole.seconds() * WORTH_OF_PARTS < in_parts.seconds() && whole.bytes <= in_parts.bytes.max(NOMINAL.bytes)
         };
-        let methods = method::ALL.into_iter().filter(|&method| planner.allows(method));
-        let detours = question.detours();
-        let ways = methods.flat_map(|method| detours.iter().map(move |detour| (method, &detour.task)));
-        // The direct count takes no detour.
-        let ways = ways.filter(|&(method, way)| method != Method::ProfileDp || *way == question.task);
-        let mut wholes = ways.filter_map(|(method, way)| method::offer(method, way, NOMINAL, &cache).ok());
+        let methods = methods::ALL.into_iter().filter(|&method| planner.allows(method));
+        let reductions = query.reductions();
+        let ways = methods.flat_map(|method| reductions.iter().map(move |reduction| (method, &reduction.instance)));
+        // The direct count takes no reduction.
+        let ways = ways.filter(|&(method, way)| method != Method::ProfileDp || *way == query.instance);
+        let mut wholes = ways.filter_map(|(method, way)| methods::offer(method, way, NOMINAL, &cache, meter).ok());
         if wholes.any(|whole| is_far_better(whole.cost())) {
             return Self::Whole;
         }

@@ -1,17 +1,17 @@
 //! The public entry: plan, run, and remember what repeats.
 
-#[cfg(feature = "cli")]
 mod command;
 mod count;
 mod division;
-#[cfg(test)]
-pub(crate) mod fault;
 mod parts;
 pub(crate) mod resume;
+mod splittable;
 #[cfg(feature = "python")]
 mod spread;
+mod store;
 mod watch;
 
+pub(crate) use command::Printable;
 pub(crate) use count::Outcome;
 pub use count::{Count, Sum};
 pub use watch::Watch;
@@ -20,13 +20,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::context::{Backstop, Context, Monitor};
-use crate::error::{Result, Wording};
-use crate::kernel::Isa;
-use crate::machine::threads::{self, Pool};
-use crate::method::{Cache, Cost, Resources};
-use crate::plan::{Candidate, Plan, Planner, Question};
-use crate::problem::{Method, Problem};
+use crate::plan::{Candidate, Plan, Planner, Query};
+use crate::problem::{Engines, Method, Problem, Result};
+use crate::runtime::threads::{self, Pool};
+use crate::runtime::{Cache, Context, Cost, Isa, Resources, Watchdog};
+#[cfg(test)]
+use crate::{model::CoefficientWindow, runtime::fault::FaultSite};
 
 /// Counts, within limits of time and memory.
 ///
@@ -47,13 +46,12 @@ use crate::problem::{Method, Problem};
 #[must_use]
 pub struct Solver {
     pub(crate) planner: Planner,
-    pub(crate) monitor: Arc<Monitor>,
     pub(crate) work_dir: Option<PathBuf>,
     pool: Arc<Pool>,
     /// How long a query may compute, if the user set a time limit.
     allowance: Option<Duration>,
     /// The clock of a query that has several jobs. Without it each job is a query.
-    backstop: Option<Arc<Backstop>>,
+    watchdog: Option<Arc<Watchdog>>,
 }
 
 impl Default for Solver {
@@ -72,10 +70,12 @@ impl Solver {
             max_bytes: None,
             max_seconds: Resources::USUAL_SECONDS,
             isa: Isa::best(),
+            engines: Engines::ALL,
             cache: Cache::default(),
-            wording: Wording::Library,
+            monitor: Arc::default(),
+            meter_total: None,
         };
-        Self { planner, monitor: Arc::default(), work_dir: None, pool: Arc::default(), allowance: None, backstop: None }
+        Self { planner, work_dir: None, pool: Arc::default(), allowance: None, watchdog: None }
     }
 
     /// Forces a method. Counting then fails where it does not apply.
@@ -102,7 +102,7 @@ impl Solver {
     /// once it has computed for ten times this limit, and at least 10 seconds.
     pub fn max_time(mut self, limit: Option<Duration>) -> Self {
         self.planner.max_seconds = limit.map_or(f64::MAX, |limit| limit.as_secs_f64());
-        self.allowance = limit.map(Backstop::allowance);
+        self.allowance = limit.map(Watchdog::allowance);
         self
     }
 
@@ -132,50 +132,49 @@ impl Solver {
     /// # Ok::<(), transmat::Error>(())
     /// ```
     pub fn sum(&self, problem: &Problem) -> Result<Sum> {
-        let question = Question::new(problem)?;
-        Ok(Sum::new(&question, self.stored_answer(&question)?))
+        let query = Query::new(problem)?;
+        Ok(Sum::new(&query, self.stored_answer(&query)?))
     }
 
     /// The answer, by way of the work folder if there is one.
-    pub(crate) fn stored_answer(&self, question: &Question) -> Result<Outcome> {
+    pub(crate) fn stored_answer(&self, query: &Query) -> Result<Outcome> {
         match &self.work_dir {
-            Some(path) => Ok(self.resume(question, path, None)?.expect("only a shard has no count")),
-            None => self.answer(question),
+            Some(path) => Ok(self.resume(query, path, None)?.expect("only a shard has no count")),
+            None => self.answer(query),
         }
     }
 
     /// How [`Self::count`] would go about it. It fails as that would, and computes nothing.
     pub fn plan(&self, problem: &Problem) -> Result<Plan> {
-        let question = Question::new(problem)?;
-        self.planner.choose(&question)?;
-        self.planner.explain(&question)
+        let (plan, admission) = self.planner.explain(&Query::new(problem)?)?;
+        admission.map(|()| plan)
     }
 
-    /// A solver for one query of several jobs. They share a backstop, and one reading of the free memory.
+    /// A solver for one query of several jobs. They share a watchdog, and one reading of the free memory.
     pub(crate) fn for_one_query(&self) -> Self {
-        let backstop = self.backstop.clone().or_else(|| self.allowance.map(Backstop::start).map(Arc::new));
-        Self { planner: self.planner.settled(), backstop, ..self.clone() }
+        let watchdog = self.watchdog.clone().or_else(|| self.allowance.map(Watchdog::start).map(Arc::new));
+        Self { planner: self.planner.settled(), watchdog, ..self.clone() }
     }
 
-    pub(crate) fn answer(&self, question: &Question) -> Result<Outcome> {
-        self.run(question, &self.planner.choose(question)?)
+    pub(crate) fn answer(&self, query: &Query) -> Result<Outcome> {
+        self.run(query, &self.planner.choose(query)?)
     }
 
-    pub(crate) fn run(&self, question: &Question, candidate: &Candidate) -> Result<Outcome> {
-        let tally = self.within(candidate.cost, |context| candidate.run(question, context))?;
+    pub(crate) fn run(&self, query: &Query, candidate: &Candidate) -> Result<Outcome> {
+        let window = self.within(candidate.remaining_cost(), |context| candidate.run(query, context))?;
         #[cfg(test)]
-        let tally = fault::apply(candidate.method, tally);
-        Ok(Outcome { tally, method: candidate.method })
+        let window = with_planted_fault(candidate.method, window);
+        Ok(Outcome { window, method: candidate.method, engines: candidate.job.engines() })
     }
 
     /// Runs a job of about this cost, on the pool if that pays.
     pub(crate) fn within<T: Send>(&self, cost: Cost, job: impl FnOnce(Context) -> T + Send) -> T {
-        let is_worth_threads = self.planner.threads > 1 && cost.seconds > Context::WORTH_THREADS;
+        let is_worth_threads = self.planner.threads > 1 && cost.work > Context::WORTH_THREADS;
         let pool = if is_worth_threads { self.pool.start(self.planner.threads, cost.bytes) } else { None };
-        let own_backstop = self.allowance.filter(|_| self.backstop.is_none()).map(Backstop::start);
-        let backstop = self.backstop.as_deref().or(own_backstop.as_ref());
-        let context = |threads| Context::new(&self.monitor, threads).under(backstop);
-        self.monitor.track(cost.seconds, || match pool {
+        let own_watchdog = self.allowance.filter(|_| self.watchdog.is_none()).map(Watchdog::start);
+        let watchdog = self.watchdog.as_deref().or(own_watchdog.as_ref());
+        let context = |threads| Context::new(&self.planner.monitor, threads).under(watchdog);
+        self.planner.monitor.track(Some(cost.seconds()), || match pool {
             Some(pool) => pool.install(|| job(context(pool.current_num_threads()))),
             None => job(context(1)),
         })
@@ -183,16 +182,24 @@ impl Solver {
 }
 
 #[cfg(test)]
+fn with_planted_fault(method: Option<Method>, mut window: CoefficientWindow) -> CoefficientWindow {
+    if method.is_some_and(|method| FaultSite::Answer(method).is_planted()) {
+        *window.counts.last_mut().unwrap() += 1u32;
+    }
+    window
+}
+
+#[cfg(test)]
 mod tests {
     use super::*;
-    use crate::error::Error;
+    use crate::problem::{Advice, Error};
 
     #[test]
-    fn the_backstop_stops_a_count_but_not_what_is_exempt() {
+    fn the_watchdog_stops_a_count_but_not_what_is_exempt() {
         let overdue = Solver { allowance: Some(Duration::ZERO), ..Solver::new() };
         let problem = Problem::kings(12, 12);
-        assert!(matches!(overdue.count(&problem), Err(Error::Limit(text)) if text.starts_with("stopped after")));
-        assert!(matches!(overdue.verify(&problem), Err(Error::Limit(text)) if text.starts_with("stopped after")));
+        assert!(matches!(overdue.count(&problem), Err(Error::Limit(text)) if text.contains("stopped after")));
+        assert!(matches!(overdue.verify(&problem), Err(Error::Limit(text)) if text.contains("stopped after")));
         assert!(overdue.within(Cost::default(), |context| context.exempt(Context::done)).is_ok());
         // A clone shares the monitor, and yet its next query starts afresh.
         assert!(overdue.max_time(Some(Duration::from_secs(60))).count(&problem).is_ok());
@@ -222,29 +229,30 @@ mod tests {
             (solver.method(Method::Power), Problem::kings(20, 20)),
         ] {
             let text = solver.count(&problem).unwrap_err().to_string();
-            assert!(text.contains("What would help") && !text.contains(" -"), "{text}");
-            #[cfg(feature = "cli")]
-            assert!(solver.for_the_command().count(&problem).unwrap_err().to_string().contains(" -"));
+            assert!(text.contains("help: ") && !text.contains(" -"), "{text}");
         }
     }
 
     #[test]
-    fn the_estimates_of_a_refusal_are_read_back() {
+    fn a_refusal_holds_its_estimates() {
         let planner = Solver::new().max_memory(0).planner;
         for exponent in (-4..40).chain([280]) {
-            let cost = Cost { seconds: 3.0 * 10f64.powi(exponent), bytes: 7.0 * 10f64.powi(exponent + 5) };
-            let refusal = planner.admit("it", cost, "less; or none").unwrap_err();
+            let cost = Cost {
+                work: 3.0 * 10f64.powi(exponent + 8) * crate::runtime::work::STEP,
+                bytes: 7.0 * 10f64.powi(exponent + 5),
+            };
+            let refusal = planner.admit("it", cost, &[Advice::SmallerK]).unwrap_err();
             let ratios = [
                 refusal.estimated_seconds().unwrap() / planner.seconds_here(cost),
-                refusal.estimated_bytes().unwrap() / (cost.bytes + crate::machine::memory::BASELINE),
+                refusal.estimated_bytes().unwrap() / (cost.bytes + crate::runtime::memory::BASELINE),
             ];
-            assert!(ratios.iter().all(|ratio| (0.9..1.1).contains(ratio)), "{refusal}");
-            assert!(refusal.exceeds_memory() && refusal.advice().starts_with(&["less", "or none"]));
+            assert!(ratios.iter().all(|ratio| *ratio == 1.0), "{refusal}");
+            assert!(refusal.exceeds_memory() && refusal.advice().contains(&"a smaller k"));
         }
     }
 
     #[test]
-    fn only_a_limit_that_was_set_has_a_backstop() {
+    fn only_a_limit_that_was_set_has_a_watchdog() {
         assert_eq!(Solver::new().allowance, None);
         assert_eq!(Solver::new().max_time(Some(Duration::from_secs(2))).allowance, Some(Duration::from_secs(20)));
         assert_eq!(Solver::new().max_time(Some(Duration::ZERO)).max_time(None).allowance, None);

@@ -3,13 +3,12 @@
 use std::path::Path;
 
 use super::division::Division;
-use super::parts::Parts;
+use super::parts::{PartJob, Parts};
+use super::store::{Folder, FolderFormat};
 use super::{Outcome, Solver};
-use crate::cost::Cost;
-use crate::error::{Error, Result};
-use crate::machine::rates;
-use crate::plan::{Planner, Question};
-use crate::store::{Folder, Format};
+use crate::plan::{Planner, Query};
+use crate::problem::{Advice, Engines, Error, Method, Result};
+use crate::runtime::{Cost, memory, threads, work};
 
 /// Share `index` of `count`, from 0: the parts whose position leaves that remainder.
 #[derive(Clone, Copy, Debug)]
@@ -19,82 +18,112 @@ pub(crate) struct Shard {
 }
 
 /// Finished parts are combined however long that takes, but not past the memory.
-pub(super) fn admit_combining(planner: &Planner, question: &Question, combining: Cost) -> Result<()> {
-    let printing = if question.shortcut().is_some() { 0.0 } else { planner.printing(question).bytes };
-    let cost = Cost { seconds: 0.0, bytes: combining.bytes.max(printing) };
-    planner.admit("combining the finished parts", cost, "a machine with more memory")
+pub(super) fn admit_combining(planner: &Planner, query: &Query, combining: Cost) -> Result<()> {
+    let printing = if query.shortcut().is_some() { 0.0 } else { planner.printing(query).bytes };
+    let cost = Cost::of_memory(combining.bytes.max(printing));
+    planner.admit("combining the finished parts", cost, &[Advice::MoreMemory])
 }
 
 impl Solver {
     /// Computes the missing parts of a shard. Without a shard it computes all, and combines them.
-    pub(crate) fn resume(&self, question: &Question, path: &Path, shard: Option<Shard>) -> Result<Option<Outcome>> {
+    pub(crate) fn resume(&self, query: &Query, path: &Path, shard: Option<Shard>) -> Result<Option<Outcome>> {
         let planner = self.planner.settled();
-        let folder = Folder::open(path, &question.problem, || Division::choose(question, &planner).to_string())?;
-        let parts = self.parts_of(&folder, question)?;
+        let (folder, parts) = self.open_folder(query, path, &planner)?;
         let is_ours = |index: &usize| shard.is_none_or(|shard| index % shard.count == shard.index);
 
         let mut missing = Vec::new();
         for index in (0..parts.count()).filter(is_ours) {
             let name = parts.name(index)?;
-            if folder.load(&name, Some(&self.monitor))?.is_none() {
-                missing.push((name, parts.work(index, &planner)?));
+            if folder.load(&name, Some(&self.planner.monitor))?.is_none() {
+                let work = match shard {
+                    Some(_) => self.part_beside_others(&parts, index, &planner)?,
+                    None => parts.job(index, &planner)?,
+                };
+                missing.push((name, parts.unsound_name(index)?, work));
             }
         }
         let combining = if shard.is_none() { parts.combining(&planner) } else { Cost::default() };
-        let left = missing.iter().fold(Cost::default(), |sum, (_, work)| sum.then(work.cost));
+        let left = missing.iter().fold(Cost::default(), |sum, (.., work)| sum.then(work.cost));
         if !missing.is_empty() {
-            if !parts.is_split() && missing.iter().any(|(name, _)| name == "whole") {
+            if !parts.is_split() && missing.iter().any(|(name, ..)| name.starts_with("whole")) {
                 // A count that is not split gets the usual refusal, which knows better what would help.
-                planner.choose(question)?;
+                planner.choose(query)?;
             }
-            let each_fits = missing.iter().all(|(_, work)| planner.fits(work.cost));
-            let help = if each_fits {
-                planner.wording.pick("more shards", "more shards, with --shard")
-            } else {
-                "a smaller board"
-            };
+            let each_fits = missing.iter().all(|(.., work)| planner.fits(work.cost));
+            let help = if each_fits { Advice::MoreShards } else { Advice::SmallerBoard };
             let what = format!("the {} of {} parts that this run has to compute", missing.len(), parts.count());
-            planner.admit(&what, left.then(combining), help)?;
-            folder.claim(&self.monitor)?;
+            planner.admit(&what, left.then(combining), &[help])?;
+            folder.claim(&self.planner.monitor)?;
         } else if shard.is_none() {
-            admit_combining(&planner, question, combining)?;
+            admit_combining(&planner, query, combining)?;
         }
 
         self.within(left, |context| {
-            missing.iter().try_for_each(|(name, work)| {
-                let context = context.share(work.cost.seconds / left.seconds);
+            missing.iter().try_for_each(|(name, unsound_name, work)| {
+                let context = context.share(work.cost.seconds() / left.seconds());
                 // Another process on this folder may have finished it since.
-                match folder.load(name, None)? {
-                    Some(_) => context.done(),
-                    None => folder.save(name, &(work.run)(context)?, context),
+                if folder.load(name, None)?.is_some() {
+                    return context.done();
                 }
+                let result = (work.run)(context)?;
+                if let Some(unsound_name) = unsound_name {
+                    folder.mend(unsound_name, &result, &self.planner.monitor, context)?;
+                }
+                folder.save(name, &result, context)
             })
         })?;
         if shard.is_some() {
             return Ok(None);
         }
 
-        let method = parts.work(parts.count() - 1, &planner)?.method;
-        let tally = self.within(combining, |context| {
+        let PartJob { method, engines, .. } = parts.job(parts.count() - 1, &planner)?;
+        let window = self.within(combining, |context| {
             let vanished = || Error::Invalid(format!("a part vanished from {}; run the command again", path.display()));
             let results = (0..parts.count()).map(|index| folder.load(&parts.name(index)?, None)?.ok_or_else(vanished));
             context.exempt(|context| parts.combine(results.collect::<Result<_>>()?, &planner, context))
         })?;
         if parts.has_spare() {
-            self.monitor.note(format!("combined {} parts; a spare prime confirms the count", parts.count()));
+            self.planner.monitor.note(format!("combined {} parts; a spare prime confirms the count", parts.count()));
         }
-        Ok(Some(Outcome { tally, method }))
+        Ok(Some(Outcome { window, method, engines }))
     }
 
-    fn parts_of(&self, folder: &Folder, question: &Question) -> Result<Parts> {
+    /// The job for a part, where other workers may have the other cores. Unless the user set a limit, it plans for the
+    /// same share of the memory as it has of the cores, or for as little as it can.
+    pub(super) fn part_beside_others<'a>(
+        &self,
+        parts: &'a Parts,
+        index: usize,
+        settled: &Planner,
+    ) -> Result<PartJob<'a>> {
+        let share = settled.resources().bytes * settled.threads as f64 / threads::cores() as f64 + memory::BASELINE;
+        let frugal =
+            parts.job(index, &Planner { max_bytes: self.planner.max_bytes.or(Some(share)), ..settled.clone() })?;
+        if settled.fits(frugal.cost) { Ok(frugal) } else { parts.job(index, settled) }
+    }
+
+    /// The method and the engines that compute a folder's parts.
+    pub(crate) fn method_of_parts(&self, query: &Query, path: &Path) -> Result<(Option<Method>, Engines)> {
+        let (_, parts) = self.open_folder(query, path, &self.planner)?;
+        let work = parts.job(parts.count() - 1, &self.planner)?;
+        Ok((work.method, work.engines))
+    }
+
+    fn open_folder(&self, query: &Query, path: &Path, planner: &Planner) -> Result<(Folder, Parts)> {
+        let folder = Folder::open(path, &query.problem, || Ok(Division::choose(query, planner)?.to_string()))?;
+        let parts = self.parts_of(&folder, query)?;
+        Ok((folder, parts))
+    }
+
+    fn parts_of(&self, folder: &Folder, query: &Query) -> Result<Parts> {
         match folder.format() {
-            Format::Two { split } => Parts::recorded(question, split).ok_or_else(|| {
+            FolderFormat::Two { split } => Parts::recorded(query, split).ok_or_else(|| {
                 folder.refusal(&format!("is split in a way that this release does not know, {split:?}"))
             }),
-            Format::One => {
+            FolderFormat::One => {
                 // Its parts are named by their primes, so all of those must be listed.
-                let listing = Cost { seconds: question.task.answer_bits() / 62.0 * rates::WIDE_PRIME, bytes: 0.0 };
-                self.within(listing, |context| Parts::of_format_1(question, context))
+                let listing = Cost::from(query.instance.answer_bits() / 62.0 * work::PRIME_SEARCH);
+                self.within(listing, |context| Parts::of_format_1(query, context))
             }
         }
     }

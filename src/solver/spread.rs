@@ -5,59 +5,53 @@ use super::division::Division;
 use super::parts::Parts;
 use super::resume::admit_combining;
 use crate::arith::Fraction;
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::machine::memory;
-use crate::machine::threads;
-use crate::model::Tally;
-use crate::plan::{Planner, Question};
-use crate::problem::Problem;
+use crate::model::CoefficientWindow;
+use crate::plan::Query;
+use crate::problem::{Advice, Error, Problem, Result};
+use crate::runtime::Context;
 
 impl Solver {
     /// The split as text, for the workers, and how many parts it has. It fails if one is past the limits.
     pub(crate) fn admitted_split(&self, problem: &Problem) -> Result<(String, usize)> {
         let planner = self.planner.settled();
-        let split = Division::choose(&Question::new(problem)?, &planner).to_string();
+        let split = Division::choose(&Query::new(problem)?, &planner)?.to_string();
         let parts = recorded(problem, &split)?;
         for index in 0..parts.count() {
-            planner.admit("one part of this count", parts.work(index, &planner)?.cost, "a smaller board")?;
+            planner.admit("one part of this count", parts.job(index, &planner)?.cost, &[Advice::SmallerBoard])?;
         }
         Ok((split, parts.count()))
     }
 
-    pub(crate) fn run_part(&self, problem: &Problem, split: &str, index: usize) -> Result<Tally> {
+    pub(crate) fn run_part(&self, problem: &Problem, split: &str, index: usize) -> Result<CoefficientWindow> {
         let (parts, planner) = (recorded(problem, split)?, self.planner.settled());
         if index >= parts.count() {
             return Err(mismatch());
         }
-        let frugal = parts.work(index, &self.workers_share(&planner))?;
-        let work = if planner.fits(frugal.cost) { frugal } else { parts.work(index, &planner)? };
-        planner.admit("one part of this count", work.cost, "a smaller board")?;
+        let work = self.part_beside_others(&parts, index, &planner)?;
+        planner.admit("one part of this count", work.cost, &[Advice::SmallerBoard])?;
         self.within(work.cost, |context| (work.run)(context))
     }
 
-    /// Other workers have the other cores. Unless the caller set a limit, this one plans for the
-    /// same share of the memory as it has of the cores, or for as little as it can.
-    fn workers_share(&self, settled: &Planner) -> Planner {
-        let share = settled.resources().bytes * settled.threads as f64 / threads::cores() as f64 + memory::BASELINE;
-        Planner { max_bytes: self.planner.max_bytes.or(Some(share)), ..settled.clone() }
-    }
-
-    pub(crate) fn combine_parts(&self, problem: &Problem, split: &str, results: Vec<Tally>) -> Result<Vec<Fraction>> {
+    pub(crate) fn combine_parts(
+        &self,
+        problem: &Problem,
+        split: &str,
+        results: Vec<CoefficientWindow>,
+    ) -> Result<Vec<Fraction>> {
         let parts = recorded(problem, split)?;
         if results.len() != parts.count() {
             return Err(mismatch());
         }
         let combining = parts.combining(&self.planner);
-        let question = Question::new(problem)?;
-        admit_combining(&self.planner, &question, combining)?;
+        let query = Query::new(problem)?;
+        admit_combining(&self.planner, &query, combining)?;
         let combine = |context: Context| context.exempt(|context| parts.combine(results, &self.planner, context));
-        Ok(question.sums(self.within(combining, combine)?))
+        Ok(query.sums(self.within(combining, combine)?))
     }
 }
 
 fn recorded(problem: &Problem, split: &str) -> Result<Parts> {
-    Parts::recorded(&Question::new(problem)?, split).ok_or_else(mismatch)
+    Parts::recorded(&Query::new(problem)?, split).ok_or_else(mismatch)
 }
 
 fn mismatch() -> Error {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Solver;
-use crate::context::{Monitor, Progress};
+use crate::runtime::{Monitor, Progress};
 
 /// A handle on the work of the solvers that it [watches](Solver::watched_by).
 ///
@@ -47,7 +47,8 @@ impl Watch {
 
 impl Solver {
     /// Lets this watch see and stop the solver's work.
-    pub fn watched_by(self, watch: &Watch) -> Self {
-        Self { monitor: watch.0.clone(), ..self }
+    pub fn watched_by(mut self, watch: &Watch) -> Self {
+        self.planner.monitor = watch.0.clone();
+        self
     }
 }

@@ -3,7 +3,8 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{Family, Span};
+use super::Family;
+use crate::problem::Span;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Board {
@@ -25,9 +26,7 @@ pub(crate) enum Boards {
     /// The width varies slowest.
     Grid(Span, Span),
     /// The complete antidiagonals of the grid, each by rising width.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command asks for it"))]
     Antidiagonals(Span, Span),
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command asks for it"))]
     Family(Box<Family>),
 }
 
@@ -43,7 +42,6 @@ impl Boards {
             .map(|(width, height)| Board::new(width.clone(), height.clone()))
     }
 
-    #[cfg(feature = "cli")]
     pub fn count(&self) -> BigUint {
         match self {
             Self::Squares(sides) => sides.count(),
@@ -71,12 +69,23 @@ impl Boards {
         }
     }
 
+    /// Whether the boards may differ in their width, and whether in their height.
+    pub(super) fn varying_sides(&self) -> [bool; 2] {
+        match self {
+            Self::Squares(sides) => [sides.first < sides.last; 2],
+            Self::Grid(widths, heights) | Self::Antidiagonals(widths, heights) => {
+                [widths, heights].map(|lengths| lengths.first < lengths.last)
+            }
+            Self::Family(family) => [&family.width, &family.height].map(|side| !side.is_constant()),
+        }
+    }
+
     pub fn family(&self) -> Option<&Family> {
         if let Self::Family(family) = self { Some(family) } else { None }
     }
 
     /// The widths and the heights, if the boards are every pair of them, in a grid's order.
-    pub(super) fn as_grid(&self) -> Option<[Span; 2]> {
+    pub fn as_grid(&self) -> Option<[Span; 2]> {
         match self {
             Self::Grid(widths, heights) => Some([widths.clone(), heights.clone()]),
             _ => self.family()?.as_grid(),

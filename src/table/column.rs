@@ -5,16 +5,14 @@ use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
 use super::cost::{INNER_PAIRS, NOTHING_EXTRA};
-use super::{Board, Emit, PieceRange, Span, Table};
-use crate::context::Context;
-use crate::error::Result;
-use crate::method::recurrence::Recurrence;
-use crate::method::sweep::Sweep;
-use crate::method::{Cost, Job};
-use crate::model::{Grade, Tally, Task};
+use super::{Board, Emit, PieceRange, Table};
+use crate::methods::Job;
+use crate::methods::recurrence::RecurrenceJob;
+use crate::methods::sweep::{Heights, Sweep};
+use crate::model::{CoefficientWindow, Instance, Selection};
 use crate::plan::Planner;
-use crate::problem::{Method, Pieces};
-use crate::sweep::Heights;
+use crate::problem::{Method, Pieces, Result, Span};
+use crate::runtime::{Context, Cost, Meter};
 
 /// The boards that share one side.
 #[derive(Clone)]
@@ -27,26 +25,26 @@ pub(super) struct Column<'a> {
 }
 
 /// A way to count all the boards.
-pub(super) struct Pass {
+pub(super) struct ColumnPass {
     /// The other lengths are counted one by one.
     together: Option<(Stretch, Together)>,
     pub cost: Cost,
 }
 
-/// Some of the lengths, and one task for them all.
+/// Some of the lengths, and one instance for them all.
 #[derive(Clone)]
 struct Stretch {
     lengths: Span,
     /// It has the last of the heights.
-    task: Task,
-    /// The task's height for each length. They differ if its cells are blocks.
+    instance: Instance,
+    /// The instance's height for each length. They differ if its cells are blocks.
     heights: Span,
     /// The lengths that are left.
     others: Vec<Span>,
 }
 
 enum Together {
-    Recurrence(Box<Recurrence>),
+    Recurrence(Box<RecurrenceJob>),
     /// Each sweep gives the next block of lengths.
     Sweeps(Vec<Sweep>),
 }
@@ -62,8 +60,8 @@ impl Column<'_> {
         self.table.sampled_cost(samples.collect(), planner, NOTHING_EXTRA)
     }
 
-    pub fn plan(&self, planner: &Planner) -> Result<Pass> {
-        let apart = self.apart_cost(&self.lengths, planner).map(|cost| Pass { together: None, cost });
+    pub fn plan(&self, planner: &Planner) -> Result<ColumnPass> {
+        let apart = self.apart_cost(&self.lengths, planner).map(|cost| ColumnPass { together: None, cost });
         let stretches = [self.in_blocks(), self.in_cells()].into_iter().flatten();
         let together: Vec<_> = stretches.filter_map(|stretch| self.passes(&stretch, planner)).flatten().collect();
         if together.is_empty() {
@@ -72,81 +70,84 @@ impl Column<'_> {
         Ok(planner.resources().best(apart.into_iter().chain(together), |pass| pass.cost).expect("there is a pass"))
     }
 
-    /// The task that has this length as its height, if one pass can take it and those before it.
-    fn task(&self, length: &BigUint) -> Option<Task> {
-        let mut question = self.table.question(&self.board(length.clone())).ok()?;
+    /// The instance that has this length as its height, if one pass can take it and those before it.
+    fn instance(&self, length: &BigUint) -> Option<Instance> {
+        let mut query = self.table.query(&self.board(length.clone())).ok()?;
         if let Some(least) = self.table.moving_k(&self.board(self.lengths.first.clone())) {
-            question = question.starting_from(&least).ok()?;
+            query = query.starting_from(&least).ok()?;
         }
-        if question.needs_lines() {
+        if query.needs_lines() {
             return None;
         }
-        let task = question.task;
-        let too_many = matches!(task.grade, Grade::Coefficients { high, .. } if task.most_pieces() < high.into());
-        let is_trivial = self.fixed.is_zero() || too_many || task.modulus.as_ref().is_some_and(One::is_one);
-        (task.holes.is_empty() && !is_trivial).then(|| if self.transposed { task.transposed() } else { task })
+        let instance = query.instance;
+        let too_many =
+            matches!(instance.selection, Selection::Coefficients { high, .. } if instance.most_pieces() < high.into());
+        let is_trivial = self.fixed.is_zero() || too_many || instance.modulus.as_ref().is_some_and(One::is_one);
+        (instance.holes.is_empty() && !is_trivial)
+            .then(|| if self.transposed { instance.transposed() } else { instance })
     }
 
     fn in_cells(&self) -> Option<Stretch> {
         // A side of 0 has no rows, and a wrapped side of 1 is open.
         let (short, lengths) = self.lengths.split(&2u32.into());
         let lengths = lengths.filter(|lengths| lengths.first < lengths.last)?;
-        let task = self.task(&lengths.last)?;
-        Some(Stretch { heights: lengths.clone(), lengths, task, others: Vec::from_iter(short) })
+        let instance = self.instance(&lengths.last)?;
+        Some(Stretch { heights: lengths.clone(), lengths, instance, others: Vec::from_iter(short) })
     }
 
     /// The lengths that a packing's blocks cover.
     fn in_blocks(&self) -> Option<Stretch> {
-        let Stretch { lengths, task, mut others, .. } = self.in_cells()?;
-        let side = BigUint::from(task.puzzle.facts.packing()?.block_side);
+        let Stretch { lengths, instance, mut others, .. } = self.in_cells()?;
+        let side = BigUint::from(instance.model.facts.packing()?.block_side);
         let step = lengths.step.lcm(&side);
         let firsts = lengths.iter().take_while(|first| *first < &lengths.first + &step);
         let classes = firsts.filter_map(|first| Span::new(first, &lengths.last, step.clone()));
         let (mut covered, rest): (Vec<_>, Vec<_>) = classes.partition(|class| class.first.is_multiple_of(&side));
         others.extend(rest);
         let lengths = covered.pop().filter(|lengths| lengths.first < lengths.last)?;
-        let task = task.with_height(lengths.last.clone()).in_blocks()?;
+        let instance = instance.with_height(lengths.last.clone()).in_blocks()?;
         let heights = Span { first: &lengths.first / &side, step: step / &side, last: &lengths.last / &side };
-        Some(Stretch { lengths, task, heights, others })
+        Some(Stretch { lengths, instance, heights, others })
     }
 
-    fn passes(&self, stretch: &Stretch, planner: &Planner) -> Option<Vec<Pass>> {
-        let Stretch { task, heights, others, .. } = stretch;
-        let recurrence = planner.allows(Method::Recurrence).then(|| {
-            let recurrence = Recurrence::new(task, planner.resources(), &planner.cache).ok()?;
+    fn passes(&self, stretch: &Stretch, planner: &Planner) -> Option<Vec<ColumnPass>> {
+        let Stretch { instance, heights, others, .. } = stretch;
+        let meter = planner.meter();
+        let recurrence = (planner.allows(Method::Recurrence) && instance.selection == Selection::Total).then(|| {
+            let recurrence = RecurrenceJob::new(instance, planner.resources(), &planner.cache, &meter).ok()?;
             Some((recurrence.stream_cost(&heights.step, heights.size()), Together::Recurrence(Box::new(recurrence))))
         });
         let sweeps = planner.allows(Method::Sweep).then(|| {
-            let sweeps = sweeps(task, heights, planner)?;
+            let sweeps = sweeps(instance, heights, planner, &meter)?;
             Some((sweeps.iter().fold(Cost::default(), |sum, sweep| sum.then(sweep.cost())), Together::Sweeps(sweeps)))
         });
         let mut apart = Cost::default();
         for lengths in others {
             apart = apart.then(self.apart_cost(lengths, planner).ok()?);
         }
-        let printing = planner.printing(&self.table.question(&self.board(stretch.lengths.last.clone())).ok()?);
+        let printing = planner.printing(&self.table.query(&self.board(stretch.lengths.last.clone())).ok()?);
         // On average a count has half the digits of the last.
-        let per_board = printing.seconds / 2.0 + self.table.writing_seconds(task);
-        let printing = Cost { seconds: per_board * heights.size(), ..printing };
-        let passes = [recurrence, sweeps].into_iter().flatten().flatten().map(|(cost, together)| Pass {
+        let per_board = printing.work / 2.0 + self.table.writing_work(instance);
+        let printing = Cost { work: per_board * heights.size(), ..printing };
+        let passes = [recurrence, sweeps].into_iter().flatten().flatten().map(|(cost, together)| ColumnPass {
             together: Some((stretch.clone(), together)),
             cost: apart.then(cost + printing),
         });
-        Some(passes.filter(|pass| pass.cost.seconds.is_finite()).collect())
+        Some(passes.filter(|pass| pass.cost.seconds().is_finite()).collect())
     }
 
-    pub fn run(&self, pass: &Pass, planner: &Planner, emit: Emit, context: Context) -> Result<()> {
+    pub fn run(&self, pass: &ColumnPass, planner: &Planner, emit: Emit, context: Context) -> Result<()> {
         let count_apart = |length, emit: Emit| self.table.count_board(&self.board(length), planner, emit, context);
         let mut waiting = self.lengths.iter().peekable();
         if let Some((stretch, together)) = &pass.together {
             while let Some(length) = waiting.next_if(|length| *length < stretch.lengths.first) {
                 count_apart(length, emit)?;
             }
-            let mut hand_over = |length: BigUint, tally, method| {
+            let mut hand_over = |length: BigUint, window, method| {
                 // This also takes the length itself.
                 waiting.by_ref().take_while(|next| *next < length).try_for_each(|next| count_apart(next, emit))?;
                 let board = self.board(length);
-                let answer = self.answer(&board, stretch, tally)?;
+                let answer = self.answer(&board, stretch, window)?;
                 context.exempt(|_| self.table.emit_board(&board, answer, Some(method), emit))
             };
             together.run(stretch, pass.cost, &mut hand_over, context)?;
@@ -154,48 +155,48 @@ impl Column<'_> {
         waiting.try_for_each(|length| count_apart(length, emit))
     }
 
-    /// A board's answer, from its tally in a pass.
-    fn answer(&self, board: &Board, stretch: &Stretch, mut tally: Tally) -> Result<Tally> {
+    /// A board's answer, from its window in a pass.
+    fn answer(&self, board: &Board, stretch: &Stretch, mut window: CoefficientWindow) -> Result<CoefficientWindow> {
         let ends_at_the_most = matches!(self.table.template.pieces, Pieces::Each | Pieces::Max | Pieces::BelowMax(_))
             || matches!(self.table.ks, Some(PieceRange::NearMax(_)));
         if !ends_at_the_most {
-            return Ok(tally);
+            return Ok(window);
         }
-        let question = self.table.question(board)?;
+        let query = self.table.query(board)?;
         if stretch.heights != stretch.lengths {
-            tally.first = question.task.most_pieces();
+            window.first = query.instance.most_pieces();
         }
         // They may have been counted by another modulus, to learn how many pieces fit.
-        Ok(question.finish(tally))
+        Ok(query.finish(window))
     }
 }
 
 impl Together {
-    /// Hands over each of the stretch's lengths in order, with its tally.
+    /// Hands over each of the stretch's lengths in order, with its window.
     fn run(
         &self,
         stretch: &Stretch,
         cost: Cost,
-        hand_over: &mut dyn FnMut(BigUint, Tally, Method) -> Result<()>,
+        hand_over: &mut dyn FnMut(BigUint, CoefficientWindow, Method) -> Result<()>,
         context: Context,
     ) -> Result<()> {
         let (heights, mut lengths) = (&stretch.heights, stretch.lengths.iter());
         match self {
             Self::Recurrence(recurrence) => {
-                let finding = recurrence.shared_seconds();
-                let line = context.share((cost.seconds - finding) / heights.size());
+                let finding = recurrence.shared_work();
+                let line = context.share((cost.work - finding).seconds() / heights.size());
                 let mut emit = |count| {
                     let Some(length) = lengths.next() else { return Ok(false) };
                     let more = length < stretch.lengths.last;
-                    hand_over(length, Tally::total(count), Method::Recurrence)?;
+                    hand_over(length, CoefficientWindow::total(count), Method::Recurrence)?;
                     line.done().map(|()| more)
                 };
-                recurrence.stream((&heights.first, &heights.step), &mut emit, context.share(finding))
+                recurrence.stream((&heights.first, &heights.step), &mut emit, context.share(finding.seconds()))
             }
             Self::Sweeps(sweeps) => sweeps.iter().try_for_each(|sweep| {
-                let tallies = sweep.tallies(context.share(sweep.cost().seconds))?;
-                (tallies.into_iter().zip(&mut lengths))
-                    .try_for_each(|(tally, length)| hand_over(length, tally, Method::Sweep))
+                let windows = sweep.windows(context.share(sweep.cost().seconds()))?;
+                (windows.into_iter().zip(&mut lengths))
+                    .try_for_each(|(window, length)| hand_over(length, window, Method::Sweep))
             }),
         }
     }
@@ -203,22 +204,27 @@ impl Together {
 
 /// A sweep hands over all its counts at its end. So a long one is preceded by one that goes a
 /// quarter as far, for early lines, and none takes more heights than fit in a few megabytes.
-fn sweeps(task: &Task, lengths: &Span, planner: &Planner) -> Option<Vec<Sweep>> {
-    const PATIENCE: f64 = 0.5;
+fn sweeps(instance: &Instance, lengths: &Span, planner: &Planner, meter: &Meter) -> Option<Vec<Sweep>> {
+    const LONGEST_WAIT: f64 = 0.5;
     const MOST_SWEEPS: usize = 200;
-    let most_heights = (8e6 / (task.answer_length() * (task.answer_bits() / 8.0 + 64.0))).max(16.0) as u64;
+    let most_heights = (8e6 / (instance.answer_length() * (instance.answer_bits() / 8.0 + 64.0))).max(16.0) as u64;
     let (first, step) = (lengths.first.to_u64()?, lengths.step.to_u64()?);
     let (mut left, mut sweeps) = (lengths.count().to_u64()?, Vec::new());
     // No sum below passes this one.
     lengths.last.to_u64()?.checked_add(step)?;
     while left > 0 && sweeps.len() < MOST_SWEEPS {
         let from = |start: u64| {
-            Sweep::new(task, Heights { first: first + start * step, step, count: left - start }, planner.resources())
-                .ok()
+            Sweep::new(
+                instance,
+                Heights { first: first + start * step, step, last: first + (left - 1) * step },
+                planner.resources(),
+                meter,
+            )
+            .ok()
         };
         let mut start = left.saturating_sub(most_heights);
         let quarter = ((first + left * step) / 4).saturating_sub(first) / step;
-        if quarter > start && from(start)?.cost().seconds > PATIENCE {
+        if quarter > start && from(start)?.cost().seconds() > LONGEST_WAIT {
             start = quarter;
         }
         sweeps.push(from(start)?);

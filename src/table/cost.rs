@@ -1,24 +1,23 @@
 //! The price of a whole table, from a few boards that stand for the rest.
 
-use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 use super::boards::last_diagonal;
-use super::{Board, Boards, Column, Span, Table};
+use super::{Board, Boards, Column, Table};
 use crate::arith::huge;
-use crate::error::{Error, Result};
-use crate::machine::rates;
-use crate::method::Cost;
-use crate::model::Task;
-use crate::plan::{Candidate, Planner, Question};
+use crate::methods::PLANNED_HOLE;
+use crate::model::Instance;
+use crate::plan::{Candidate, Planner, Query};
+use crate::problem::{Advice, Error, Result, Span};
+use crate::runtime::{Cost, MeterTotal, Work, work};
 
 /// A board, and how many boards it stands for.
 pub(super) type Sample = (Board, f64);
 
 /// The cost of whatever else is done with a board's count.
-type Extra<'a> = &'a dyn Fn(&Question, &Candidate) -> Result<Cost>;
+type Extra<'a> = &'a dyn Fn(&Query, &Candidate) -> Result<Cost>;
 
 pub(super) const NOTHING_EXTRA: Extra = &|_, _| Ok(Cost::default());
 
@@ -30,13 +29,13 @@ pub(super) const INNER_PAIRS: u32 = 12;
 impl Table {
     pub fn cost(&self, planner: &Planner) -> Result<Cost> {
         let [smallest, _] = self.boards.corners();
-        self.question(&smallest)?;
+        self.query(&smallest)?;
         let Some((sides, first)) = self.columns() else {
             return self.sampled_cost(self.samples(), planner, NOTHING_EXTRA);
         };
-        let mut sum = Sum::new(planner, self.advice(planner));
+        let mut sum = SampledCost::new(planner, self.advice());
         for (fixed, weight) in sides.samples(OUTER_PAIRS) {
-            sum.add(Column { fixed, ..first.clone() }.plan(planner)?.cost.times(weight))?;
+            sum.add(Column { fixed, ..first.clone() }.plan(&sum.planner)?.cost.times(weight))?;
         }
         Ok(sum.cost)
     }
@@ -46,20 +45,19 @@ impl Table {
     }
 
     /// Refuses a table whose boards are counted one by one, and checked at this cost, past a limit.
-    #[cfg(feature = "cli")]
     pub fn admit_with_checks(&self, planner: &Planner, checking: Extra) -> Result<()> {
         let [smallest, _] = self.boards.corners();
-        self.question(&smallest)?;
+        self.query(&smallest)?;
         let cost = self.sampled_cost(self.samples(), planner, checking)?;
         self.admit(Ok(cost), "the whole range, with its checks,", planner).map(drop)
     }
 
     fn admit(&self, cost: Result<Cost>, what: &str, planner: &Planner) -> Result<Cost> {
-        let admitted = cost.and_then(|cost| planner.admit(what, cost, self.advice(planner)).map(|()| cost));
+        let admitted = cost.and_then(|cost| planner.admit(what, cost, self.advice()).map(|()| cost));
         if matches!(admitted, Err(Error::Limit(_))) && !matches!(self.boards, Boards::Antidiagonals(..)) {
             // If the largest board alone is too much, its refusal says more about what would help.
             let [_, largest] = self.boards.corners();
-            planner.choose(&self.question(&largest)?)?;
+            planner.choose(&self.query(&largest)?)?;
         }
         admitted
     }
@@ -70,23 +68,23 @@ impl Table {
         const LINE_BYTES: f64 = 600.0;
         let mut held = Cost::default();
         for (board, boards) in self.samples() {
-            let question = self.question(&board)?;
-            let digits = question.task.answer_length() * question.answer_bits() / 4.0;
-            let digits = if question.shortcut().is_some_and(|known| known.is_zero()) { 0.0 } else { digits };
-            let powers = question.digit_bits().map_or(1.0, |_| question.task.most_counted_pieces() + 1.0);
-            held.bytes += boards * (digits + self.lines(&question.task) * powers * LINE_BYTES);
+            let query = self.query(&board)?;
+            let digits = query.answer_length() * query.answer_bits() / 4.0;
+            let digits = if query.shortcut().is_some_and(|known| known.is_zero()) { 0.0 } else { digits };
+            let powers = query.answer_length() / query.instance.answer_length();
+            held.bytes += boards * (digits + self.lines(&query.instance) * powers * LINE_BYTES);
         }
         let planner = planner.settled();
-        planner.admit("holding the whole table", held, self.advice(&planner))?;
+        planner.admit("holding the whole table", held, self.advice())?;
         Ok(Planner { max_bytes: planner.max_bytes.map(|bytes| bytes - held.bytes), ..planner })
     }
 
-    fn advice(&self, planner: &Planner) -> &'static str {
+    fn advice(&self) -> &'static [Advice] {
         if self.template.modulus.is_some() {
-            return "a shorter range";
+            &[Advice::ShorterRange]
+        } else {
+            &[Advice::ShorterRange, Advice::ModulusIfLong]
         }
-        let in_words = "a shorter range; a modulus, if the counts are long";
-        planner.wording.pick(in_words, "a shorter range; --mod, if the counts are long")
     }
 
     /// The largest boards come first.
@@ -125,64 +123,74 @@ impl Table {
 
     /// The cost of counting boards one by one.
     pub(super) fn sampled_cost(&self, samples: Vec<Sample>, planner: &Planner, extra: Extra) -> Result<Cost> {
-        let mut sum = Sum::new(planner, self.advice(planner));
+        let mut sum = SampledCost::new(planner, self.advice());
         // What the cache saves is paid for once by the boards that share it. Those have the same price for it.
-        let mut times_paid: BTreeMap<u64, f64> = BTreeMap::new();
+        let mut shared: Vec<(Work, f64)> = Vec::new();
         for (board, weight) in samples {
-            let question = self.question(&board)?;
-            let best = planner.best(&question).map_err(|unfit| planner.unfit(&question, unfit))?;
-            let counting = Cost { seconds: best.cost.seconds - best.job.shared_seconds(), ..best.cost };
-            let around = planning_seconds(&question.task) + self.writing_seconds(&question.task);
-            let board = counting.then(extra(&question, &best)?).then(Cost { seconds: around, bytes: 0.0 });
+            let query = self.query(&board)?;
+            let best = sum.planner.best(&query)?;
+            sum.planning.add(planning_work(&query.instance));
+            let counting = Cost { work: best.cost.work - best.job.shared_work(), ..best.cost };
+            let around = planning_work(&query.instance) + self.writing_work(&query.instance);
+            let board = counting.then(extra(&query, &best)?).then(Cost::from(around));
             sum.add(board.times(weight))?;
-            times_paid.entry(best.job.shared_seconds().to_bits()).and_modify(|times| *times = 1.0).or_insert(weight);
+            match shared.iter_mut().find(|(work, _)| *work == best.job.shared_work()) {
+                Some((_, times_paid)) => *times_paid = 1.0,
+                None => shared.push((best.job.shared_work(), weight)),
+            }
         }
-        let shared = times_paid.into_iter().map(|(seconds, times)| f64::from_bits(seconds) * times).sum();
-        Ok(sum.cost.then(Cost { seconds: shared, bytes: 0.0 }))
+        let shared: Work = shared.into_iter().map(|(work, times_paid)| work * times_paid).sum();
+        Ok(sum.cost.then(shared.into()))
     }
 
-    fn ks_on(&self, task: &Task) -> Option<Span> {
-        self.ks.as_ref()?.span(&task.most_pieces())
+    fn ks_on(&self, instance: &Instance) -> Option<Span> {
+        self.ks.as_ref()?.span(&instance.most_pieces())
     }
 
     /// A range of pieces has a line even for those that do not fit.
-    fn lines(&self, task: &Task) -> f64 {
-        self.ks_on(task).as_ref().map_or(task.answer_length(), Span::size)
+    fn lines(&self, instance: &Instance) -> f64 {
+        self.ks_on(instance).as_ref().map_or(instance.answer_length(), Span::size)
     }
 
-    /// The time of a board's lines, apart from the digits of its counts.
-    pub(super) fn writing_seconds(&self, task: &Task) -> f64 {
-        let (lines, ks) = (self.lines(task), self.ks_on(task));
+    /// The work of a board's lines, apart from the digits of its counts.
+    pub(super) fn writing_work(&self, instance: &Instance) -> Work {
+        let (lines, ks) = (self.lines(instance), self.ks_on(instance));
         let last_k = ks.as_ref().map(|ks| &ks.last);
-        let labels = [&task.width.length, &task.height.length].into_iter().chain(last_k).chain(&task.modulus);
+        let labels =
+            [&instance.width.length, &instance.height.length].into_iter().chain(last_k).chain(&instance.modulus);
         let long_labels = labels.map(BigUint::bits).filter(|&bits| bits > u64::from(u128::BITS));
-        lines * (rates::LINE + long_labels.map(|bits| huge::decimal_seconds(bits as f64, 1)).sum::<f64>())
+        lines * (work::OUTPUT_LINE + long_labels.map(|bits| huge::decimal_work(bits as f64, 1)).sum::<Work>())
     }
 }
 
-pub(super) fn planning_seconds(task: &Task) -> f64 {
-    rates::PLAN + task.holes.len() as f64 * rates::PLANNED_HOLE
+pub(super) fn planning_work(instance: &Instance) -> Work {
+    2.0 * work::SETUP + instance.holes.description_length() as f64 * PLANNED_HOLE
 }
 
-/// A running total of samples. Planning must not become the work, so when it is slow, it ends with
+/// A running total of samples. Planning must not become the work, so once the meters say that it is slow, it ends with
 /// a refusal as soon as the total is past a limit.
-struct Sum<'a> {
-    planner: &'a Planner,
-    advice: &'static str,
-    start: Instant,
+struct SampledCost {
+    /// It adds up its meters.
+    planner: Planner,
+    planning: Arc<MeterTotal>,
+    advice: &'static [Advice],
     cost: Cost,
 }
 
-impl<'a> Sum<'a> {
-    const PATIENCE: Duration = Duration::from_millis(100);
+impl SampledCost {
+    /// In seconds of planning.
+    const LONGEST_WAIT: f64 = 0.1;
 
-    fn new(planner: &'a Planner, advice: &'static str) -> Self {
-        Self { planner, advice, start: Instant::now(), cost: Cost::default() }
+    /// A sum within another adds to the same meters.
+    fn new(planner: &Planner, advice: &'static [Advice]) -> Self {
+        let planning = planner.meter_total.clone().unwrap_or_default();
+        let planner = Planner { meter_total: Some(planning.clone()), ..planner.clone() };
+        Self { planner, planning, advice, cost: Cost::default() }
     }
 
     fn add(&mut self, cost: Cost) -> Result<()> {
         self.cost = self.cost.then(cost);
-        if self.start.elapsed() < Self::PATIENCE {
+        if self.planning.seconds() < Self::LONGEST_WAIT {
             return Ok(());
         }
         self.planner.admit("a part of the range alone", self.cost, self.advice)

@@ -3,43 +3,73 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
-use super::{Board, Span};
-use crate::problem::{Pieces, Problem};
+use super::Board;
+use crate::problem::number::Exponential;
+use crate::problem::{Pieces, Problem, Result, Span};
 
 /// A polynomial in n, constant term first.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Quadratic(pub [BigInt; 3]);
 
 impl Quadratic {
-    pub(super) fn at(&self, n: &BigUint) -> BigInt {
+    pub fn at(&self, n: &BigUint) -> BigInt {
         let ([constant, linear, square], n) = (&self.0, BigInt::from(n.clone()));
         (square * &n + linear) * n + constant
     }
 
-    /// For one that a family has checked.
+    pub fn constant(number: BigUint) -> Self {
+        Self([number.into(), BigInt::ZERO, BigInt::ZERO])
+    }
+}
+
+/// A side, a coordinate or a number of pieces that may depend on n.
+#[derive(Clone, Debug)]
+pub(crate) enum FunctionOfN {
+    Quadratic(Quadratic),
+    Exponential(Exponential),
+}
+
+impl FunctionOfN {
+    pub fn constant(number: BigUint) -> Self {
+        Self::Quadratic(Quadratic::constant(number))
+    }
+
+    pub fn at(&self, n: &BigUint) -> Result<BigInt> {
+        match self {
+            Self::Quadratic(quadratic) => Ok(quadratic.at(n)),
+            Self::Exponential(exponential) => exponential.at(n),
+        }
+    }
+
+    /// For an n that a family has checked.
     fn natural_at(&self, n: &BigUint) -> BigUint {
-        self.at(n).into_parts().1
+        self.at(n).expect("the family has been checked").into_parts().1
+    }
+
+    pub fn as_quadratic(&self) -> Option<&Quadratic> {
+        if let Self::Quadratic(quadratic) = self { Some(quadratic) } else { None }
     }
 
     pub fn is_constant(&self) -> bool {
-        self.0[1..].iter().all(Zero::is_zero)
+        self.slope().is_some_and(|slope| slope.is_zero())
     }
 
     /// The step from one n to the next, if it is always the same, and not negative.
     fn slope(&self) -> Option<BigUint> {
-        self.0[1].to_biguint().filter(|_| self.0[2].is_zero())
+        let Quadratic([_, linear, square]) = self.as_quadratic()?;
+        linear.to_biguint().filter(|_| square.is_zero())
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Family {
     pub ns: Span,
-    pub width: Quadratic,
-    pub height: Quadratic,
+    pub width: FunctionOfN,
+    pub height: FunctionOfN,
     /// In place of the template's pieces.
-    pub pieces: Option<Quadratic>,
+    pub pieces: Option<FunctionOfN>,
     /// The column and row of each hole that moves. The others are the template's.
-    pub holes: Vec<[Quadratic; 2]>,
+    pub holes: Vec<[FunctionOfN; 2]>,
 }
 
 impl Family {
@@ -65,7 +95,7 @@ impl Family {
         if !self.holes.is_empty() || !pieces_grow || self.width.is_constant() == self.height.is_constant() {
             return None;
         }
-        let lengths = |side: &Quadratic| {
+        let lengths = |side: &FunctionOfN| {
             let step = (side.slope()? * &self.ns.step).max(1u32.into());
             Span::new(side.natural_at(&self.ns.first), &side.natural_at(&self.ns.last), step)
         };
@@ -75,6 +105,7 @@ impl Family {
     /// The n of a board of that grid.
     pub(super) fn n_in_grid(&self, width: &BigUint, height: &BigUint) -> BigUint {
         let (side, length) = if self.width.is_constant() { (&self.height, height) } else { (&self.width, width) };
-        ((BigInt::from(length.clone()) - &side.0[0]) / &side.0[1]).into_parts().1
+        let Quadratic([constant, slope, _]) = side.as_quadratic().expect("the side grows evenly");
+        ((BigInt::from(length.clone()) - constant) / slope).into_parts().1
     }
 }

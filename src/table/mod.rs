@@ -4,31 +4,23 @@ mod boards;
 mod column;
 mod cost;
 mod family;
-#[cfg(feature = "cli")]
-mod family_checks;
+mod indexing;
 mod ks;
 mod rows;
-mod span;
 
 pub(crate) use boards::{Board, Boards};
-pub(crate) use family::Family;
-pub(crate) use ks::PieceRange;
-pub use rows::{Ranges, Row, Steps};
-pub(crate) use span::Span;
-#[cfg(feature = "cli")]
-pub(crate) use {
-    family::Quadratic,
-    ks::{End, NearMax},
-};
+pub(crate) use family::{Family, FunctionOfN, Quadratic};
+pub(crate) use indexing::{Axis, Indexing};
+pub(crate) use ks::{NearMax, PieceRange, RangeEnd};
+pub use rows::{Ranges, Row};
 
 use num_bigint::{BigInt, BigUint};
 
 use crate::arith::Fraction;
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::model::{Tally, Task, size};
-use crate::plan::{Planner, Question};
-use crate::problem::{Method, Pieces, Problem};
+use crate::model::{CoefficientWindow, Instance};
+use crate::plan::{Planner, Query};
+use crate::problem::{Error, Method, Pieces, Problem, Result, Span, size};
+use crate::runtime::Context;
 use crate::solver::Solver;
 use column::Column;
 
@@ -51,7 +43,6 @@ pub(crate) struct Line<'a> {
     pub value: Fraction,
 }
 
-#[cfg(feature = "cli")]
 impl<'a> Line<'a> {
     /// A line that only names its board.
     pub fn blank(board: &'a Board) -> Self {
@@ -70,35 +61,36 @@ impl Table {
 
     /// The board's problem, apart from a range of pieces.
     pub fn problem(&self, board: &Board) -> Problem {
-        let problem = Problem { width: board.width.clone(), height: board.height.clone(), ..self.template.clone() };
+        let holes = self.template.holes.in_a_table(&board.width, &board.height, self.boards.varying_sides());
+        let problem =
+            Problem { width: board.width.clone(), height: board.height.clone(), holes, ..self.template.clone() };
         match self.boards.family().zip(board.n.as_ref()) {
             Some((family, n)) => family.complete(problem, n),
             None => problem,
         }
     }
 
-    /// One question for all the board's lines. It leaves out numbers of pieces that do not fit.
-    pub fn question(&self, board: &Board) -> Result<Question> {
+    /// One query for all the board's lines. It leaves out numbers of pieces that do not fit.
+    pub fn query(&self, board: &Board) -> Result<Query> {
         let problem = self.problem(board);
-        let Some(ks) = &self.ks else { return Question::new(&problem) };
+        let Some(ks) = &self.ks else { return Query::new(&problem) };
         if problem.has_variable() {
             return Err(Error::invalid(
                 "the weight x splits one count, so it takes one number of pieces, and no range",
             ));
         }
         problem.validate()?;
-        let bound = Task::new(&problem.clone().pieces(Pieces::Any)).most_pieces();
+        let bound = Instance::new(&problem.clone().pieces(Pieces::Any)).most_pieces();
         let ks = match ks {
             PieceRange::Fixed(ks) => ks,
             PieceRange::NearMax(ks) => {
-                return Question::new(&problem.pieces(Pieces::BelowMax(ks.depth(&bound))))
-                    .map(Question::up_to_the_most);
+                return Query::new(&problem.pieces(Pieces::BelowMax(ks.depth(&bound)))).map(Query::up_to_the_most);
             }
         };
         let fitting = ks.split(&(bound + 1u32)).0;
         let last = fitting.as_ref().map_or(&ks.first, |fitting| &fitting.last);
-        let question = Question::new(&problem.pieces(Pieces::Exactly(last.clone())))?;
-        if *last > ks.first { question.starting_from(&ks.first) } else { Ok(question) }
+        let query = Query::new(&problem.pieces(Pieces::Exactly(last.clone())))?;
+        if *last > ks.first { query.starting_from(&ks.first) } else { Ok(query) }
     }
 
     /// The number of pieces on a family's board, if that depends on n.
@@ -120,38 +112,42 @@ impl Table {
         let cost = self.admitted_cost(planner)?;
         solver.within(cost, |context| {
             // From here on a share is a number of seconds.
-            let context = context.share(1.0 / cost.seconds);
+            let context = context.share(1.0 / cost.seconds());
             let Some((sides, first)) = self.columns() else {
                 return self.boards.iter().try_for_each(|board| self.count_board(&board, planner, emit, context));
             };
             sides.iter().try_for_each(|fixed| {
                 let column = Column { fixed, ..first.clone() };
-                let mut pass = column.plan(planner)?;
-                if planner.evicts_cache_for(pass.cost) {
-                    pass = column.plan(planner)?;
-                }
+                let pass = column.plan(planner)?;
+                planner.make_room_for(pass.cost);
                 column.run(&pass, planner, emit, context)
             })
         })
     }
 
     fn count_board(&self, board: &Board, planner: &Planner, emit: Emit, context: Context) -> Result<()> {
-        let question = self.question(board)?;
+        let query = self.query(board)?;
         // The time limit was for the whole table, and the samples may have missed a board.
-        let best = planner.choose(&question)?;
-        let context = context.parallel_if(best.cost.seconds > Context::WORTH_THREADS);
-        let tally = best.run(&question, context.share(best.cost.seconds))?;
-        context.exempt(|_| self.emit_board(board, tally, best.method, emit))?;
-        context.share(cost::planning_seconds(&question.task)).done()
+        let best = planner.choose(&query)?;
+        let work = best.remaining_cost().work;
+        let window = best.run(&query, context.parallel_if(work > Context::WORTH_THREADS).share(work.seconds()))?;
+        context.exempt(|_| self.emit_board(board, window, best.method, emit))?;
+        context.share(cost::planning_work(&query.instance).seconds()).done()
     }
 
-    /// The lines of one board. The tally may run past the pieces that fit, or stop there.
-    pub fn emit_board(&self, board: &Board, tally: Tally, method: Option<Method>, emit: Emit) -> Result<()> {
-        // Without weights a tally holds the counts themselves.
-        let weighted = (!self.template.weights.is_empty()).then(|| self.question(board)).transpose()?;
+    /// The lines of one board. The window may run past the pieces that fit, or stop there.
+    pub fn emit_board(
+        &self,
+        board: &Board,
+        window: CoefficientWindow,
+        method: Option<Method>,
+        emit: Emit,
+    ) -> Result<()> {
+        // Without weights a window holds the counts themselves.
+        let weighted = (!self.template.weights.is_empty()).then(|| self.query(board)).transpose()?;
         let mut line = |pieces: Option<BigUint>, power: Option<BigUint>, number: BigInt| {
             let value = match &weighted {
-                Some(question) => question.sum(number, pieces.as_ref().unwrap_or(&BigUint::ZERO)),
+                Some(query) => query.sum(number, pieces.as_ref().unwrap_or(&BigUint::ZERO)),
                 None => number.into(),
             };
             emit(Line { board, pieces, power, method, value })
@@ -159,18 +155,19 @@ impl Table {
         let has_variable = self.template.has_variable();
         let moving_k = self.moving_k(board).filter(|_| !has_variable);
         if let Some(ks) = moving_k.map(|k| PieceRange::Fixed(Span::only(k))).as_ref().or(self.ks.as_ref()) {
-            let ks = ks.span(&tally.last());
+            let ks = ks.span(&window.last());
             let mut ks = ks.iter().flat_map(Span::iter);
-            return ks.try_for_each(|k| line(Some(k.clone()), None, tally.count_of(&k).cloned().unwrap_or_default()));
+            return ks.try_for_each(|k| line(Some(k.clone()), None, window.count_of(&k).cloned().unwrap_or_default()));
         }
 
-        let is_open = matches!(self.template.pieces, Pieces::Full | Pieces::Any) || self.template.is_below_zero(&tally);
+        let is_open =
+            matches!(self.template.pieces, Pieces::Full | Pieces::Any) || self.template.is_below_zero(&window);
         let length = match self.template.pieces {
             _ if has_variable => usize::MAX,
-            Pieces::Each => size(&Task::new(&self.problem(board)).most_pieces()) as usize + 1,
+            Pieces::Each => size(&Instance::new(&self.problem(board)).most_pieces()) as usize + 1,
             _ => 1,
         };
-        let Tally { first, counts } = tally;
+        let CoefficientWindow { first, counts } = window;
         counts.into_iter().take(length).enumerate().try_for_each(|(index, number)| {
             let pieces = (!is_open).then(|| &first + if has_variable { 0 } else { index });
             line(pieces, has_variable.then(|| index.into()), number)

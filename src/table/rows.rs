@@ -1,46 +1,11 @@
 //! Tables for callers who want all their lines at once.
 
-use std::ops::RangeInclusive;
-
 use num_bigint::BigUint;
 
-use super::{Boards, Line, PieceRange, Span, Table};
+use super::{Boards, Line, PieceRange, Table};
 use crate::arith::Fraction;
-use crate::error::{Error, Result};
-use crate::problem::{Method, Pieces, Problem};
+use crate::problem::{Method, Pieces, Problem, Result, Steps};
 use crate::solver::Solver;
-
-/// Evenly spaced numbers. One number converts to it, and so does a range such as `1..=9`.
-#[derive(Clone, Debug)]
-pub struct Steps {
-    first: BigUint,
-    last: BigUint,
-    step: BigUint,
-}
-
-impl Steps {
-    /// `first`, `first + step`, …, as far as `last`.
-    pub fn new(first: impl Into<BigUint>, last: impl Into<BigUint>, step: impl Into<BigUint>) -> Self {
-        Self { first: first.into(), last: last.into(), step: step.into() }
-    }
-
-    fn span(&self) -> Result<Span> {
-        Span::new(self.first.clone(), &self.last, self.step.clone())
-            .ok_or_else(|| Error::invalid("a range must not be empty, and its step must be at least 1"))
-    }
-}
-
-impl From<u64> for Steps {
-    fn from(number: u64) -> Self {
-        (number..=number).into()
-    }
-}
-
-impl From<RangeInclusive<u64>> for Steps {
-    fn from(range: RangeInclusive<u64>) -> Self {
-        Self::new(*range.start(), *range.end(), 1u32)
-    }
-}
 
 /// The boards and numbers of pieces of a [table](Solver::table).
 #[derive(Clone, Debug)]
@@ -68,7 +33,7 @@ impl Ranges {
         Self { pieces: Some(pieces.into()), ..self }
     }
 
-    fn table(&self, problem: &Problem) -> Result<Table> {
+    pub(crate) fn table(&self, problem: &Problem) -> Result<Table> {
         let boards = match &self.heights {
             Some(heights) => Boards::Grid(self.widths.span()?, heights.span()?),
             None => Boards::Squares(self.widths.span()?),

@@ -1,10 +1,11 @@
 //! Comparing results: methods with each other, and with published values.
 
-#[cfg(feature = "cli")]
+pub(crate) mod against;
 mod confirm;
 mod policy;
-#[cfg(feature = "cli")]
 pub(crate) mod suite;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use policy::Effort;
 
@@ -13,11 +14,10 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use crate::arith::primes::SPARE;
-use crate::error::Result;
-use crate::plan::{Question, units};
-use crate::problem::{Method, Problem, method_name};
+use crate::plan::{Candidate, Query};
+use crate::problem::{Method, Problem, Result, method_name, units};
 use crate::solver::{Count, Outcome, Solver, Sum};
-use policy::{Panel, Witness};
+use policy::{CheckList, CountOrigin, CrossCheck};
 
 /// What several ways of counting one problem gave. It prints as a line for each.
 #[derive(Clone, Debug)]
@@ -31,10 +31,12 @@ pub struct Verification {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Check {
-    question: Question,
+    query: Query,
     outcome: Outcome,
     /// Only the remainders modulo the spare prime were computed.
     pub is_spare: bool,
+    /// What tells this check from the count, if both have the same method.
+    engine: Option<&'static str>,
     pub seconds: f64,
     pub agrees: bool,
 }
@@ -53,10 +55,17 @@ impl Verification {
 
 impl Check {
     /// A count that has been compared with nothing yet.
-    fn timed(question: &Question, is_spare: bool, count: impl FnOnce() -> Result<Outcome>) -> Result<Self> {
+    fn timed(query: &Query, is_spare: bool, count: impl FnOnce() -> Result<Outcome>) -> Result<Self> {
         let start = Instant::now();
         let outcome = count()?;
-        Ok(Self { question: question.clone(), outcome, is_spare, seconds: start.elapsed().as_secs_f64(), agrees: true })
+        Ok(Self {
+            query: query.clone(),
+            outcome,
+            is_spare,
+            engine: None,
+            seconds: start.elapsed().as_secs_f64(),
+            agrees: true,
+        })
     }
 
     pub fn method(&self) -> Option<Method> {
@@ -64,12 +73,16 @@ impl Check {
     }
 
     pub fn sum(&self) -> Sum {
-        self.outcome.sum(&self.question)
+        self.outcome.sum(&self.query)
     }
 
     pub fn name(&self) -> String {
-        let modulus = if self.is_spare { format!(" modulo the spare prime {SPARE}") } else { String::new() };
-        method_name(self.method()) + &modulus
+        let method = method_name(self.method());
+        match self.engine {
+            _ if self.is_spare => format!("{method} modulo the spare prime {SPARE}"),
+            Some(engine) => format!("{method} {engine}"),
+            None => method,
+        }
     }
 }
 
@@ -105,37 +118,51 @@ impl Solver {
     /// As for [`Self::count`], weights that are negative or not whole need a modulus.
     pub fn verify(&self, problem: &Problem) -> Result<Verification> {
         problem.require_natural()?;
-        self.verify_question(Question::new(problem)?)
+        self.verify_query(Query::new(problem)?)
     }
 
-    pub(crate) fn verify_question(&self, question: Question) -> Result<Verification> {
+    pub(crate) fn verify_query(&self, query: Query) -> Result<Verification> {
         let solver = self.for_one_query();
-        let answer = solver.planner.choose(&question)?;
-        let panel = Panel::choose(&solver.planner, &question, answer.method, answer.cost, Effort::THOROUGH);
-        panel.require_a_witness(&solver.planner, &question)?;
-        // It is what `count` would give, so it comes from the work folder if there is one.
-        let own = Check::timed(&question, false, || match solver.work_dir {
-            Some(_) => solver.stored_answer(&question),
-            None => solver.run(&question, &answer),
-        })?;
+        let answer = solver.planner.choose(&query)?;
+        let check_list = solver.check_list(&query, &answer, Effort::THOROUGH)?;
+        let own = Check::timed(&query, false, || solver.run_or_resume(&query, &answer))?;
         let mut checks = vec![own];
-        for witness in &panel.witnesses {
-            let mut check = solver.hear(witness, &checks[0].outcome)?;
-            if witness.is_direct() {
+        for cross_check in &check_list.cross_checks {
+            let mut check = solver.compare_with(cross_check, &checks[0].outcome)?;
+            if cross_check.is_direct() {
                 // The profile DP takes the first place, and the count is judged by it.
                 std::mem::swap(&mut checks[0], &mut check);
                 std::mem::swap(&mut checks[0].agrees, &mut check.agrees);
             }
             checks.push(check);
         }
-        Ok(Verification { checks, skipped: panel.skipped, count: OnceLock::new() })
+        Ok(Verification { checks, skipped: check_list.skipped, count: OnceLock::new() })
     }
 
-    fn hear(&self, witness: &Witness, expected: &Outcome) -> Result<Check> {
-        self.planner.evicts_cache_for(witness.candidate.cost);
-        let mut check =
-            Check::timed(&witness.question, witness.is_spare, || self.run(&witness.question, &witness.candidate))?;
-        check.agrees = policy::agree(&expected.tally, &check.outcome.tally, witness.question.problem.modulus.as_ref());
+    /// The checks of a count that `best` would find, unless a work folder's parts do. It fails if there is none.
+    fn check_list(&self, query: &Query, best: &Candidate, effort: Effort) -> Result<CheckList> {
+        let mut own = CountOrigin::from(best);
+        if let Some(path) = &self.work_dir {
+            (own.method, own.engines) = self.method_of_parts(query, path)?;
+        }
+        let check_list = CheckList::choose(&self.planner, query, own, effort);
+        self.planner.monitor.check()?;
+        check_list.required(query, effort)
+    }
+
+    /// What `count` would give, so it comes from the work folder if there is one.
+    fn run_or_resume(&self, query: &Query, best: &Candidate) -> Result<Outcome> {
+        if self.work_dir.is_some() { self.stored_answer(query) } else { self.run(query, best) }
+    }
+
+    fn compare_with(&self, cross_check: &CrossCheck, expected: &Outcome) -> Result<Check> {
+        self.planner.make_room_for(cross_check.candidate.cost);
+        let mut check = Check::timed(&cross_check.query, cross_check.is_spare, || {
+            self.run(&cross_check.query, &cross_check.candidate)
+        })?;
+        check.engine = check.outcome.engines.distinction().filter(|_| check.method() == expected.method);
+        check.agrees =
+            policy::agree(&expected.window, &check.outcome.window, cross_check.query.problem.modulus.as_ref());
         Ok(check)
     }
 }

@@ -2,28 +2,27 @@
 //!
 //! Every check follows one order of independence: the profile DP, which shares nothing with the
 //! rest; then the other methods, fastest first; then, if none of those was taken, the count modulo
-//! a spare prime. Commands differ only in the [`Effort`] that they will spend.
+//! a spare prime, an audit of its recurrence, or another engine of the same method. No check runs an engine that the
+//! count ran, unless the profile DP judges both. Commands differ only in the [`Effort`] that they will spend.
 
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::Zero;
 
-use crate::arith::primes::SPARE;
-use crate::error::{Error, Result};
-use crate::method::{self, Cache, Cost, Unfit};
-use crate::model::Tally;
-use crate::plan::{Candidate, Planner, Question};
-use crate::problem::Method;
-use crate::weight::Weight;
+use crate::methods::{self, NoOffer};
+use crate::model::{CoefficientWindow, Instance, Selection};
+use crate::plan::{Candidate, Planner, Query};
+use crate::problem::{Advice, Asked, Engines, Error, Method, Result};
+use crate::runtime::{Cache, Cost, Meter};
 
 /// The time that a check may take: these seconds, or this many times the count's own, if that is more.
 #[derive(Clone, Copy)]
-struct Budget {
+struct CheckBudget {
     seconds: f64,
     times_the_count: f64,
 }
 
-impl Budget {
+impl CheckBudget {
     /// Whatever is within the limits.
     const ANY: Self = Self::new(f64::INFINITY, 0.0);
 
@@ -32,190 +31,234 @@ impl Budget {
     }
 
     fn beside(self, count: Cost) -> f64 {
-        self.seconds.max(self.times_the_count * count.seconds)
+        self.seconds.max(self.times_the_count * count.seconds())
     }
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Effort {
     /// For the profile DP.
-    direct: Budget,
+    direct: CheckBudget,
     /// For each other check. It may also take as long as the profile DP does.
-    other: Budget,
+    other: CheckBudget,
     /// For the fastest check, if the two above admit none.
-    last_resort: Budget,
+    last_resort: CheckBudget,
     most_checks: usize,
 }
 
 impl Effort {
     /// Checking is what was asked for.
-    pub const THOROUGH: Self =
-        Self { direct: Budget::ANY, other: Budget::new(5.0, 3.0), last_resort: Budget::ANY, most_checks: usize::MAX };
-}
-
-#[cfg(feature = "cli")]
-impl Effort {
-    /// Whether it is an error that no check is within the limits.
-    pub(super) fn needs_a_check(self) -> bool {
-        self.last_resort.seconds.is_infinite()
-    }
+    pub const THOROUGH: Self = Self {
+        direct: CheckBudget::ANY,
+        other: CheckBudget::new(5.0, 3.0),
+        last_resort: CheckBudget::ANY,
+        most_checks: usize::MAX,
+    };
 
     /// One check, which makes the count not much slower.
     pub const ONE_CHECK: Self = Self {
-        direct: Budget::new(2.0, 10.0),
-        other: Budget::new(2.0, 10.0),
-        last_resort: Budget::new(60.0, 30.0),
+        direct: CheckBudget::new(2.0, 10.0),
+        other: CheckBudget::new(2.0, 10.0),
+        last_resort: CheckBudget::new(60.0, 30.0),
         most_checks: 1,
     };
 
     /// For each of thousands of problems.
     pub(super) const INSTANT: Self = Self {
-        direct: Budget::new(0.005, 0.0),
-        other: Budget::new(0.005, 0.0),
-        last_resort: Budget::new(0.0, 0.0),
+        direct: CheckBudget::new(0.005, 0.0),
+        other: CheckBudget::new(0.005, 0.0),
+        last_resort: CheckBudget::new(0.0, 0.0),
         most_checks: usize::MAX,
     };
 }
 
 /// A way to count that has not been used yet.
-pub(super) struct Witness {
-    pub question: Question,
+pub(super) struct CrossCheck {
+    pub query: Query,
     pub candidate: Candidate,
     /// It only finds the remainders modulo the spare prime.
     pub is_spare: bool,
 }
 
-impl Witness {
+impl CrossCheck {
     pub fn is_direct(&self) -> bool {
         self.candidate.method == Some(Method::ProfileDp) && !self.is_spare
     }
 
     fn seconds(&self) -> f64 {
-        self.candidate.cost.seconds
+        self.candidate.cost.seconds()
+    }
+}
+
+/// How the count that is to be checked is found.
+#[derive(Clone, Copy)]
+pub(super) struct CountOrigin {
+    /// `None` if the count needs no work.
+    pub method: Option<Method>,
+    pub engines: Engines,
+    pub cost: Cost,
+}
+
+impl From<&Candidate> for CountOrigin {
+    fn from(candidate: &Candidate) -> Self {
+        Self { method: candidate.method, engines: candidate.job.engines(), cost: candidate.cost }
     }
 }
 
 /// The checks of one count. Together they are within the limits.
 #[derive(Default)]
-pub(super) struct Panel {
+pub(super) struct CheckList {
     /// The most independent first.
-    pub witnesses: Vec<Witness>,
+    pub cross_checks: Vec<CrossCheck>,
     /// The methods that apply but are too slow or too large.
     pub skipped: Vec<Method>,
     pub cost: Cost,
 }
 
-impl Panel {
-    /// The checks of a count that takes `own` by the method `used`.
-    pub fn choose(planner: &Planner, question: &Question, used: Option<Method>, own: Cost, effort: Effort) -> Self {
+impl CheckList {
+    /// The checks of the count that `own` finds.
+    pub fn choose(planner: &Planner, query: &Query, own: CountOrigin, effort: Effort) -> Self {
         let is_forced = planner.method != Method::Auto;
+        let meter = &planner.meter();
         // A remembered result would only repeat a mistake.
-        let planner = &Planner { method: Method::Auto, cache: Cache::default(), ..planner.clone() };
-        let mut panel = Self::default();
-        let mut budget = effort.other.beside(own);
+        let mut planner = Planner { method: Method::Auto, cache: Cache::default(), ..planner.clone() };
+        let mut check_list = Self::default();
+        let mut budget = effort.other.beside(own.cost);
         let mut passed_over = Vec::new();
-        for witness in other_methods(planner, question, used, &mut panel.skipped) {
-            let is_direct = witness.is_direct();
-            let seconds = witness.seconds();
-            let allowed = if is_direct { effort.direct.beside(own) } else { budget };
-            if panel.witnesses.len() == effort.most_checks || !panel.admits(&witness, allowed, planner) {
-                passed_over.push(witness);
-                continue;
+
+        let direct = Some(Method::ProfileDp).filter(|&method| own.method != Some(method));
+        match cross_checks(&planner, query, direct, &mut check_list.skipped, meter).pop() {
+            Some(direct) if check_list.admits(&direct, effort.direct.beside(own.cost), &planner) => {
+                budget = budget.max(direct.seconds());
+                check_list.add(direct);
+                if is_forced || effort.most_checks == 1 {
+                    // The user asked about one method, and the profile DP settles that.
+                    return check_list;
+                }
             }
-            panel.add(witness);
-            if is_direct && is_forced {
-                // The user asked about one method, and the profile DP settles that.
-                return Self { skipped: Vec::new(), ..panel };
-            } else if is_direct {
-                budget = budget.max(seconds);
-            }
-        }
-        if panel.witnesses.is_empty() {
-            match used.and_then(|_| spare(planner, question)) {
-                Some(spare) if panel.admits(&spare, budget, planner) => panel.add(spare),
-                spare => passed_over.extend(spare),
+            direct => {
+                passed_over.extend(direct);
+                planner.engines = planner.engines - own.engines;
             }
         }
-        if panel.witnesses.is_empty() {
+        let planner = &planner;
+        let is_other = |&method: &Method| match own.method {
+            Some(own) => method != own && method != Method::ProfileDp,
+            None => counts_evident_totals(method, &query.instance),
+        };
+        for cross_check in
+            cross_checks(planner, query, methods::ALL.into_iter().filter(is_other), &mut check_list.skipped, meter)
+        {
+            if check_list.cross_checks.len() < effort.most_checks && check_list.admits(&cross_check, budget, planner) {
+                check_list.add(cross_check);
+            } else {
+                passed_over.push(cross_check);
+            }
+        }
+        if check_list.cross_checks.is_empty() && own.method.is_some() {
+            let by_spare_prime = spare(planner, query, own.engines, meter);
+            // A recurrence's other engines share its sweep and its jump, which an audit holds against other code.
+            let auditor = Planner { engines: Engines::AUDITS, ..planner.clone() };
+            let audited = own.method.filter(|&method| method == Method::Recurrence);
+            let by_audit = cross_checks(&auditor, query, audited, &mut Vec::new(), meter);
+            let by_other_engine = cross_checks(planner, query, own.method, &mut Vec::new(), meter);
+            for cross_check in by_spare_prime.into_iter().chain(by_audit).chain(by_other_engine) {
+                if check_list.cross_checks.is_empty() && check_list.admits(&cross_check, budget, planner) {
+                    check_list.add(cross_check);
+                } else {
+                    passed_over.push(cross_check);
+                }
+            }
+        }
+        if check_list.cross_checks.is_empty() {
             passed_over.sort_by(|a, b| a.seconds().total_cmp(&b.seconds()));
-            let is_bearable = |witness: &Witness| panel.admits(witness, effort.last_resort.beside(own), planner);
+            let is_bearable =
+                |cross_check: &CrossCheck| check_list.admits(cross_check, effort.last_resort.beside(own.cost), planner);
             if let Some(index) = passed_over.iter().position(is_bearable) {
-                panel.add(passed_over.remove(index));
+                check_list.add(passed_over.remove(index));
             }
         }
-        let methods = passed_over.iter().filter(|witness| !witness.is_spare);
-        panel.skipped.extend(methods.filter_map(|witness| witness.candidate.method));
-        panel
+        let methods = passed_over
+            .iter()
+            .filter(|cross_check| !cross_check.is_spare && cross_check.candidate.method != own.method);
+        check_list.skipped.extend(methods.filter_map(|cross_check| cross_check.candidate.method));
+        check_list
     }
 
-    pub fn require_a_witness(&self, planner: &Planner, question: &Question) -> Result<()> {
-        if !self.witnesses.is_empty() {
-            return Ok(());
+    /// Fails if nothing checks the count.
+    pub fn required(self, query: &Query, effort: Effort) -> Result<Self> {
+        if !self.cross_checks.is_empty() {
+            return Ok(self);
         }
-        Err(Error::Limit(format!(
-            "nothing independent can check {} within the limits. What would help: a smaller board; {}",
-            planner.wording.problem(question.problem.summary()),
-            planner.wording.higher_time_limit()
-        )))
+        let (bound, help) = match effort.last_resort.seconds.is_infinite() {
+            true => ("within the limits", Advice::HigherTimeLimit),
+            false => ("in comparable time", Advice::NoCheck),
+        };
+        let what = Asked::about("nothing independent can check ", &query.problem);
+        Err(Error::refused(what, bound, &[help, Advice::SmallerBoard]))
     }
 
-    fn admits(&self, witness: &Witness, budget: f64, planner: &Planner) -> bool {
-        witness.seconds() <= budget && planner.fits(self.cost_with(witness))
+    fn admits(&self, cross_check: &CrossCheck, budget: f64, planner: &Planner) -> bool {
+        cross_check.seconds() <= budget && planner.fits(self.cost_with(cross_check))
     }
 
-    /// The count and the earlier checks' results are held while a witness runs.
-    fn cost_with(&self, witness: &Witness) -> Cost {
-        let task = witness.question.simplest();
-        let result = task.answer_length() * task.answer_bits() / 8.0;
-        let held = Cost { seconds: 0.0, bytes: (self.witnesses.len() + 1) as f64 * result };
-        self.cost.then(witness.candidate.cost + held)
+    /// The count and the earlier checks' results are held while a cross-check runs.
+    fn cost_with(&self, cross_check: &CrossCheck) -> Cost {
+        let instance = cross_check.query.simplest();
+        let result = instance.answer_length() * instance.answer_bits() / 8.0;
+        let held = Cost::of_memory((self.cross_checks.len() + 1) as f64 * result);
+        self.cost.then(cross_check.candidate.cost + held)
     }
 
-    fn add(&mut self, witness: Witness) {
-        self.cost = self.cost_with(&witness);
-        self.witnesses.push(witness);
+    fn add(&mut self, cross_check: CrossCheck) {
+        self.cost = self.cost_with(&cross_check);
+        self.cross_checks.push(cross_check);
     }
 }
 
-/// The profile DP, and then the others, fastest first. Those that no machine could run are `skipped`.
-fn other_methods(
+/// Whether a method can check a count that needs no work. The methods leave most such cases to the shortcuts, but the
+/// transfer matrix finds by itself that a board has no tiling.
+fn counts_evident_totals(method: Method, instance: &Instance) -> bool {
+    let is_ordinary =
+        instance.selection == Selection::Total && !instance.area().is_zero() && instance.modulus != Some(1u32.into());
+    is_ordinary && matches!(method, Method::Sweep | Method::Power | Method::Recurrence)
+}
+
+/// The offers of these methods, fastest first. Those that no machine could run are `skipped`.
+fn cross_checks(
     planner: &Planner,
-    question: &Question,
-    used: Option<Method>,
+    query: &Query,
+    methods: impl IntoIterator<Item = Method>,
     skipped: &mut Vec<Method>,
-) -> Vec<Witness> {
-    // The methods leave trivial cases to the shortcuts, so only the profile DP can check those.
-    let is_other = |&method: &Method| used.map_or(method == Method::ProfileDp, |used| used != method);
-    let mut witnesses = Vec::new();
-    for method in method::ALL.into_iter().filter(is_other) {
-        match planner.offer(method, question) {
-            Ok(candidate) => witnesses.push(Witness { question: question.clone(), candidate, is_spare: false }),
-            Err(Unfit::OutOfReach | Unfit::Beyond(_)) => skipped.push(method),
-            Err(Unfit::Only(_)) => {}
+    meter: &Meter,
+) -> Vec<CrossCheck> {
+    let mut cross_checks = Vec::new();
+    for method in methods {
+        match planner.offer(method, query, meter) {
+            Ok(candidate) => cross_checks.push(CrossCheck { query: query.clone(), candidate, is_spare: false }),
+            Err(NoOffer::OutOfReach | NoOffer::CutShort | NoOffer::Beyond(_)) => skipped.push(method),
+            Err(NoOffer::Only(_)) => {}
         }
     }
-    witnesses.sort_by(|a, b| b.is_direct().cmp(&a.is_direct()).then(a.seconds().total_cmp(&b.seconds())));
-    witnesses
+    cross_checks.sort_by(|a, b| a.seconds().total_cmp(&b.seconds()));
+    cross_checks
 }
 
-/// The best way to an exact count's remainder that is a new computation.
-fn spare(planner: &Planner, question: &Question) -> Option<Witness> {
-    let is_divided_by_it = |weight: &Weight| (&weight.denominator % SPARE).is_zero();
-    if question.problem.modulus.is_some() || question.problem.weights.iter().any(is_divided_by_it) {
-        return None;
-    }
-    let question = question.modulo(SPARE);
-    let offers = method::ALL.into_iter().filter_map(|method| planner.offer(method, &question).ok());
-    let fresh = offers.filter(|offer| !offer.job.passes_through_exact());
-    let candidate = planner.resources().best(fresh, |offer| offer.cost)?;
-    Some(Witness { question, candidate, is_spare: true })
+/// The best way to an exact count's remainder that is a new computation. One of the count's `own` engines may
+/// serve, since it now works on other numbers.
+fn spare(planner: &Planner, query: &Query, own: Engines, meter: &Meter) -> Option<CrossCheck> {
+    let query = query.modulo_spare_prime()?;
+    let planner = Planner { engines: planner.engines | own, ..planner.clone() }.in_the_modulus();
+    let offers = methods::ALL.into_iter().filter_map(|method| planner.offer(method, &query, meter).ok());
+    let candidate = planner.resources().best(offers, |offer| offer.cost)?;
+    Some(CrossCheck { query, candidate, is_spare: true })
 }
 
 /// Whether `found` has the expected counts, or their remainders if it was found with a modulus.
 ///
-/// A tally may end before the last number of pieces that was asked for, where the rest are 0. A
+/// A window may end before the last number of pieces that was asked for, where the rest are 0. A
 /// remainder of 0 cannot tell that, so the two need not have the same length.
-pub(super) fn agree(expected: &Tally, found: &Tally, modulus: Option<&BigUint>) -> bool {
+pub(super) fn agree(expected: &CoefficientWindow, found: &CoefficientWindow, modulus: Option<&BigUint>) -> bool {
     let agree_at = |index: usize| match (expected.counts.get(index), found.counts.get(index)) {
         (Some(expected), Some(found)) => {
             modulus.map_or(expected == found, |modulus| expected.mod_floor(&modulus.clone().into()) == *found)
@@ -234,10 +277,12 @@ mod tests {
 
     #[test]
     fn only_zeros_may_follow_the_expected_counts() {
-        let tally = |first: u32, counts: &[u32]| Tally::starting_at(first, counts.iter().map(|&n| n.into()).collect());
-        let modulo_seven = |found| agree(&tally(0, &[1, 9]), &found, Some(&7u32.into()));
-        assert!(modulo_seven(tally(0, &[1, 2])) && modulo_seven(tally(0, &[1, 2, 0])));
-        for wrong in [tally(0, &[1, 2, 1]), tally(0, &[1]), tally(0, &[1, 3]), tally(1, &[1, 2])] {
+        let window = |first: u32, counts: &[u32]| {
+            CoefficientWindow::starting_at(first, counts.iter().map(|&n| n.into()).collect())
+        };
+        let modulo_seven = |found| agree(&window(0, &[1, 9]), &found, Some(&7u32.into()));
+        assert!(modulo_seven(window(0, &[1, 2])) && modulo_seven(window(0, &[1, 2, 0])));
+        for wrong in [window(0, &[1, 2, 1]), window(0, &[1]), window(0, &[1, 3]), window(1, &[1, 2])] {
             assert!(!modulo_seven(wrong));
         }
     }
@@ -245,22 +290,38 @@ mod tests {
     #[test]
     fn the_spare_prime_confirms_each_count_where_holes_leave_room_for_fewer_pieces() {
         let solver = Solver::new();
-        let question = Question::new(&Problem::kings(5, 5).hole(1u32, 1u32).pieces(Pieces::Each)).unwrap();
-        let count = solver.answer(&question).unwrap();
-        let check = solver.hear(&spare(&solver.planner, &question).unwrap(), &count).unwrap();
-        assert!(check.agrees && check.outcome.tally.counts.len() > count.tally.counts.len());
+        let query = Query::new(&Problem::kings(5, 5).hole(1u32, 1u32).pieces(Pieces::Each)).unwrap();
+        let count = solver.answer(&query).unwrap();
+        let check = solver
+            .compare_with(&spare(&solver.planner, &query, count.engines, &Meter::default()).unwrap(), &count)
+            .unwrap();
+        assert!(check.agrees && check.outcome.window.counts.len() > count.window.counts.len());
+    }
+
+    #[test]
+    fn no_check_runs_an_engine_that_the_count_ran() {
+        let planner = Solver::new().planner;
+        let wide = Problem::kings(20, 20).exactly(50);
+        for problem in [wide.clone().modulo(1_000_000_007u32), wide, Problem::kings(16, 1 << 60).modulo(101u32)] {
+            let query = Query::new(&problem).unwrap();
+            let own = CountOrigin::from(&planner.choose(&query).unwrap());
+            let check_list = CheckList::choose(&planner, &query, own, Effort::ONE_CHECK);
+            let engines = check_list.cross_checks[0].candidate.job.engines();
+            assert_eq!(engines - own.engines, engines, "{problem}");
+        }
     }
 
     #[test]
     fn the_checks_together_keep_to_the_time_limit() {
-        let question = Question::new(&Problem::dominoes(6, 40)).unwrap();
-        let panel = |max_seconds| {
+        let query = Query::new(&Problem::dominoes(6, 40)).unwrap();
+        let check_list = |max_seconds| {
             let planner = Planner { max_seconds, ..Solver::new().planner };
-            Panel::choose(&planner, &question, Some(Method::Determinant), Cost::default(), Effort::THOROUGH)
+            let own = CountOrigin { method: Some(Method::Determinant), engines: Engines::NONE, cost: Cost::default() };
+            CheckList::choose(&planner, &query, own, Effort::THOROUGH)
         };
-        let all = panel(1e3);
-        let fewer = panel(all.cost.seconds * 0.999);
-        assert!(all.witnesses.len() > 2 && all.witnesses[0].is_direct());
-        assert!(fewer.witnesses.len() < all.witnesses.len() && fewer.skipped.len() > all.skipped.len());
+        let all = check_list(1e3);
+        let fewer = check_list(all.cost.seconds() * 0.999);
+        assert!(all.cross_checks.len() > 2 && all.cross_checks[0].is_direct());
+        assert!(fewer.cross_checks.len() < all.cross_checks.len() && fewer.skipped.len() > all.skipped.len());
     }
 }

@@ -2,14 +2,12 @@
 
 use num_bigint::BigInt;
 
-use super::policy::{Effort, Panel};
+use super::policy::{CheckList, Effort};
 use crate::arith::Fraction;
-use crate::description::Description;
-use crate::error::Result;
-use crate::plan::{Question, units};
-use crate::problem::{Boundary, Method, Model, Pieces, Problem, method_name};
+use crate::plan::Query;
+use crate::problem::description::Description;
+use crate::problem::{Boundary, Method, Pieces, Problem, Result, Weight, method_name, units};
 use crate::solver::{Solver, Sum};
-use crate::weight::Weight;
 
 /// One group of comparisons.
 #[derive(Debug, Default)]
@@ -33,17 +31,18 @@ pub(crate) fn published() -> impl Iterator<Item = (Problem, BigInt, &'static str
     rows.map(move |line| parse(line).expect("the table is well formed"))
 }
 
-/// Every small board, with each kind of question, and with a hole, a modulus and a weight in turn.
+/// Every small board, with each kind of query, and with a hole, a modulus and a weight in turn.
 fn small_boards() -> impl Iterator<Item = Problem> {
     let sizes = (0..=5u64).flat_map(|width| (0..=6u64).map(move |height| (width, height)));
     let boards =
         sizes.flat_map(|size| [Boundary::Open, Boundary::Cylinder, Boundary::Torus].map(|boundary| (size, boundary)));
     let problems = boards.flat_map(|((width, height), boundary)| {
         let kinds = [Pieces::Any, Pieces::Each, Pieces::Max, Pieces::Exactly(2u32.into())];
-        let asked = kinds.into_iter().flat_map(|pieces| [(Model::Kings, pieces.clone()), (Model::Dominoes, pieces)]);
+        let [kings, dominoes] = [Description::kings(), Description::dominoes()];
+        let asked = kinds.into_iter().flat_map(move |pieces| [(kings, pieces.clone()), (dominoes, pieces)]);
         asked
-            .chain([(Model::Dominoes, Pieces::Full)])
-            .map(move |(model, pieces)| Problem::new(model, width, height).boundary(boundary).pieces(pieces))
+            .chain([(dominoes, Pieces::Full)])
+            .map(move |(model, pieces)| Problem::of(model.clone(), width, height).boundary(boundary).pieces(pieces))
     });
     problems.chain(other_pieces()).enumerate().map(|(index, problem)| match index % 7 {
         0 => problem.modulo(1_000_000u32),
@@ -72,15 +71,19 @@ fn other_pieces() -> impl Iterator<Item = Problem> {
 
 impl Summary {
     /// Compares the chosen way, and every other that is quick, with the counts from a source.
-    fn compare(&mut self, solver: &Solver, question: &Question, expected: &[Fraction], source: &str) -> Result<()> {
-        let (problem, chosen) = (&question.problem, solver.planner.choose(question)?);
-        let panel = Panel::choose(&solver.planner, question, chosen.method, chosen.cost, Effort::INSTANT);
+    fn compare(&mut self, solver: &Solver, query: &Query, expected: &[Fraction], source: &str) -> Result<()> {
+        let (problem, chosen) = (&query.problem, solver.planner.choose(query)?);
+        let check_list = CheckList::choose(&solver.planner, query, (&chosen).into(), Effort::INSTANT);
         // The source knows the whole count, so a remainder would add nothing.
-        let others = panel.witnesses.iter().filter(|witness| !witness.is_spare).map(|witness| &witness.candidate);
+        let others = check_list
+            .cross_checks
+            .iter()
+            .filter(|cross_check| !cross_check.is_spare)
+            .map(|cross_check| &cross_check.candidate);
         self.problems += 1;
         // The source would only agree with itself.
         for candidate in others.chain([&chosen]).filter(|candidate| method_name(candidate.method) != source) {
-            let count = Sum::new(question, solver.run(question, candidate)?);
+            let count = Sum::new(query, solver.run(query, candidate)?);
             if count.values() == expected {
                 self.agreed += 1;
             } else {
@@ -113,17 +116,20 @@ pub(crate) fn run(solver: &Solver) -> Result<[Summary; 2]> {
     Ok([
         group("published values", &|summary| {
             published().try_for_each(|(problem, count, entry)| {
-                summary.compare(solver, &Question::new(&problem)?, &[count.into()], entry)
+                summary.compare(solver, &Query::new(&problem)?, &[count.into()], entry)
             })
         })?,
         group("profile DP", &|summary| {
             small_boards().try_for_each(|problem| {
-                let question = Question::new(&problem)?;
-                let direct = solver.planner.offer(Method::ProfileDp, &question).expect("the boards are small");
+                let query = Query::new(&problem)?;
+                let direct = solver
+                    .planner
+                    .offer(Method::ProfileDp, &query, &solver.planner.meter())
+                    .expect("the boards are small");
                 summary.compare(
                     solver,
-                    &question,
-                    Sum::new(&question, solver.run(&question, &direct)?).values(),
+                    &query,
+                    Sum::new(&query, solver.run(&query, &direct)?).values(),
                     &method_name(direct.method),
                 )
             })
@@ -134,7 +140,7 @@ pub(crate) fn run(solver: &Solver) -> Result<[Summary; 2]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kernel::Isa;
+    use crate::runtime::Isa;
 
     #[test]
     fn the_suite_agrees_on_every_kernel() {

@@ -242,3 +242,42 @@ fn a_long_conjecture_is_priced_and_its_terms_are_not_all_held() {
     assert!(crate::shell(&script, ".".as_ref()).lines(0).contains("holds from height 30004 on"));
     run(&format!("recurrence kings 12 --max-time 0.5 --check {padded}")).fails(3, "fewer coefficients");
 }
+
+#[test]
+fn json_has_strings_where_a_float_would_round() {
+    let entries = |weight: &str| object(&format!("matrix kings 1 --weight {weight}"))["rows"].clone();
+    assert_eq!(entries("2^53"), json!([[1, 1u64 << 53], [1, 0]]));
+    assert_eq!(entries("2^53+1"), json!([["1", "9007199254740993"], ["1", "0"]]));
+    assert_eq!(entries("-2^53-1"), json!([["1", "-9007199254740993"], ["1", "0"]]));
+    // Each weight is small, and only an entry's product or sum of them is not.
+    assert_eq!(object("matrix kings 3 --weight 2^27")["rows"][0][4], "18014398509481984");
+    assert_eq!(object("matrix 1x1+fixed:11 2 --weight 2^26,2^52+1")["rows"], json!([["9007199254740993"]]));
+
+    // The last mask has all six rows of cells below covered.
+    let (narrow, wide) = (object("matrix 7x7 7"), object("matrix 7x7 14"));
+    assert_eq!(narrow["masks"].as_array().unwrap().last(), Some(&json!((1u64 << 42) - 1)));
+    assert_eq!(numbers(&wide["masks"]).last(), Some(&((BigInt::from(1) << 84) - 1)));
+    assert!(wide["rows"][0][0].is_number());
+}
+
+#[test]
+fn matrix_market_has_only_entries_of_64_bits() {
+    for weight in [i64::MAX, i64::MIN] {
+        assert!(answer(&format!("matrix kings 1 --weight {weight} --format mtx")).contains(&format!("1 2 {weight} /")));
+    }
+    for strip in ["kings 1 --weight 2^63", "kings 1 --weight -2^63-1", "kings 3 --weight 2^32"] {
+        let outcome = run(&format!("matrix {strip} --format mtx"));
+        outcome.fails(2, "choose text, json or csv");
+        assert_eq!(outcome.out, "");
+    }
+}
+
+#[test]
+fn a_formula_carries_its_condition_as_a_comment() {
+    for (format, comment) in
+        [("pari", " /* for n >= 7 */"), ("mathematica", " (* for n >= 7 *)"), ("sympy", "  # for n >= 7")]
+    {
+        let line = answer(&format!("formula kings -k 8 --format {format}"));
+        assert!(line.ends_with(&format!(")/40320{comment}")), "{line}");
+    }
+}

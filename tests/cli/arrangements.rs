@@ -79,6 +79,8 @@ fn probabilities_have_a_line_for_every_placement_that_fits() {
 
 #[test]
 fn a_picture_has_four_colours_for_dominoes_and_a_scale_for_chances() {
+    assert!(answer("list dominoes 3 --format svg").ends_with("<title>no arrangement</title> / </svg>"));
+    assert!(answer("list kings 1x20001 -k max --format svg").contains(" height=\"32767\" "));
     let sheet = run("list dominoes 4 --format svg").out;
     assert!(sheet.starts_with("<svg ") && sheet.ends_with("</svg>\n") && sheet.matches("<svg").count() == 1);
     assert_eq!(sheet.matches("<path fill=\"#").count(), 4);

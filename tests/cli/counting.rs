@@ -117,8 +117,15 @@ fn explain_draws_the_holes_and_counts_nothing() {
 fn verify_says_what_it_checked() {
     run("count kings 6 --verify").fails(0, "agrees with profile-dp");
     run("count kings 24 --verify").fails(0, "modulo the spare prime");
-    run("count dominoes 200x1e18 --mod 101 --verify").fails(0, "not verified");
-    run("verify dominoes 200x1e18 --mod 101").fails(3, "nothing independent");
+    let unchecked = run("count dominoes 200x1e18 --hole 1,1 --hole 1,1e18 --mod 101 --verify");
+    unchecked.fails(3, "nothing independent can check");
+    assert_eq!(unchecked.out, "");
+    assert_eq!(
+        crate::feed("batch --verify", "dominoes 200x1e18 --hole 1,1 --hole 1,1e18 --mod 101\nkings 2\n").lines(3),
+        "error / 5"
+    );
+    assert!(answer("count kings 8 --verify --format json").contains(r#""verified":"sweep agrees with profile-dp""#));
+    run("verify dominoes 200x1e18 --hole 1,1 --hole 1,1e18 --mod 101").fails(3, "nothing independent");
 }
 
 #[test]
@@ -137,5 +144,42 @@ fn a_b_file_with_gaps_gets_a_warning() {
     assert_eq!(gapped.lines(0), "0 1 / 2 2 / 4 36");
     for query in ["0..4:2 --offset 0", "0..4", "2..3:2", "2..4:2x2..4:2"] {
         assert_eq!(run(&format!("count dominoes {query} --format bfile")).err, "", "{query}");
+    }
+}
+
+#[test]
+fn csv_shows_the_weight_and_a_b_file_takes_no_fraction() {
+    let row = "model,width,height,pieces,boundary,modulus,method,count,weight / kings,3,3,any,open,,power,163,2";
+    assert_eq!(answer("count kings 3 --weight 2 --format csv --method power"), row);
+    run("count kings 1..3 --weight 1/2 --format bfile").fails(2, "--format csv");
+    assert_eq!(answer("count kings 1..1 --weight 1/2 --format bfile --mod 7"), "1 5");
+}
+
+#[test]
+fn the_times_of_the_rows_add_up_to_no_more_than_the_whole() {
+    let batch = crate::feed("batch --time --format json", "kings 16\n".to_owned() + &"kings 1\n".repeat(50));
+    for outcome in [batch, run("count kings 1..16 --time --format json")] {
+        let number_after = |text: &str, key: &str| -> f64 {
+            text.split(key).nth(1).unwrap().split([',', ' ']).next().unwrap().parse().unwrap()
+        };
+        let rows: f64 = outcome.out.lines().map(|line| number_after(line, r#""seconds":"#)).sum();
+        assert!(rows <= number_after(&outcome.err, "time: ") + 1e-4, "{}", outcome.out);
+    }
+}
+
+#[test]
+fn a_count_that_is_computed_in_decimal_is_the_one_that_the_library_gives_in_binary() {
+    use transmat::{Pieces, Problem, Solver};
+    let cases = [
+        ("dominoes 2x100001", Problem::dominoes(2, 100_001)),
+        ("dominoes 6x9000", Problem::dominoes(6, 9000)),
+        ("kings 4x20001", Problem::kings(4, 20_001)),
+        ("kings 4x9000 --hole 2,4000", Problem::kings(4, 9000).hole(2u32, 4000u32)),
+        ("kings 4x20000 -k max", Problem::kings(4, 20_000).pieces(Pieces::Max)),
+        ("kings 5x20000 -k max", Problem::kings(5, 20_000).pieces(Pieces::Max)),
+    ];
+    for (words, problem) in cases {
+        let binary = Solver::new().count(&problem).unwrap();
+        assert_eq!(run(&format!("count {words}")).lines(0), binary.values()[0].to_string(), "{words}");
     }
 }

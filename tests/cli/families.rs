@@ -40,6 +40,10 @@ fn a_shared_pass_gives_the_counts_of_the_boards_alone() {
 fn our_own_output_is_read_back() {
     for query in ["kings nx2n -k n -n 1..4", "kings n -k each -n 1..3", "dominoes 2nx3 --weight x,1/2 -n 1..3"] {
         for format in ["text", "bfile", "csv", "json"] {
+            if format == "bfile" && query.contains('/') {
+                // A b-file takes no fractions.
+                continue;
+            }
             let ours = run(&format!("count {query} --format {format}")).out;
             let verdict = feed(&format!("verify {query} --against -"), ours).lines(0);
             assert!(verdict.ends_with("are missing") && verdict.contains("0 disagree, and 0 of"), "{query} {format}");

@@ -2,21 +2,29 @@
 
 mod analysis;
 mod arrangements;
+#[cfg(target_os = "linux")]
+mod bench;
 mod checking;
 mod counting;
 mod drawings;
 mod examples;
 mod extremes;
 mod families;
+mod formats;
+mod generating_functions;
+mod help;
+mod leading;
 mod most;
+mod numbers;
 mod pieces;
 #[cfg(target_os = "linux")]
 mod programs;
 mod refusals;
-mod released;
+mod repeating_holes;
 mod spectrum;
 mod streams;
 mod structure;
+mod sums;
 mod verdicts;
 mod weights;
 mod work_folders;

@@ -1,11 +1,12 @@
 //! `judge --run` and `--generate`. The programs are shell scripts.
 
 use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::{Outcome, answer, feed, run, shell};
+use crate::{BINARY, Outcome, answer, feed, run, shell};
 
 fn test_in(folder: &Path, options: &str, script: &str) -> Outcome {
     std::fs::write(folder.join("mine.sh"), script).unwrap();
@@ -30,7 +31,7 @@ fn three_rows(fault: &str) -> String {
 }
 
 /// Whether any of the processes whose ids a script has written down is still there.
-fn any_is_left(folder: &Path) -> bool {
+pub fn any_is_left(folder: &Path) -> bool {
     let ids = std::fs::read_to_string(folder.join("ids")).unwrap();
     assert!(!ids.trim().is_empty());
     ids.split_whitespace().any(|id| Path::new("/proc").join(id).exists())
@@ -90,7 +91,9 @@ fn an_interrupt_ends_the_program_too() {
     use std::os::unix::process::ExitStatusExt;
 
     let folder = tempfile::tempdir().unwrap();
-    let mut judge = crate::command("judge sgu223 --timeout none --run bash -c");
+    // A shell starts a background job with SIGINT ignored, and these tests may be one.
+    let mut judge = Command::new("env");
+    judge.args(["--default-signal=INT", BINARY]).args("judge sgu223 --timeout none --run bash -c".split(' '));
     let mut judge = judge.arg("sleep 60 & echo $$ $! > new; mv new ids; wait").current_dir(&folder).spawn().unwrap();
     while !folder.path().join("ids").exists() {
         assert_eq!(judge.try_wait().unwrap(), None);
@@ -99,6 +102,24 @@ fn an_interrupt_ends_the_program_too() {
     shell(&format!("kill -INT {}", judge.id()), folder.path());
     assert_eq!(judge.wait().unwrap().signal(), Some(2));
     assert!(!any_is_left(folder.path()));
+}
+
+#[test]
+fn ignored_signals_stay_ignored_and_lose_no_exit_status() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("mine.sh"), three_rows("")).unwrap();
+    for line in [
+        "nohup transmat judge poj2663 --run bash -c 'kill -HUP $PPID; . mine.sh; true'",
+        "env --ignore-signal=CHLD transmat judge poj2663 --run bash -c '. mine.sh; true'",
+    ] {
+        assert!(shell(line, folder.path()).lines(0).starts_with("all 34 inputs pass"), "{line}");
+    }
+}
+
+#[test]
+fn a_program_may_open_its_streams_again() {
+    let script = three_rows("echo debugging > /dev/stderr").replace("echo $b", "echo $b > /dev/stdout");
+    assert!(test("poj2663", &format!("exec < /dev/stdin; {script}")).lines(0).starts_with("all 34 inputs pass"));
 }
 
 #[test]
@@ -117,6 +138,7 @@ fn a_program_that_cannot_start_is_bad_input() {
         ("mine", "write ./mine"),
         ("./mine", "interpreter"),
         ("'sh mine'", "no shell"),
+        ("$(echo 'echo 1' > text; chmod +x text; echo ./text)", "interpreter"),
     ] {
         shell(&format!("transmat judge sgu223 --run {program}"), folder.path()).fails(2, cause);
     }

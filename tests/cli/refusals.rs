@@ -81,9 +81,9 @@ fn too_much_gets_exit_3_and_what_would_help() {
         ("count kings 1e18 -k 1e9", "a smaller k"),
         ("count kings 34 --max-time 1s", "a higher --max-time"),
         ("count kings 34 --max-memory 20M", "a higher --max-memory"),
-        ("count dominoes 2x3e7 --max-memory 60M", "by determinant"),
-        ("count dominoes 1x1e9+1 -k max --max-memory 1G", "would have at most"),
-        ("count kings 100 -k 1 --hole 5,5", "without holes"),
+        ("count dominoes 2x3e7 --max-memory 60M", "past the memory limit"),
+        ("count dominoes 3x1e11+1 -k max --max-memory 1G", "would have at most"),
+        ("count dominoes 1e5x1e18 --hole 5,5 --hole 6,5 --mod 998244353", "without holes"),
         ("count kings 100 --work-dir unused", "kings 100x100 is out of reach"),
         ("count dominoes 8x1e18 --work-dir unused", "about 9.55e17 digits"),
         ("count kings 36 --threads 1 --max-time 12s --work-dir unused", "more shards"),
@@ -95,10 +95,11 @@ fn too_much_gets_exit_3_and_what_would_help() {
         ("count kings 2x2..3 -k 0..1e18", "a shorter range"),
         ("count kings 20x1..1500 --mod 1e9+7 --verify --max-time 2s", "a shorter range"),
         ("verify dominoes 2x1..20000 --max-time 2s", "a shorter range"),
-        ("count dominoes 2..100x2..1e18 --mod 1e1000", "What would help"),
+        ("count dominoes 2..100x2..1e18 --mod 1e1000", "help: "),
         ("count kings 1x1e18 -k 10000 --mod 17 --method series --max-time 2s", "--method auto"),
         ("verify dominoes 0..1200x31..33 --mod 2^64 --max-time 2s", "nothing independent"),
-        ("count dominoes 0..1200x31..33 --mod 2^64 --verify --max-time 2s", "a shorter range"),
+        ("count dominoes 0..1200x31..33 --mod 2^64 --verify --max-time 2s", "nothing independent"),
+        ("count dominoes 1..6x1..200000 --mod 2^64 --verify --max-time 2s", "a shorter range"),
         ("count dominoes 63x0..2^64-1 -k max --boundary cylinder", "a smaller board"),
         ("recurrence kings 50", "smaller width"),
         ("formula kings -k 100", "smaller k"),
@@ -118,7 +119,7 @@ fn too_much_gets_exit_3_and_what_would_help() {
 fn a_limit_on_the_address_space_is_seen_before_it_is_hit() {
     let limited = |words: &str| crate::shell(&format!("ulimit -v 1000000; transmat count {words}"), ".".as_ref());
     limited("kings 44 --max-time none").fails(3, "memory limit");
-    limited("dominoes 2x1e10").fails(3, "memory limit");
+    limited("dominoes 2x1e10").fails(3, "too long to write out");
     limited("dominoes 2x1e9 --max-memory 40G").fails(3, "memory limit");
     assert_eq!(limited("kings 8 -k 8").lines(0), "119138166");
     limited("dominoes 2x1e9 --max-memory 40G").fails(3, "a higher ulimit");

@@ -45,8 +45,21 @@ fn a_range_goes_on_past_a_width_without_tilings() {
 fn text_has_fewer_digits_where_fewer_are_sound() {
     // The eigenvalues are 1/2 ± √(1/4 + z).
     assert!(answer("spectrum kings 1 --weight 2e-8").starts_with("eigenvalues: 1.000000020, 2.00000e-8 / "));
-    let outcome = run("spectrum wazirs 12 --boundary cylinder --weight 1000");
-    assert!(outcome.status == Some(0) && outcome.err.contains("counts as the same"), "{outcome:?}");
+}
+
+#[test]
+fn a_long_correlation_length_is_told_in_every_format() {
+    let resolved = "spectrum wazirs 12 --boundary cylinder --weight 100";
+    assert!(answer(resolved).contains("correlation length: 1.15"));
+    assert!((objects(resolved)[0]["correlation_length"].as_f64().unwrap() / 1.15e9 - 1.0).abs() < 1e-3);
+
+    let unresolved = "spectrum wazirs 12 --boundary cylinder --weight 1000";
+    assert!(answer(unresolved).contains("correlation length: over 1e9 / "));
+    assert_eq!(run(unresolved).err, "");
+    assert_eq!(objects(unresolved)[0]["correlation_length"], "over 1e9");
+    assert!(answer(&format!("{unresolved} --format csv")).contains(",over 1e9,"));
+    let in_a_range = run(&unresolved.replace("12", "12..12")).out;
+    assert_eq!(in_a_range.lines().nth(1).unwrap().split(' ').nth(3), Some(">1e9"));
 }
 
 #[test]

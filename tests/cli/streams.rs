@@ -83,6 +83,30 @@ fn a_closed_pipe_ends_quietly() {
 }
 
 #[test]
+fn a_disagreement_outlasts_a_closed_pipe() {
+    let folder = tempfile::tempdir().unwrap();
+    let wrong_rows: String = (1..=20_000).map(|height| format!("{height} 7\n")).collect();
+    for (name, text) in [("many", wrong_rows.as_str()), ("wrong", "1 7\n"), ("short", "1 0\n"), ("case", "4 4\n")] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    for (words, status) in [
+        ("verify dominoes 1x1..20000 --against many", 1),
+        ("verify dominoes 1x1..20000 --against many --format json", 1),
+        // Nothing more is written, so the console stops this one.
+        ("verify dominoes 1x1..1e9 --mod 1e9+7 --max-time none --against wrong", 1),
+        ("verify dominoes 1x1..2 --against short", 1),
+        ("verify dominoes 1x1..1 --against short", 0),
+        ("judge sgu223 case --against wrong", 1),
+        ("recurrence dominoes 2 --check 1,2", 1),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let outcome = Outcome::from(command(words).current_dir(&folder).stdout(writer).output().unwrap());
+        assert!(outcome.status == Some(status) && !outcome.err.contains("error"), "{words}: {outcome:?}");
+    }
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_and_an_endless_line_are_errors() {
     crate::shell("transmat count kings 8 > /dev/full", ".".as_ref()).fails(2, "No space left");
@@ -104,10 +128,10 @@ fn completions_offer_the_models_and_only_a_commands_own_formats() {
         assert!(answer(&format!("completions {shell}")).contains("dominoes kings"), "{shell}");
     }
     let script = answer("completions zsh");
-    for formats in ["(text json csv bfile)", "(text json)", "(text json csv mtx)"] {
+    for formats in ["(text json csv bfile)", "(text json)", "(text json csv mtx pari sympy mathematica)"] {
         assert!(script.contains(formats), "{formats}");
     }
-    assert_eq!(script.matches("mtx)").count(), 1);
+    assert_eq!(script.matches(" mtx ").count(), 1);
     assert!(!answer("count --help").contains("mtx"));
     crate::run("growth kings 3 --format bfile").fails(2, "no format bfile; choose from text, json, csv");
 }

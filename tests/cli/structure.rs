@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 
 /// A module imports only those after it.
-const ORDER: [&str; 12] = [
-    "commands", "gallery", "printer", "rows", "query", "drawing", "args", "judges", "input", "notation", "console",
-    "status",
+const ORDER: &[&str] = &[
+    "commands", "gallery", "bench", "printer", "rows", "request", "drawing", "args", "judges", "runner", "input",
+    "notation", "console", "status",
 ];
 
 #[test]

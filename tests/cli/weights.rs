@@ -56,7 +56,7 @@ fn work_folders_keep_signed_sums() {
         let stored = format!("count {query} --work-dir {}", folder.path().display());
         let expected = answer(&format!("count {query}"));
         assert_eq!([answer(&stored), answer(&stored)], [expected.clone(), expected]);
-        run(&stored.replace("--weight ", "--weight 1e0*")).fails(2, "not a weight");
+        assert_eq!(answer(&stored.replace("/3", "/(1+2)").replace(",-1", ",1-2")), answer(&stored));
         run(&stored.replace("/3", "/5").replace(",-1", ",1")).fails(2, "another");
     }
 }
@@ -81,7 +81,7 @@ fn bad_weights_are_named() {
         ("count kings 3 --weight 1/2 --mod 10", "cannot invert"),
         ("count kings 3 --weight x -k each", "not each"),
         ("count kings 3 --weight x -k 1..2", "no range"),
-        ("recurrence kings 3 --weight x", "not x"),
+        ("recurrence kings 3 --weight x --check 1,2", "no weight can be x"),
         ("formula kings -k 2 --weight 2", "no weights"),
         ("matrix kings 3 --weight 1/2 --format mtx", "whole weights"),
         ("matrix kings 3 --weight x --graded", "no weight can be x"),
@@ -91,6 +91,6 @@ fn bad_weights_are_named() {
     for words in
         ["dominoes 1x1e18 --weight 2", "kings 1e9 -k 3 --weight x --method power", "dominoes 3000 --weight 1e1000,1"]
     {
-        run(&format!("count {words}")).fails(3, "What would help");
+        run(&format!("count {words}")).fails(3, "help: ");
     }
 }

@@ -20,6 +20,24 @@ const STORED: [(&str, &str); 6] = [
     ("kasteleyn", "dominoes 64x64 --hole 1,1 --hole 2,1"),
 ];
 
+/// The splits that only format 2 has.
+const STORED_IN_FORMAT_2: [(&str, &str); 7] = [
+    ("weighted", "kings 16x16 --weight 3/2"),
+    ("signed", "kings 16x16 --weight -2"),
+    ("weighted-modes", "dominoes 64x64 --weight 2/3,-5"),
+    ("weighted-values", "1x1+2x2 8x8 -k each --weight 2,1/3"),
+    ("particles", "dominoes 40x90 --boundary cylinder --hole 1,1 --hole 2,41"),
+    ("leading-terms", "kings 14x14 -k max-2 --boundary cylinder --weight 2"),
+    ("whole-fraction", "kings 3x100 --weight 1/3"),
+];
+
+/// Folders of format 2 that no spare prime confirms.
+const UNCONFIRMED: [(&str, &str); 3] = [
+    ("known", "dominoes 3x3"),
+    ("modulus", "kings 16x16 --mod 1000003"),
+    ("variable", "dominoes+L3 3x8 --weight x,-1/2"),
+];
+
 const LABEL: &str = "transmat-problem.txt";
 
 fn stored(query: &str, folder: &TempDir) -> String {
@@ -55,7 +73,9 @@ fn fixture(name: &str) -> TempDir {
 
 /// A copy of every stored folder, with its query.
 fn fixtures() -> impl Iterator<Item = (TempDir, &'static str)> {
-    [1, 2].into_iter().flat_map(|format| STORED.map(|(name, query)| (fixture_of_format(format, name), query)))
+    let in_both = [1, 2].into_iter().flat_map(|format| STORED.map(|(name, query)| (format, name, query)));
+    let all = in_both.chain(STORED_IN_FORMAT_2.map(|(name, query)| (2, name, query)));
+    all.map(|(format, name, query)| (fixture_of_format(format, name), query))
 }
 
 fn contents(folder: &TempDir) -> Vec<String> {
@@ -98,6 +118,67 @@ fn every_format_opens_whole_and_nothing_is_computed_again() {
         outcome.fails(0, "a spare prime confirms");
         assert_eq!(snapshot(folder.path()), before);
     }
+}
+
+#[test]
+fn a_folder_without_a_real_check_opens_whole_and_claims_none() {
+    for (name, query) in UNCONFIRMED {
+        let (old, new) = (fixture_of_format(2, name), tempdir().unwrap());
+        let before = snapshot(old.path());
+        for outcome in [run(&format!("{} --max-time 0s", stored(query, &old))), run(&stored(query, &new))] {
+            assert_eq!(outcome.lines(0), answer(&format!("count {query}")));
+            assert_eq!(outcome.err, "");
+        }
+        assert_eq!(snapshot(old.path()), before);
+    }
+}
+
+/// A program that used release 0.1.0 wrote these folders, after it had counted a board with a hole in row 2.
+#[test]
+fn a_count_from_the_cache_of_another_board_is_mended_once() {
+    let queries = [
+        ("wrong-residue", "kings 8x1e18 --hole 1,1 --hole 2,1e18 --mod 1e9+7"),
+        ("wrong-exact", "kings 3x200 --hole 1,1 --hole 2,200"),
+    ];
+    for (name, query) in queries {
+        let (folder, right) = (fixture_of_format(2, name), answer(&format!("count {query}")));
+        let whole = folder.path().join("transmat-part-whole.txt");
+        let wrong_text = fs::read_to_string(&whole).unwrap();
+        assert!(!wrong_text.contains(&right));
+        let outcome = run(&stored(query, &folder));
+        assert_eq!(outcome.lines(0), right);
+        outcome.fails(0, "held a wrong count");
+        assert!(fs::read_to_string(&whole).unwrap().contains(&right));
+        assert_eq!(fs::read_to_string(whole.with_extension("txt.set-aside-1")).unwrap(), wrong_text);
+        assert_eq!(answer(&format!("{} --max-time 0s", stored(query, &folder))), right);
+    }
+}
+
+#[test]
+fn a_folder_that_was_copied_with_other_line_ends_opens_whole() {
+    for (folder, query) in fixtures() {
+        for (path, (content, _)) in snapshot(folder.path()) {
+            fs::write(path, String::from_utf8(content).unwrap().replace('\n', "\r\n")).unwrap();
+        }
+        let before = snapshot(folder.path());
+        assert_eq!(answer(&format!("{} --max-time 0s", stored(query, &folder))), answer(&format!("count {query}")));
+        run(&stored("kings 5", &folder)).fails(2, "another problem");
+        assert_eq!(snapshot(folder.path()), before);
+    }
+}
+
+#[test]
+fn a_folder_with_no_whole_file_serves_only_the_problem_that_it_names() {
+    let folder = fixture_of_format(2, "residues");
+    for (path, (content, _)) in snapshot(folder.path()) {
+        fs::write(path, &content[..content.len() - 3]).unwrap();
+    }
+    let before = snapshot(folder.path());
+    run(&stored("kings 5", &folder)).fails(2, "may belong to another problem");
+    assert_eq!(snapshot(folder.path()), before);
+    assert_eq!(answer(&stored("kings 16", &folder)), answer("count kings 16"));
+    let after = snapshot(folder.path());
+    assert!(before.iter().all(|(path, (content, _))| after[&path.with_extension("txt.set-aside-1")].0 == *content));
 }
 
 #[test]
@@ -206,6 +287,7 @@ fn a_damaged_part_is_named_and_computed_again() {
     assert_eq!(outcome.lines(0), answer("count kings 16"));
     parts[1..].iter().for_each(|part| outcome.fails(0, &format!("{} is damaged", part.display())));
     assert_eq!([1, 2, 3, 4].map(text), originals);
+    assert_eq!(fs::read_to_string(parts[1].with_extension("txt.set-aside-1")).unwrap(), originals[0][..70]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use transmat::{BigUint, Boundary, Method, Model, Problem, Solver};
+use transmat::{BigUint, Boundary, Method, Problem, Solver};
 
 use crate::moduli;
 
@@ -188,7 +188,7 @@ fn a_wide_board_is_the_sum_over_the_dominoes_at_one_cell() {
 #[test]
 fn a_board_without_two_corners_is_planned_by_determinant_at_any_height() {
     let height = BigUint::from(10u32).pow(18);
-    let problem = Problem::new(Model::Dominoes, 16u32, height.clone()).hole(1u32, 1u32).hole(1u32, height);
+    let problem = Problem::of("dominoes".parse().unwrap(), 16u32, height.clone()).hole(1u32, 1u32).hole(1u32, height);
     let found = Solver::new().count(&problem.modulo(1_000_000_007u32)).unwrap();
     assert_eq!((found.value(), found.method()), (&120_681_675u32.into(), Some(Method::Determinant)));
 }

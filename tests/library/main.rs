@@ -3,12 +3,17 @@
 mod arrangements;
 mod brute_force;
 mod dimers;
+mod easy_queries;
+mod graded_recurrences;
+mod history;
+mod interface;
 mod methods;
 mod pieces;
-mod released;
+mod repeating_holes;
 mod samples;
 mod spectrum;
 mod structure;
+mod sums;
 mod tall_boards;
 mod thresholds;
 mod weights;
@@ -47,7 +52,8 @@ fn moduli() -> Vec<BigUint> {
     words.chain([BigUint::from(10u32).pow(40)]).collect()
 }
 
-/// The counts and their number of pieces, unless the method does not apply or would be slow.
+/// The counts and their number of pieces, unless the method does not apply or would be slow. A caller must assert
+/// that it got enough counts, since a refusal proves nothing.
 fn quick_count(solver: &Solver, method: Method, problem: &Problem) -> Option<(Vec<BigUint>, Option<BigUint>)> {
     match solver.clone().method(method).max_time(Some(std::time::Duration::from_millis(20))).count(problem) {
         Ok(count) => Some((count.values().to_vec(), count.pieces())),

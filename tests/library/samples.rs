@@ -114,6 +114,20 @@ fn samples_of_domino_regions_are_fair() {
 }
 
 #[test]
+fn samples_of_a_few_pieces_on_a_wide_board_are_fair() {
+    let (knights, exactly) = (Piece::Attacker([(1, 2), (-2, 1)].into()), |k: u32| Pieces::Exactly(k.into()));
+    for case in [
+        case(Piece::kings(), [4, 3], Boundary::Open, &[(2, 2)], exactly(2), &[3]),
+        case(knights, [4, 3], Boundary::Open, &[], exactly(3), &[1]),
+        case(Piece::dominoes(), [4, 3], Boundary::Open, &[], exactly(2), &[1, 1]),
+    ] {
+        case.assert_fair(&case.among_holes().pieces(case.pieces.clone()));
+    }
+    let sample = Solver::new().sample(&Problem::kings(1000, 1000).exactly(200), 1, 1).unwrap().remove(0);
+    assert_eq!(sample.pieces().len(), 200);
+}
+
+#[test]
 fn a_seed_gives_the_same_samples_whatever_the_threads_the_memory_and_the_count() {
     let kings = Problem::kings(14, 400);
     for problem in [kings, Problem::kings(5, 5).boundary(Boundary::Torus), Problem::dominoes(23, 23).hole(12u32, 12u32)]

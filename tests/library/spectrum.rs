@@ -156,6 +156,45 @@ fn the_density_has_its_closed_forms() {
     assert_close(Solver::new().spectrum(&tiling, 1).unwrap().density(), 1.0 / 3.0, 1e-12, &tiling);
 }
 
+/// Upright dominoes fill every second row with one piece for each column, and the cut then has that many set bits.
+#[test]
+fn a_row_may_hold_more_pieces_than_a_byte_counts() {
+    for width in [255, 256, 257, 512, 1000] {
+        let strip = board("fixed:1/1", "1.05", width, 0);
+        let spectrum = Solver::new().spectrum(&strip, 1).unwrap();
+        assert_close(spectrum.density(), 0.5, 1e-11, &strip);
+        assert_close(spectrum.free_energy_per_site(), 1.05f64.ln() / 2.0, 1e-11, &strip);
+    }
+}
+
+#[test]
+fn a_twin_of_the_largest_eigenvalue_sets_the_correlation_length() {
+    // This piece may stand right below another, so the odd and the even columns give two crystals.
+    const STRIPES: &str = "attacks:1,0+1,1+-1,1";
+    let length = |problem: &Problem| Solver::new().spectrum(problem, 1).unwrap().correlation_length().unwrap();
+    let ring = |model, weights, width| board(model, weights, width, 0).boundary(Boundary::Cylinder);
+    // The lengths of the wider strips are from the roots of their exact characteristic polynomials, by PARI/GP.
+    for (problem, expected) in [
+        // The eigenvalues are 1/2 ± √(1/4 + z).
+        (board("kings", "1e20", 1, 0), 1e10),
+        (ring("wazirs", "1000", 8), 1.43560e10),
+        (ring(STRIPES, "1e5", 4), 5.00010e9),
+    ] {
+        assert_close(length(&problem), expected, 1e-3, &problem);
+    }
+    for problem in [
+        board("kings", "1e40", 1, 0),
+        ring("wazirs", "1000", 12),
+        ring("hard-hexagons", "1e6", 12),
+        ring("1x1+2x2", "1,1e20", 6),
+        ring(STRIPES, "1000", 16),
+        // The search from one start vector ends at once here, with one eigenvalue.
+        ring(STRIPES, "1e20", 4),
+    ] {
+        assert_eq!(length(&problem), f64::INFINITY, "{problem}");
+    }
+}
+
 #[test]
 fn zero_is_an_eigenvalue_just_where_the_matrix_has_it() {
     // L-trominoes fill a 2×3 box in 2 ways and a 3×2 box too. Rounding splits the first strip's repeated 0.

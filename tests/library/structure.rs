@@ -7,24 +7,17 @@ use std::path::{Path, PathBuf};
 const LAYERS: &[&[&str]] = &[
     &["python"],
     &["cli"],
-    &["analysis", "verify", "drawing"],
-    &["pictures"],
+    &["text"],
+    &["analysis", "verify"],
     &["table", "arrangements"],
     &["solver"],
-    &["plan", "store"],
-    &["method"],
-    &["sweep", "transfer", "dimers"],
-    &["modular", "states"],
+    &["plan"],
+    &["methods"],
     &["model"],
-    &["arith"],
-    &["cost"],
-    &["kernel"],
     &["profile_dp"],
-    &["context"],
-    &["machine", "memo"],
+    &["arith"],
+    &["runtime"],
     &["problem"],
-    &["description", "weight"],
-    &["error"],
 ];
 
 fn rust_files(path: &Path) -> Vec<PathBuf> {
@@ -51,10 +44,7 @@ fn imports_point_one_way() {
             for import in names_after("crate::", module).into_iter().filter(|name| name.starts_with(char::is_lowercase))
             {
                 let is_below = LAYERS[depth + 1..].concat().contains(&import.as_str());
-                assert!(
-                    is_below || import == *module || import == "error" || import == "testing",
-                    "{module} imports {import}"
-                );
+                assert!(is_below || import == *module, "{module} imports {import}");
             }
         }
     }
@@ -64,5 +54,31 @@ fn imports_point_one_way() {
 fn the_profile_dp_uses_no_library_but_num_bigint() {
     for import in names_after("\nuse ", "profile_dp") {
         assert!(["std", "num_bigint", "crate"].contains(&import.as_str()), "{import}");
+    }
+    for import in names_after("crate::", "profile_dp") {
+        assert!(["runtime", "problem"].contains(&import.as_str()), "{import}");
+    }
+}
+
+/// The files of its own folder that a file imports by name.
+fn imported_siblings(file: &Path) -> Vec<PathBuf> {
+    let source = fs::read_to_string(file).unwrap();
+    let name = |rest: &str| rest.split([':', ';']).next().unwrap().to_owned();
+    let siblings = source.split("\nuse super::").skip(1).map(|rest| file.with_file_name(name(rest) + ".rs"));
+    siblings.filter(|sibling| sibling.exists() && !file.ends_with("mod.rs")).collect()
+}
+
+#[test]
+fn no_files_import_one_another_in_a_circle() {
+    fn visit(path: &mut Vec<PathBuf>) {
+        for next in imported_siblings(&path[path.len() - 1]) {
+            assert!(!path.contains(&next), "{path:#?} imports {next:?}");
+            path.push(next);
+            visit(path);
+            path.pop();
+        }
+    }
+    for file in rust_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")) {
+        visit(&mut vec![file]);
     }
 }

@@ -1,6 +1,6 @@
 //! The methods for large heights against the sweep, on both sides of each threshold.
 
-use transmat::{BigUint, Boundary, Method, Model, Pieces, Problem, Solver};
+use transmat::{BigUint, Boundary, Method, Pieces, Problem, Solver};
 
 use crate::moduli;
 
@@ -20,16 +20,15 @@ fn assert_agrees(solver: &Solver, method: Method, problem: &Problem, random: &mu
 #[test]
 fn recurrence_near_zero_and_near_its_order() {
     let (solver, mut random) = (Solver::new(), fastrand::Rng::with_seed(4));
-    for (model, pieces) in
-        [(Model::Kings, Pieces::Any), (Model::Dominoes, Pieces::Full), (Model::Dominoes, Pieces::Any)]
-    {
+    for (model, pieces) in [("kings", Pieces::Any), ("dominoes", Pieces::Full), ("dominoes", Pieces::Any)] {
         for boundary in BOUNDARIES {
             let widest = if boundary == Boundary::Torus { 4 } else { 6 };
             for (width, height) in
                 (1..=widest).flat_map(|width| (0..=22).chain([35, 36, 37, 73, 200]).map(move |height| (width, height)))
             {
-                let problem =
-                    Problem::new(model, width as u64, height as u64).boundary(boundary).pieces(pieces.clone());
+                let problem = Problem::of(model.parse().unwrap(), width as u64, height as u64)
+                    .boundary(boundary)
+                    .pieces(pieces.clone());
                 assert_agrees(&solver, Method::Recurrence, &problem, &mut random);
             }
         }
@@ -82,16 +81,14 @@ fn large_exact_tilings_have_the_right_residues() {
 #[test]
 fn series_on_both_sides_of_its_threshold() {
     let (solver, mut random) = (Solver::new(), fastrand::Rng::with_seed(7));
-    for (model, boundary) in
-        BOUNDARIES.into_iter().flat_map(|boundary| [(Model::Kings, boundary), (Model::Dominoes, boundary)])
-    {
-        for k in 1..=if (model, boundary) == (Model::Dominoes, Boundary::Torus) { 3u64 } else { 5 } {
+    for (model, boundary) in BOUNDARIES.into_iter().flat_map(|boundary| [("kings", boundary), ("dominoes", boundary)]) {
+        for k in 1..=if (model, boundary) == ("dominoes", Boundary::Torus) { 3u64 } else { 5 } {
             let sides = || k.saturating_sub(2).max(1)..=k + 3;
             for (width, height) in sides().flat_map(|width| sides().chain([k + 9]).map(move |height| (width, height))) {
                 assert_agrees(
                     &solver,
                     Method::Series,
-                    &Problem::new(model, width, height).boundary(boundary).exactly(k),
+                    &Problem::of(model.parse().unwrap(), width, height).boundary(boundary).exactly(k),
                     &mut random,
                 );
             }
@@ -119,7 +116,7 @@ fn huge_heights_give_the_known_answers() {
 fn power_takes_heights_past_the_largest_float() {
     let height = BigUint::from(10u32).pow(400);
     let count = |problem: &Problem, method| Solver::new().method(method).count(problem).unwrap().value().clone();
-    let tall = |height: &BigUint| Problem::new(Model::Kings, 2u32, height.clone()).modulo(101u32);
+    let tall = |height: &BigUint| Problem::of("kings".parse().unwrap(), 2u32, height.clone()).modulo(101u32);
     // A first row of holes leaves a board that is one row shorter.
     let holed = tall(&(&height + 1u32)).hole(1u32, 1u32).hole(2u32, 1u32);
     assert_eq!(count(&holed, Method::Power), count(&tall(&height), Method::Recurrence));
@@ -131,20 +128,20 @@ fn holes_far_apart_in_a_tall_board() {
     let (solver, mut random) = (Solver::new(), fastrand::Rng::with_seed(8));
     let mut tileable = 0;
     for round in 0..120 {
-        let (model, boundary) = ([Model::Kings, Model::Dominoes][round % 2], BOUNDARIES[round % 3]);
+        let (model, boundary) = (["kings", "dominoes"][round % 2], BOUNDARIES[round % 3]);
         let widest = if boundary == Boundary::Torus { 4 } else { 7 };
         let (width, height) = (random.u64(1..=widest), random.u64(500..600));
-        let mut problem = Problem::new(model, width, height).boundary(boundary);
+        let mut problem = Problem::of(model.parse().unwrap(), width, height).boundary(boundary);
         for _ in 0..2 * random.u64(1..3) - width * height % 2 {
             let rows = [1, 2, height / 2, height / 2 + 1, height, random.u64(1..=height)];
             problem = problem.hole(random.u64(1..=width), rows[random.usize(..rows.len())]);
         }
         assert_agrees(&solver, Method::Power, &problem, &mut random);
-        tileable += usize::from(model == Model::Dominoes && *solver.count(&problem).unwrap().value() != BigUint::ZERO);
+        tileable += usize::from(model == "dominoes" && *solver.count(&problem).unwrap().value() != BigUint::ZERO);
     }
     assert!(tileable >= 20);
-    for model in [Model::Kings, Model::Dominoes] {
-        let problem = Problem::new(model, 4u32, 3001u32)
+    for model in ["kings", "dominoes"] {
+        let problem = Problem::of(model.parse().unwrap(), 4u32, 3001u32)
             .hole(1u32, 1u32)
             .hole(2u32, 1500u32)
             .hole(2u32, 1501u32)
@@ -157,7 +154,7 @@ fn holes_far_apart_in_a_tall_board() {
 fn a_hole_late_in_a_huge_board_is_within_reach_for_a_fixed_k() {
     for digits in [18, 400] {
         let height = BigUint::from(10u32).pow(digits);
-        let whole = Problem::new(Model::Kings, 3u32, height.clone()).exactly(2);
+        let whole = Problem::of("kings".parse().unwrap(), 3u32, height.clone()).exactly(2);
         let holed = whole.clone().hole(2u32, &height - 5u32);
         let [whole, holed] = [whole, holed].map(|problem| Solver::new().count(&problem).unwrap().value().clone());
         // The pairs that are lost have one king on the hole, and the other outside the nine cells around it.

@@ -1,9 +1,12 @@
 """Lists, samples and probabilities."""
 
+import copy
 import doctest
 import json
+import pickle
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 from itertools import islice
 from pathlib import Path
@@ -74,3 +77,26 @@ def test_bad_input_raises_at_the_call():
             transmat.sample("kings", 3, **options)
     with pytest.raises(transmat.LimitError):
         transmat.sample("kings", 3, count=10**30)
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
+@pytest.mark.parametrize(
+    ("arguments", "options"),
+    [
+        (("dominoes+L3", 5, 2), {"boundary": "torus", "holes": [(2, 1)], "weight": ["1/3", 2]}),
+        (("kings", 14, 3), {"k": "max"}),
+        (("dominoes",), {"board": "...\n.#.\n..."}),
+        (("kings", 0, 0), {}),
+    ],
+)
+def test_arrangements_and_probabilities_can_be_copied_and_pickled(duplicate, arguments, options):
+    sample, chances = transmat.sample(*arguments, **options), transmat.probabilities(*arguments, **options)
+    assert duplicate(sample) == sample and list(duplicate(chances)) == list(chances)
+    for value in sample, chances:
+        assert (str(duplicate(value)), duplicate(value).to_svg()) == (str(value), value.to_svg())
+
+
+def test_a_process_pool_returns_samples():
+    with ProcessPoolExecutor(1) as pool:
+        found = pool.submit(transmat.sample, "kings", 6, count=3, seed=1).result()
+    assert found == transmat.sample("kings", 6, count=3, seed=1)

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
@@ -33,6 +34,38 @@ def test_a_part_past_the_limits_is_refused_before_any_is_sent():
     closed.shutdown()
     with pytest.raises(transmat.LimitError):
         transmat.count("kings", 40, executor=closed, max_time=0.1)
+
+
+@pytest.mark.parametrize(("parts_that_fit", "workers"), [(1.5, 64), (2.5, 64), (1000, 3)])
+def test_the_parts_that_a_pool_runs_at_once_fit_the_memory_together(monkeypatch, parts_that_fit, workers):
+    # A part of this count takes little more than any process does.
+    memory = int(parts_that_fit * transmat.explain("kings", 3).bytes)
+    monkeypatch.setattr(transmat._spread, "usable_memory", lambda: memory)
+    futures, loads = [], []
+
+    class Watched(ProcessPoolExecutor):
+        def submit(self, function, problem, options, *arguments):
+            loads.append(options[2] * (1 + sum(not future.done() for future in futures)))
+            futures.append(threads.submit(function, problem, options, *arguments))
+            return futures[-1]
+
+    with ThreadPoolExecutor(workers) as threads, Watched(workers) as pool:
+        assert transmat.count("kings", 16, executor=pool) == transmat.count("kings", 16)
+    assert len(loads) > 3 and max(loads) <= memory
+
+
+def test_an_interrupt_stops_the_parts_on_a_thread_pool():
+    class Interrupted(ThreadPoolExecutor):
+        def submit(self, *arguments):
+            self.part = super().submit(*arguments)
+            while not self.part.running():
+                time.sleep(0.001)
+            raise KeyboardInterrupt
+
+    with Interrupted(1) as executor, pytest.raises(KeyboardInterrupt):
+        # A part would take minutes.
+        transmat.count("kings", 20, 10**7, mod=101, method="sweep", max_time=None, executor=executor)
+    assert "cancelled" in str(executor.part.exception())
 
 
 def test_a_wrong_part_is_caught():

@@ -32,3 +32,9 @@ def test_sympy_reads_a_formula():
 def test_scipy_reads_the_matrix_and_its_power_is_the_count(model, steps):
     matrix = scipy.io.mmread(io.BytesIO(command(f"matrix {model} 6 --format mtx"))).toarray()
     assert numpy.linalg.matrix_power(matrix, steps)[0, 0] == transmat.count(model, 6, 8)
+
+
+@pytest.mark.parametrize("weight", [2**63 - 1, -(2**63)])
+def test_scipy_reads_the_largest_entries_that_are_written(weight):
+    matrix = scipy.io.mmread(io.BytesIO(command(f"matrix kings 1 --weight {weight} --format mtx")))
+    assert matrix.toarray().tolist() == [[1, weight], [1, 0]]

@@ -1,6 +1,7 @@
 """`spectrum` beside NumPy, and `growth` with weights."""
 
 import doctest
+import math
 from decimal import Decimal
 from fractions import Fraction
 
@@ -30,10 +31,12 @@ def test_a_growth_may_be_rational_and_below_one():
     assert (found.growth, found.entropy_per_site) == (Decimal("0.4000"), Decimal("-0.4581"))
 
 
-def test_what_is_missing_or_merged_is_told():
+@pytest.mark.filterwarnings("error")
+def test_a_correlation_length_may_be_missing_or_very_long():
     assert transmat.spectrum("dominoes", 1).correlation_length is None
-    with pytest.warns(UserWarning, match="counts as the same"):
-        transmat.spectrum("wazirs", 12, boundary="cylinder", weight=1000)
+    resolved, unresolved = (transmat.spectrum("wazirs", 12, boundary="cylinder", weight=z) for z in (100, 1000))
+    assert resolved.correlation_length == pytest.approx(1.15e9, rel=1e-3)
+    assert unresolved.correlation_length == math.inf
 
 
 def test_bad_input_and_limits_raise():

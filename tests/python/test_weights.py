@@ -1,6 +1,5 @@
 """Weights, tables, and the sparse matrix."""
 
-import dataclasses
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
@@ -52,9 +51,8 @@ def test_the_matrix_turns_into_arrays():
     matrix = transmat.matrix("dominoes", 4)
     assert numpy.linalg.matrix_power(numpy.array(matrix), 11)[0, 0] == 51205
     assert matrix.to_scipy().toarray().tolist() == matrix.rows
-    assert numpy.array(transmat.Matrix(matrix.masks, matrix.rows)).tolist() == matrix.rows
     assert pickle.loads(pickle.dumps(transmat.matrix("dominoes", 4))) == matrix
-    assert dataclasses.asdict(transmat.matrix("kings", 1)) == {"masks": [0, 1], "rows": [[1, 1], [1, 0]]}
+    assert transmat.matrix("dominoes", 4, threads=1) == matrix != transmat.matrix("dominoes", 4, weight=2)
     for weight in Fraction(1, 3), 2**70:
         assert numpy.array(transmat.matrix("kings", 1, weight=weight)).tolist() == [[1, weight], [1, 0]]
     assert numpy.array(transmat.matrix("kings", 1, weight="x")).tolist() == [["1", "x"], ["1", "0"]]
@@ -67,3 +65,11 @@ def test_a_wide_matrix_stays_sparse():
     for densify in numpy.array, lambda matrix: matrix.rows:
         with pytest.raises(transmat.LimitError, match="with its zeros"):
             densify(matrix)
+
+
+def test_a_sum_is_not_reduced_a_second_time(monkeypatch):
+    expected = Fraction(-41, 81)
+    with monkeypatch.context() as patch:
+        patch.delattr("math.gcd")
+        found = transmat.count("kings", 3, weight="-1/3")
+    assert type(found) is Fraction and found == expected and hash(found) == hash(expected)

@@ -3,29 +3,29 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
-use super::plan::{self, GrowthPlan, Source};
+use super::plan::{self, GrowthPlan, GrowthSource};
+use super::radius::Radius;
 use super::root::{self, LargestRoot};
-use super::rows::{ROWS_PER_BIT, Rows};
-use crate::analysis::packings::Packings;
-use crate::analysis::system::Radius;
+use super::rows::Rows;
+use crate::analysis::packings::PackingsPlan;
 use crate::analysis::{heights, strips};
 use crate::arith::interval::Interval;
-use crate::context::Context;
-use crate::dimers;
-use crate::error::{Error, Result};
-use crate::model::Task;
-use crate::problem::Problem;
+use crate::methods::determinant;
+use crate::methods::sweep::ROWS_PER_BIT;
+use crate::model::Instance;
+use crate::problem::{Advice, Error, Problem, Result};
+use crate::runtime::Context;
 use crate::solver::Solver;
 
 pub(super) struct Brackets<'a> {
     solver: &'a Solver,
-    task: &'a Task,
-    work: Work<'a>,
+    instance: &'a Instance,
+    bracketing: Bracketing<'a>,
     context: Context<'a>,
 }
 
 /// A source at work.
-enum Work<'a> {
+enum Bracketing<'a> {
     Modes,
     Rows { rows: Rows<'a>, most_periods: f64 },
     Polynomial(LargestRoot),
@@ -34,41 +34,43 @@ enum Work<'a> {
 
 /// Weights can bring the second eigenvalue as close as they like. So the power method stops to think after this many
 /// times the rows that it was expected to take, and again whenever it has taken this many times more.
-const PATIENCE: f64 = 4.0;
+const LONGEST_WAIT: f64 = 4.0;
 
 impl<'a> Brackets<'a> {
     pub fn new(solver: &'a Solver, problem: &Problem, plan: &'a GrowthPlan, context: Context<'a>) -> Result<Self> {
-        let task = &plan.task;
-        let work = match &plan.source {
-            Source::Modes => Work::Modes,
-            Source::Rows(rows) => Work::Rows {
+        let instance = &plan.instance;
+        let bracketing = match &plan.source {
+            GrowthSource::Modes => Bracketing::Modes,
+            GrowthSource::Rows(rows) => Bracketing::Rows {
                 rows: rows.start(&solver.planner, context)?,
-                most_periods: if task.weights.is_some() { PATIENCE * rows.periods } else { f64::INFINITY },
+                most_periods: if instance.weights.is_some() { LONGEST_WAIT * rows.periods } else { f64::INFINITY },
             },
-            Source::Polynomial => Work::Polynomial(largest_root(solver, task)?),
-            Source::Packings(packings) => Work::Packings(radius(solver, problem, packings, plan.bits)?),
-            Source::Barren => return Err(strips::barren(problem, "growth")),
+            GrowthSource::Polynomial => Bracketing::Polynomial(largest_root(solver, instance)?),
+            GrowthSource::Packings(packings) => Bracketing::Packings(radius(solver, problem, packings, plan.bits)?),
+            GrowthSource::Barren => return Err(strips::barren(problem, "growth")),
         };
-        Ok(Self { solver, task, work, context })
+        Ok(Self { solver, instance, bracketing, context })
     }
 
     /// A bracket with this many bits after the point, unless it needs more of them or more rows.
     pub fn next(&mut self, bits: u64) -> Result<Option<Interval>> {
-        let Self { solver, task, context, .. } = *self;
-        let bracket = match &mut self.work {
-            Work::Modes => dimers::growth::bracket(task, task.width.length.to_u64().unwrap_or(1), bits, context)?,
-            Work::Polynomial(root) => root.bracket(bits, context)?,
-            Work::Packings(radius) => radius.bracket(bits, context)?,
-            Work::Rows { rows, most_periods } => {
+        let Self { solver, instance, context, .. } = *self;
+        let bracket = match &mut self.bracketing {
+            Bracketing::Modes => {
+                determinant::growth::bracket(instance, instance.width.length.to_u64().unwrap_or(1), bits, context)?
+            }
+            Bracketing::Polynomial(root) => root.bracket(bits, context)?,
+            Bracketing::Packings(radius) => radius.bracket(bits, context)?,
+            Bracketing::Rows { rows, most_periods } => {
                 if let Some(bracket) = rows.bracket(bits, *most_periods, context)? {
                     return Ok(Some(bracket));
                 }
-                *most_periods *= PATIENCE;
+                *most_periods *= LONGEST_WAIT;
                 let going_on = rows.plan.shifted_cost.times(*most_periods / rows.plan.periods);
-                match plan::cost_by_polynomial(&solver.planner, task, bits as f64, going_on.seconds) {
-                    Some(_) => self.work = Work::Polynomial(largest_root(solver, task)?),
+                match plan::cost_by_polynomial(&solver.planner, instance, bits as f64, going_on.seconds()) {
+                    Some(_) => self.bracketing = Bracketing::Polynomial(largest_root(solver, instance)?),
                     None => {
-                        let help = "a smaller width; weights nearer to 1; the spectrum, which is in floating point";
+                        let help = &[Advice::WeightsNearOne, Advice::SpectrumInstead, Advice::SmallerWidth];
                         solver.planner.admit("the growth converges slowly with these weights, and", going_on, help)?;
                         rows.shift(&solver.planner, context)?;
                     }
@@ -84,19 +86,19 @@ impl<'a> Brackets<'a> {
     pub fn at_integer(&self, bracket: Interval) -> Result<Option<Interval>> {
         /// Chance seldom comes closer to an integer. A weight can, by a factor of its square.
         const HUGGING_BITS: u64 = 48;
-        let hugging_bits = HUGGING_BITS + 2 * plan::weight_bits(self.task) as u64;
+        let hugging_bits = HUGGING_BITS + 2 * plan::weight_bits(self.instance) as u64;
         let integer = &bracket.high >> bracket.bits;
         let exactly = Interval::ratio(integer.clone(), 1u32, bracket.bits);
         if exactly.low < bracket.low || (&bracket.high - &bracket.low).bits() + hugging_bits >= bracket.bits {
             return Ok(None);
         }
-        Ok(match &self.work {
-            Work::Packings(radius) => {
+        Ok(match &self.bracketing {
+            Bracketing::Packings(radius) => {
                 self.has_root(radius, &integer)?.then_some(Interval { low: exactly.low, ..bracket })
             }
-            Work::Polynomial(root) => root.is(&integer, self.context)?.then_some(exactly),
-            Work::Modes | Work::Rows { .. } => {
-                largest_root(self.solver, self.task)?.is(&integer, self.context)?.then_some(exactly)
+            Bracketing::Polynomial(root) => root.is(&integer, self.context)?.then_some(exactly),
+            Bracketing::Modes | Bracketing::Rows { .. } => {
+                largest_root(self.solver, self.instance)?.is(&integer, self.context)?.then_some(exactly)
             }
         })
     }
@@ -110,12 +112,12 @@ impl<'a> Brackets<'a> {
     }
 }
 
-fn largest_root(solver: &Solver, task: &Task) -> Result<LargestRoot> {
-    Ok(LargestRoot::new(heights::of_totals(solver, task)?.monic))
+fn largest_root(solver: &Solver, instance: &Instance) -> Result<LargestRoot> {
+    Ok(LargestRoot::new(heights::of_totals(solver, instance)?.monic))
 }
 
 /// The power method on the packings' system, unless that is past a limit.
-fn radius(solver: &Solver, problem: &Problem, packings: &Packings, bits: u64) -> Result<Radius> {
+fn radius(solver: &Solver, problem: &Problem, packings: &PackingsPlan, bits: u64) -> Result<Radius> {
     /// Adding the identity to the matrix slows the power method down about this much.
     const SLOWDOWN: f64 = 4.0;
     let system = packings.system(solver, &1u32.into(), "the growth")?;

@@ -2,6 +2,7 @@
 
 mod brackets;
 mod plan;
+mod radius;
 mod root;
 mod rows;
 #[cfg(test)]
@@ -11,9 +12,8 @@ use num_bigint::BigUint;
 use num_traits::{One, Pow, ToPrimitive};
 
 use crate::arith::interval::Interval;
-use crate::context::Context;
-use crate::error::Result;
-use crate::problem::Problem;
+use crate::problem::{Problem, Result};
+use crate::runtime::Context;
 use crate::solver::Solver;
 use brackets::Brackets;
 pub(crate) use plan::GrowthPlan;

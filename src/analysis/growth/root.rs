@@ -8,10 +8,8 @@ use num_traits::{One, Signed, Zero};
 
 use crate::arith::huge;
 use crate::arith::interval::Interval;
-use crate::context::Context;
-use crate::error::Result;
-use crate::machine::rates;
-use crate::method::Cost;
+use crate::problem::Result;
+use crate::runtime::{Context, Cost, work};
 
 pub(super) struct LargestRoot {
     /// Constant first.
@@ -34,8 +32,8 @@ impl LargestRoot {
     pub fn cost(degree: f64, bits: f64, root_bits: f64) -> Cost {
         // Far from the roots a step gains a share of 1/degree, and near a cluster of them about a bit.
         let steps = degree * (2.0 * degree).ln().max(1.0) + bits;
-        let product = degree / 2.0 * huge::product_seconds(bits + root_bits) + 3.0 * rates::ALLOCATION;
-        Cost { seconds: steps * 2.0 * degree * product, bytes: degree * (bits + root_bits) * (1.0 + degree / 4.0) }
+        let product = degree / 2.0 * huge::product_work(bits + root_bits) + 3.0 * work::ALLOCATION;
+        Cost { work: steps * 2.0 * degree * product, bytes: degree * (bits + root_bits) * (1.0 + degree / 4.0) }
     }
 
     /// A bracket with about this many significant bits, and as many after the point. They must be no fewer than the
@@ -51,7 +49,7 @@ impl LargestRoot {
                 let [low, high] = [&low, &self.high].map(|end| end.to_biguint().unwrap_or_default());
                 return Ok(Interval { low, high, bits });
             }
-            context.share(0.0).done()?;
+            context.check()?;
         }
     }
 
@@ -66,7 +64,7 @@ impl LargestRoot {
             if shifted[power].is_negative() || !shifted[0].is_zero() {
                 return Ok(false);
             }
-            context.share(0.0).done()?;
+            context.check()?;
         }
         Ok(true)
     }

@@ -1,23 +1,19 @@
 //! Brackets on the growth from the power method on a strip's row.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use crate::analysis::strips::Repetition;
 use crate::arith::interval::Interval;
-use crate::context::Context;
-use crate::error::Result;
-use crate::method::Cost;
-use crate::model::{Task, log2};
+use crate::methods::sweep::{PowerIteration, ROWS_PER_BIT, Ratio, cost};
+use crate::model::{Instance, log2};
 use crate::plan::Planner;
-use crate::sweep::{PowerIteration, Ratio, cost};
-
-/// The rows that the power method takes for each bit, if the second eigenvalue is not close.
-pub(super) const ROWS_PER_BIT: f64 = 1.5;
+use crate::problem::Result;
+use crate::runtime::{Context, Cost};
 
 pub(super) struct RowPlan {
     repetition: Repetition,
-    has_planes: bool,
+    has_limb_vectors: bool,
     /// How many bits the smallest entries may have fewer than the largest.
     spread: u64,
     /// The growth has settled once it stays for this many periods. A piece that skips rows splits the strip into
@@ -36,34 +32,28 @@ pub(super) struct Rows<'a> {
     /// What has been added to every eigenvalue.
     shift: BigUint,
     periods_taken: f64,
-    /// The bits that the empty cut's entry has gained in those.
+    /// The bits that the empty state's entry has gained in those.
     gained_bits: f64,
 }
 
 impl RowPlan {
-    pub fn new(planner: &Planner, task: &Task, repetition: Repetition, bits: f64) -> Self {
-        let weight_bits = task.weights.as_ref().map_or(0.0, |weights| {
-            let size = |numerator: &BigInt| log2(numerator.magnitude()) - log2(&weights.denominator);
-            weights.numerators.iter().map(|numerator| size(numerator).abs()).fold(0.0, f64::max)
-        });
-        // A cut tells of the pieces in as many rows as one of them reaches down.
-        let pieces = task.most_pieces_in_a_row() * task.puzzle.rule.reach().rows as f64;
-        let spread = 2.0 * task.width.size() + pieces * weight_bits;
+    pub fn new(planner: &Planner, instance: &Instance, repetition: Repetition, bits: f64) -> Self {
+        let spread = instance.spread_bits();
         let periods = ROWS_PER_BIT * bits;
         let rows = periods * f64::from(repetition.period);
-        let (course, resources) = (&repetition.course, planner.resources());
-        let in_planes = cost::of_iteration(task, course, bits + spread, rows, resources);
-        let shifted_cost = cost::of_radix_iteration(course, bits + spread, rows, resources);
-        let (has_planes, cost) = (in_planes.is_some(), in_planes.unwrap_or(shifted_cost));
-        let calm_periods = task.puzzle.rule.reach().rows.max(1) + 2;
-        Self { repetition, has_planes, calm_periods, spread: spread as u64, periods, cost, shifted_cost }
+        let (row_sequence, resources) = (&repetition.row_sequence, planner.resources());
+        let in_limb_vectors = cost::of_iteration(instance, row_sequence, bits + spread, rows, resources);
+        let shifted_cost = cost::of_radix_iteration(row_sequence, bits + spread, rows, resources);
+        let (has_limb_vectors, cost) = (in_limb_vectors.is_some(), in_limb_vectors.unwrap_or(shifted_cost));
+        let calm_periods = instance.model.rule.reach().rows.max(1) + 2;
+        Self { repetition, has_limb_vectors, calm_periods, spread: spread as u64, periods, cost, shifted_cost }
     }
 
     pub fn start<'a>(&'a self, planner: &Planner, context: Context<'a>) -> Result<Rows<'a>> {
-        let Repetition { course, period } = &self.repetition;
-        let iteration = match self.has_planes {
-            true => PowerIteration::in_planes(course, *period, planner.isa, context)?,
-            false => PowerIteration::in_radix(course, *period, BigUint::ZERO, planner.isa, context)?,
+        let Repetition { row_sequence, period } = &self.repetition;
+        let iteration = match self.has_limb_vectors {
+            true => PowerIteration::in_limb_vectors(row_sequence, *period, planner.isa, context)?,
+            false => PowerIteration::in_radix(row_sequence, *period, BigUint::ZERO, planner.isa, context)?,
         };
         Ok(Rows { plan: self, iteration, shift: BigUint::ZERO, periods_taken: 0.0, gained_bits: 0.0 })
     }
@@ -74,15 +64,15 @@ impl<'a> Rows<'a> {
     /// with about λ added to every eigenvalue, which leaves such twins far behind. It does so only once.
     pub fn shift(&mut self, planner: &Planner, context: Context<'a>) -> Result<()> {
         if self.shift.is_zero() {
-            let Repetition { course, period } = &self.plan.repetition;
+            let Repetition { row_sequence, period } = &self.plan.repetition;
             let bits_per_row = self.gained_bits / self.periods_taken / f64::from(*period);
             self.shift = BigUint::one() << bits_per_row.round() as u64;
-            self.iteration = PowerIteration::in_radix(course, *period, self.shift.clone(), planner.isa, context)?;
+            self.iteration = PowerIteration::in_radix(row_sequence, *period, self.shift.clone(), planner.isa, context)?;
         }
         Ok(())
     }
 
-    /// Takes rows until the empty cut's growth has settled to about this many bits, and brackets. It is `None` if
+    /// Takes rows until the empty state's growth has settled to about this many bits, and brackets. It is `None` if
     /// that has not happened when `most_periods` have been taken in all.
     pub fn bracket(&mut self, bits: u64, most_periods: f64, context: Context) -> Result<Option<Interval>> {
         const GUARD_BITS: u64 = 16;

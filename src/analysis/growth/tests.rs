@@ -1,19 +1,19 @@
 use num_traits::ToPrimitive;
 
-use super::plan::Source;
+use super::plan::GrowthSource;
 use super::rows::RowPlan;
 use super::{Brackets, Context, Growth, GrowthPlan, Problem, Solver};
 use crate::analysis::strips::Repetition;
-use crate::dimers::Dominoes;
+use crate::methods::determinant::Dominoes;
 use crate::model::Kings;
-use crate::problem::{Boundary, Model, Pieces};
-use crate::weight::Weight;
+use crate::problem::{Boundary, Pieces, Weight};
 
 #[test]
 fn the_models_bounds_on_strips_are_above_the_proven_growth() {
-    for (table, model) in [(Kings::GROWTH, Model::Kings), (Dominoes::GROWTH, Model::Dominoes)] {
+    for (table, model) in [(Kings::GROWTH, "kings"), (Dominoes::GROWTH, "dominoes")] {
         for (width, &millibits) in (1u64..).zip(table.millibits) {
-            let growth = Solver::new().growth(&Problem::new(model, width, 0u32).pieces(Pieces::Any), 9).unwrap();
+            let growth =
+                Solver::new().growth(&Problem::of(model.parse().unwrap(), width, 0u32).pieces(Pieces::Any), 9).unwrap();
             let above = growth.per_row.parse::<f64>().unwrap() * (1.0 + 2e-8);
             assert!((0.0..1.1).contains(&(f64::from(millibits) - 1000.0 * above.log2())), "{model} {width}");
         }
@@ -22,11 +22,11 @@ fn the_models_bounds_on_strips_are_above_the_proven_growth() {
 
 #[test]
 fn the_growth_is_the_limit_of_the_counts_ratios() {
-    for (model, pieces) in
-        [(Model::Kings, Pieces::Any), (Model::Dominoes, Pieces::Full), (Model::Dominoes, Pieces::Any)]
-    {
+    for (model, pieces) in [("kings", Pieces::Any), ("dominoes", Pieces::Full), ("dominoes", Pieces::Any)] {
         for (width, boundary) in (1..=7u64).flat_map(|width| [(width, Boundary::Open), (width, Boundary::Cylinder)]) {
-            let strip = |height: u64| Problem::new(model, width, height).pieces(pieces.clone()).boundary(boundary);
+            let strip = |height: u64| {
+                Problem::of(model.parse().unwrap(), width, height).pieces(pieces.clone()).boundary(boundary)
+            };
             let [before, after] = [600, 602].map(|height| Solver::new().count(&strip(height)).unwrap().value().clone());
             let limit = (((after << 80u32) / before).to_f64().unwrap() / 80f64.exp2()).sqrt();
             let Growth { per_row, entropy_per_site } = Solver::new().growth(&strip(0), 15).unwrap();
@@ -58,8 +58,8 @@ fn every_source_brackets_the_same_weighted_growth() {
             let weights = weights.split(',').map(|weight| weight.parse::<Weight>().unwrap());
             let problem = Problem::of(model.parse().unwrap(), width, 0u32).boundary(boundary).weights(weights);
             let mut plan = GrowthPlan::new(&solver.planner, &problem, 30).unwrap();
-            let repetition = Repetition::plan(&solver.planner, &plan.task, 1.0, "", "").unwrap().unwrap();
-            let mut rows = RowPlan::new(&solver.planner, &plan.task, repetition, BITS as f64);
+            let repetition = Repetition::plan(&solver.planner, &plan.instance, 1.0, "", &[]).unwrap().unwrap();
+            let mut rows = RowPlan::new(&solver.planner, &plan.instance, repetition, BITS as f64);
             // It must not give way to the polynomial.
             rows.periods = 1e6;
             let mut shifted = rows.start(&solver.planner, Context::for_tests()).unwrap();
@@ -67,7 +67,7 @@ fn every_source_brackets_the_same_weighted_growth() {
             shifted.shift(&solver.planner, Context::for_tests()).unwrap();
             let mut brackets = vec![shifted.bracket(BITS, f64::INFINITY, Context::for_tests()).unwrap().unwrap()];
             drop(shifted);
-            for source in [None, Some(Source::Polynomial), Some(Source::Rows(Box::new(rows)))] {
+            for source in [None, Some(GrowthSource::Polynomial), Some(GrowthSource::Rows(Box::new(rows)))] {
                 plan.source = source.unwrap_or(plan.source);
                 let mut at_work = Brackets::new(&solver, &problem, &plan, Context::for_tests()).unwrap();
                 brackets.push(at_work.next(BITS).unwrap().unwrap());

@@ -1,23 +1,20 @@
 //! The unfolded transfer matrix, a row at a time.
 
-#[cfg(feature = "cli")]
 mod showing;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Pow, Zero};
 
-use super::strip_task;
+use super::strip_instance;
 use crate::arith::{Fraction, Integers, huge};
-use crate::error::{Error, Result};
-use crate::machine::rates;
-use crate::method::Cost;
-use crate::method::forecast::plan_within;
-use crate::model::{Direction, Holes, Move, Symbol, Weights, log2};
+use crate::methods::forecast::plan_within;
+use crate::methods::power::{Fold, RowWeights, StateBasis};
+use crate::model::states::{Diagram, DirectedRow, Strip};
+use crate::model::{Direction, Holes, Symbol, Transition, Weights, log2};
 use crate::plan::Planner;
-use crate::problem::Problem;
+use crate::problem::{Advice, Error, Problem, Result};
+use crate::runtime::{Cost, Work, work};
 use crate::solver::Solver;
-use crate::states::{Diagram, Row, Strip};
-use crate::transfer::{Basis, Fold, RowWeights};
 
 /// The row-to-row transfer matrix M. Its rows and columns are numbered by increasing mask.
 ///
@@ -26,11 +23,11 @@ use crate::transfer::{Basis, Fold, RowWeights};
 pub struct Matrix {
     strip: Strip,
     states: Diagram,
-    basis: Basis,
+    basis: StateBasis,
     masks: Vec<BigUint>,
-    /// For each row, its cut's index in the basis, and the other way round.
-    cut_of_row: Vec<usize>,
-    row_of_cut: Vec<usize>,
+    /// For each row, its state's index in the basis, and the other way round.
+    state_of_row: Vec<usize>,
+    row_of_state: Vec<usize>,
     weights: Option<Weights>,
     /// If x is a weight, the power of x that each of the automaton's placings gives.
     powers_by_placing: Option<Vec<usize>>,
@@ -63,7 +60,7 @@ impl Entry {
 }
 
 /// One way to fill a row of cells.
-struct Way {
+struct RowFilling {
     column: usize,
     power: usize,
     weight: BigInt,
@@ -93,67 +90,66 @@ impl std::fmt::Debug for Matrix {
 
 impl Matrix {
     const MOST_SPARSE_MASKS: f64 = 1_048_576.0;
-    /// Finding the cuts may pass through more of them than are left. It is not tried past this many.
-    const MOST_LISTED_CUTS: f64 = 2_097_152.0;
+    /// Finding the states may pass through more of them than are left. It is not tried past this many.
+    const MOST_LISTED_STATES: f64 = 2_097_152.0;
     /// What is held for each column, at most, while a row is found and written.
     const COLUMN_BYTES: f64 = 400.0;
     /// And for each way to fill it, in a list that grows by doubling.
-    const WAY_BYTES: f64 = 2.0 * size_of::<Way>() as f64;
+    const WAY_BYTES: f64 = 2.0 * size_of::<RowFilling>() as f64;
 
     /// The states serve open boards and tori alike.
     pub(crate) fn new(planner: &Planner, problem: &Problem, most: f64) -> Result<Self> {
+        const HELP: &[Advice] = &[Advice::SmallerWidth];
         let problem = &Problem { holes: Default::default(), modulus: None, ..problem.clone() };
-        let task = strip_task(problem, "the matrix")?;
+        let instance = strip_instance(problem, "the matrix")?;
         if problem.width.is_zero() {
             return Err(Error::invalid("the matrix needs a width of at least 1"));
         }
         let resources = planner.resources();
-        let least = |cuts: f64| {
-            let listing = if cuts > Self::MOST_LISTED_CUTS { f64::INFINITY } else { cuts * rates::LISTED_CUT };
-            Cost { seconds: listing, bytes: 0.0 }
+        let least = |state_count: f64| {
+            let listing =
+                if state_count > Self::MOST_LISTED_STATES { Work::ENDLESS } else { state_count * work::LISTED_STATE };
+            Cost::from(listing)
         };
-        let planned = plan_within(&task, resources, least, |budget| {
-            let strip = Strip::of(&task)?;
+        let planned = plan_within(&instance, resources, &planner.meter(), least, |instance, budget| {
+            let strip = Strip::of(instance)?;
             Ok((strip.states(false, budget)?.union(&*strip.states(true, budget)?), strip))
         });
         let width = &problem.width;
-        let (states, strip) = match planned {
-            Ok((states, strip)) if states.size() <= most => Ok((states, strip)),
-            Ok(_) => Err(format!("has over {most} rows, the limit")),
-            Err(_) => Err("is out of reach".into()),
+        let what = format!("the matrix for width {width}");
+        let (states, strip) = planned.map_err(|no_offer| planner.unplanned(&what, no_offer, HELP))?;
+        if states.size() > most {
+            return Err(Error::refused(what, format!("has over {most} rows, the limit"), HELP));
         }
-        .map_err(|cause: String| {
-            Error::Limit(format!("the matrix for width {width} {cause}. What would help: a smaller width"))
-        })?;
         let listing = Cost { bytes: states.size() * Self::COLUMN_BYTES, ..least(states.size()) };
-        planner.admit(&format!("the list of masks for width {width}"), listing, "a smaller width")?;
+        planner.admit(format!("the list of masks for width {width}"), listing, HELP)?;
         let matrix = Self::over(states, strip, problem);
         // Callers look at the first row before they know the cost of the whole.
         let first_row = matrix.cost_of_listing(matrix.way_count(0));
-        planner.admit(&format!("one row of the matrix for width {width}"), first_row, "a smaller width")?;
+        planner.admit(format!("one row of the matrix for width {width}"), first_row, HELP)?;
         Ok(matrix)
     }
 
     fn over(states: Diagram, strip: Strip, problem: &Problem) -> Self {
-        let basis = Basis::new(&strip, &states, Fold::None);
+        let basis = StateBasis::new(&strip, &states, Fold::None);
         let depth = strip.automaton.depth();
-        let mask = |cut: &[Symbol]| {
+        let mask = |state: &[Symbol]| {
             let mut mask = BigUint::ZERO;
-            for (column, symbol) in cut.iter().enumerate() {
+            for (column, symbol) in state.iter().enumerate() {
                 (0..depth).for_each(|row| mask.set_bit((row * strip.width + column) as u64, symbol >> row & 1 == 1));
             }
             mask
         };
-        let mut by_mask: Vec<_> = basis.cuts().iter().map(|cut| mask(cut)).zip(0..).collect();
+        let mut by_mask: Vec<_> = basis.states().iter().map(|state| mask(state)).zip(0..).collect();
         by_mask.sort_unstable();
-        let (masks, cut_of_row): (Vec<_>, Vec<usize>) = by_mask.into_iter().unzip();
-        let mut row_of_cut = vec![0; masks.len()];
-        cut_of_row.iter().enumerate().for_each(|(row, &cut)| row_of_cut[cut] = row);
+        let (masks, state_of_row): (Vec<_>, Vec<usize>) = by_mask.into_iter().unzip();
+        let mut row_of_state = vec![0; masks.len()];
+        state_of_row.iter().enumerate().for_each(|(row, &state)| row_of_state[state] = row);
         let given = &problem.weights;
         let weights = (!given.is_empty()).then(|| Weights::new(given, problem.model.rule.terms()));
         let power = |terms: Vec<usize>| terms.iter().filter(|&&term| given[term % given.len()].is_variable).count();
         let powers_by_placing = problem.has_variable().then(|| strip.terms_by_placing().map(power).collect());
-        Self { strip, states, basis, masks, cut_of_row, row_of_cut, weights, powers_by_placing }
+        Self { strip, states, basis, masks, state_of_row, row_of_state, weights, powers_by_placing }
     }
 
     /// No weight of a way has more bits, with its denominator.
@@ -169,7 +165,11 @@ impl Matrix {
 
     /// The ways to fill a row of cells after a mask: the sum of its row of the matrix.
     fn way_count(&self, row: usize) -> f64 {
-        self.strip.way_count(&self.basis.cuts()[self.cut_of_row[row]], &Row::plain(Direction::Down), &self.states)
+        self.strip.way_count(
+            &self.basis.states()[self.state_of_row[row]],
+            &DirectedRow::plain(Direction::Down),
+            &self.states,
+        )
     }
 
     /// The empty mask has the most ways on, so its row takes the most memory.
@@ -177,8 +177,11 @@ impl Matrix {
         let bytes =
             self.order() as f64 * Self::COLUMN_BYTES + self.way_count(0) * (Self::WAY_BYTES + self.weight_bits());
         let bits = self.weight_bits();
-        let weighing = self.strip.width as f64 * huge::product_seconds(bits) + huge::gcd_seconds(bits);
-        Cost { seconds: ways * (rates::MATRIX_ENTRY + self.weights.as_ref().map_or(0.0, |_| weighing)), bytes }
+        let weighing = self.strip.width as f64 * huge::product_work(bits) + huge::gcd_work(bits);
+        Cost {
+            work: ways * (2.0 * work::SEARCHED_CELL + self.weights.as_ref().map_or(Work::NONE, |_| weighing)),
+            bytes,
+        }
     }
 
     /// In increasing order. Column 1 is bit 0, and each further row of cells that a piece reaches takes the next bits.
@@ -188,18 +191,22 @@ impl Matrix {
 
     /// A row without its zeros, by rising column. Past the last row it is empty.
     pub fn row(&self, index: usize) -> Vec<Entry> {
-        let Some(&from) = self.cut_of_row.get(index) else { return Vec::new() };
+        let Some(&from) = self.state_of_row.get(index) else { return Vec::new() };
         let weights = RowWeights::new(&Integers::EXACT, &self.strip, self.weights.as_ref());
         let mut ways = Vec::new();
-        let mut note = |cut: usize, moves: &[Move]| {
-            ways.push(Way { column: self.row_of_cut[cut], power: self.power_of(moves), weight: weights.of(moves) })
+        let mut note = |state: usize, transitions: &[Transition]| {
+            ways.push(RowFilling {
+                column: self.row_of_state[state],
+                power: self.power_of(transitions),
+                weight: weights.of(transitions),
+            })
         };
         self.basis.ways(from, &Holes::default(), &self.basis, &mut note);
         ways.sort_unstable_by_key(|way| (way.column, way.power));
 
         let denominator =
             self.weights.as_ref().map_or(1u32.into(), |weights| Pow::pow(&weights.denominator, self.strip.width));
-        let entry = |ways: &[Way]| {
+        let entry = |ways: &[RowFilling]| {
             let highest = &ways[ways.len() - 1];
             let mut numerators = vec![BigInt::ZERO; highest.power + 1];
             ways.iter().for_each(|way| numerators[way.power] += &way.weight);
@@ -209,8 +216,8 @@ impl Matrix {
         entries.filter(|entry| !entry.numerators.iter().all(Zero::is_zero)).collect()
     }
 
-    fn power_of(&self, moves: &[Move]) -> usize {
-        let Some(powers) = &self.powers_by_placing else { return Move::pieces_in(moves) };
-        moves.iter().filter(|step| step.pieces > 0).map(|step| powers[usize::from(step.placing)]).sum()
+    fn power_of(&self, transitions: &[Transition]) -> usize {
+        let Some(powers) = &self.powers_by_placing else { return Transition::pieces_in(transitions) };
+        transitions.iter().filter(|step| step.pieces > 0).map(|step| powers[usize::from(step.placing)]).sum()
     }
 }

@@ -1,10 +1,14 @@
 //! What the command and Python need to show a whole matrix: its price, and its masks and entries as text.
 
+use std::ops::RangeInclusive;
+
+use num_traits::ToPrimitive;
+
 use super::{Entry, Matrix};
 use crate::analysis::Syntax;
-use crate::cost::Cost;
-use crate::error::{Error, Result};
 use crate::model::Ending;
+use crate::problem::{Error, Result};
+use crate::runtime::Cost;
 
 impl Entry {
     pub(crate) fn polynomial(&self, syntax: Syntax) -> String {
@@ -15,6 +19,10 @@ impl Entry {
 impl Matrix {
     /// The grid of this many masks is gigabytes of text.
     pub(crate) const MOST_PRINTED_MASKS: f64 = 16384.0;
+
+    pub(crate) fn width(&self) -> usize {
+        self.strip.width
+    }
 
     /// Whether entries are shown as polynomials. It fails if x would have two meanings.
     pub(crate) fn shows_polynomials(&self, graded: bool) -> Result<bool> {
@@ -27,6 +35,15 @@ impl Matrix {
     /// Whether every entry is sure to be an integer.
     pub(crate) fn is_whole(&self) -> bool {
         self.weights.as_ref().is_none_or(|weights| weights.denominator == 1u32.into())
+    }
+
+    /// Whether some entry of a whole matrix lies outside a range. Only the rows that could have one are found.
+    pub(crate) fn has_entry_outside(&self, range: RangeInclusive<i64>) -> bool {
+        // Half of the nearer end leaves room for the rounding of the bound.
+        let safe_bits = (range.start().unsigned_abs().min(range.end().unsigned_abs()) as f64 / 2.0).log2();
+        let may_be_large = |&row: &usize| self.way_count(row).log2() + self.weight_bits() > safe_bits;
+        let is_outside = |entry: &Entry| entry.value().numerator().to_i64().is_none_or(|value| !range.contains(&value));
+        (0..self.order()).filter(may_be_large).any(|row| self.row(row).iter().any(is_outside))
     }
 
     /// About the sum of a quantity over the rows, from a sample of them.
@@ -49,19 +66,19 @@ impl Matrix {
 
     /// A row's mask as its cells.
     pub(crate) fn picture(&self, row: usize) -> String {
-        self.strip.automaton.picture(&self.basis.cuts()[self.cut_of_row[row]])
+        self.strip.automaton.picture(&self.basis.states()[self.state_of_row[row]])
     }
 
     /// What the masks mean, and how to read a count.
     pub(crate) fn legend(&self, graded: bool) -> Vec<String> {
-        let (noun, mark) = (self.strip.puzzle.facts.noun(), self.strip.automaton.mark());
+        let mark = self.strip.automaton.mark();
         let (meaning, power) = match self.strip.ending() {
-            Ending::Any if self.strip.automaton.cut_is_row => (format!("column that holds a {noun}"), "(M^(h+1))[0,0]"),
-            Ending::Any => ("cell below the row that is attacked".into(), "the sum of row 0 of M^h"),
+            Ending::Any if self.strip.automaton.state_is_row => ("column that holds a piece", "(M^(h+1))[0,0]"),
+            Ending::Any => ("cell below the row that is attacked", "the sum of row 0 of M^h"),
             Ending::Empty if self.strip.automaton.depth() == 1 => {
-                (format!("column that has a {noun} that crosses into the next row"), "(M^h)[0,0]")
+                ("column that has a piece that crosses into the next row", "(M^h)[0,0]")
             }
-            Ending::Empty => ("cell below the row that is covered".into(), "(M^h)[0,0]"),
+            Ending::Empty => ("cell below the row that is covered", "(M^h)[0,0]"),
         };
         let count = if graded {
             format!("k pieces on h rows is the coefficient of x^k in {power}")

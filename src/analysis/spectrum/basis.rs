@@ -2,17 +2,17 @@
 
 use nalgebra::{DMatrix, DVector, DVectorViewMut};
 
-use crate::context::Context;
+use crate::runtime::Context;
 
 /// The vectors are the columns of a tall matrix, which is held as blocks of rows. Threads share the blocks out, and
 /// sums go block by block, so no result depends on the number of threads.
-pub(super) struct Basis<'a> {
+pub(super) struct KrylovBasis<'a> {
     blocks: Vec<DMatrix<f64>>,
     count: usize,
     context: Context<'a>,
 }
 
-impl<'a> Basis<'a> {
+impl<'a> KrylovBasis<'a> {
     /// A block of the usual number of vectors stays in the cache between two uses.
     pub const BLOCK_ROWS: usize = 1024;
 

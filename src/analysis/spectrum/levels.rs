@@ -4,7 +4,7 @@ use nalgebra::Complex;
 
 use super::schur::modulus;
 
-/// Eigenvalues that differ by less than this share of their size are one.
+/// Below the largest, eigenvalues that differ by less than this share of their size are one.
 pub(super) const SAME: f64 = 1e-9;
 /// The rounding of any eigenvalue, as a share of the largest.
 pub(super) const ROUNDING: f64 = 1e-14;
@@ -12,17 +12,23 @@ pub(super) const ROUNDING: f64 = 1e-14;
 pub(super) const MOST_RESIDUAL: f64 = 1e-12;
 /// Nor has any eigenvalue a larger error, as a share of itself.
 const MOST_OWN_ERROR: f64 = 1e-6;
+/// A correlation length that floats cannot resolve is longer than this.
+pub(super) const LONG_CORRELATION: f64 = 1e9;
 
 /// Each level holds the eigenvalues of one modulus. The largest come first.
 pub(super) struct Levels(Vec<Vec<Complex<f64>>>);
 
 impl Levels {
-    pub fn new(values: &[Complex<f64>]) -> Self {
+    /// By Perron and Frobenius, the largest modulus belongs to just one eigenvalue for each row of the matrix's
+    /// period. Any other has a lower level, however close it is.
+    pub fn new(values: &[Complex<f64>], period: usize) -> Self {
         let mut values = values.to_vec();
         values.sort_by(|a, b| modulus(*b).total_cmp(&modulus(*a)));
         let largest = values.first().copied().map_or(0.0, modulus);
         let are_level = |&a: &_, &b: &_| is_same(modulus(a) - modulus(b), modulus(a), largest);
-        Self(values.chunk_by(are_level).map(<[_]>::to_vec).collect())
+        let near_largest = values.chunk_by(are_level).next().map_or(0, <[_]>::len);
+        let (leading, lower) = values.split_at(near_largest.min(period));
+        Self(leading.chunk_by(are_level).chain(lower.chunk_by(are_level)).map(<[_]>::to_vec).collect())
     }
 
     pub fn count(&self) -> usize {
@@ -69,4 +75,13 @@ fn is_same(difference: f64, size: f64, largest: f64) -> bool {
 /// Whether two runs that are this far apart confirm an eigenvalue of this size.
 pub(super) fn confirms(difference: f64, size: f64, largest: f64) -> bool {
     difference <= MOST_RESIDUAL * largest && difference.max(ROUNDING * largest) <= MOST_OWN_ERROR * size
+}
+
+/// 1 / ln(largest / second), or infinity if their difference does not have two sound digits.
+pub(super) fn correlation_length(largest: f64, second: f64, residual: f64) -> f64 {
+    /// The least difference that is resolved, as a multiple of the eigenvalues' error.
+    const RESOLUTION: f64 = 100.0;
+    const _: () = assert!(2.0 * RESOLUTION * MOST_RESIDUAL < 1.0 / LONG_CORRELATION);
+    let gap = (largest / second).ln();
+    if gap >= RESOLUTION * residual.max(ROUNDING) { gap.recip() } else { f64::INFINITY }
 }

@@ -9,15 +9,13 @@ mod runs;
 mod schur;
 
 use super::strips::{self, Repetition};
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::problem::Problem;
+use crate::methods::sweep::FloatRow;
+use crate::problem::{Advice, Error, Problem, Result};
+use crate::runtime::Context;
 use crate::solver::Solver;
-use crate::sweep::FloatRow;
-use krylov::Search;
-use levels::SAME;
+use krylov::KrylovSearch;
 pub(crate) use plan::SpectrumPlan;
-use runs::{Confirmed, Runs};
+use runs::{BothDirections, Confirmed};
 
 /// The largest eigenvalues of a strip's transfer matrix, and what follows from them. Unlike a count, it is in
 /// floating point. It comes from [`Solver::spectrum`].
@@ -31,8 +29,12 @@ pub struct Spectrum {
 }
 
 impl Spectrum {
+    /// What an infinite correlation length is known to exceed.
+    pub(crate) const LONG_CORRELATION: f64 = levels::LONG_CORRELATION;
+
     /// The largest distinct absolute values, λ₀ first. There are fewer than were asked for if the matrix has no
-    /// more. Two that differ by less than 10⁻⁹ of their size count as one.
+    /// more. From λ₁ on, two that differ by less than 10⁻⁹ of their size count as one. λ₁ is always another eigenvalue
+    /// than λ₀, even where they are so close that they have the same float.
     pub fn eigenvalues(&self) -> &[f64] {
         &self.eigenvalues
     }
@@ -48,6 +50,8 @@ impl Spectrum {
     }
 
     /// 1 / ln(λ₀/λ₁), in rows. It is `None` if there is no λ₁, or if only λ₀ was asked for and λ₁ did not converge.
+    ///
+    /// It is infinite if λ₁ is too close to λ₀ for floats to tell their distance. The length is then over 10⁹.
     pub fn correlation_length(&self) -> Option<f64> {
         self.correlation_length
     }
@@ -81,26 +85,24 @@ impl Solver {
     }
 }
 
-fn find(solver: &Solver, repetition: &Repetition, search: &Search, asked: usize, context: Context) -> Result<Spectrum> {
-    let (Repetition { course, period }, isa) = (repetition, solver.planner.isa);
-    let width = course.strip.width;
-    let mut row = FloatRow::new(course, *period, isa, context)?;
-    let runs = Runs::new(&mut row, search, context)?.ok_or_else(|| unconverged(width, 0))?;
-    let Confirmed { mut moduli, is_complete, leading_values, residual } = runs.confirmed(&mut row, search, isa)?;
+fn find(
+    solver: &Solver,
+    repetition: &Repetition,
+    search: &KrylovSearch,
+    asked: usize,
+    context: Context,
+) -> Result<Spectrum> {
+    let (Repetition { row_sequence, period }, isa) = (repetition, solver.planner.isa);
+    let width = row_sequence.strip.width;
+    let mut row = FloatRow::new(row_sequence, *period, isa, context)?;
+    let runs = BothDirections::new(&mut row, search, context)?.ok_or_else(|| unconverged(width, 0))?;
+    let Confirmed { mut moduli, is_complete, residual } = runs.confirmed(&mut row, search, isa)?;
     if moduli.len() < asked && !is_complete {
         return Err(unconverged(width, moduli.len()));
     }
-    // By Perron and Frobenius, just one eigenvalue for each row of the period has the largest modulus.
-    if leading_values > *period as usize {
-        solver.monitor.note(format!(
-            "note: at width {width} another eigenvalue is within {SAME:e} of the largest, and counts as the same; \
-             its own correlation length is over {:e}",
-            SAME.recip().round()
-        ));
-    }
 
     let largest = moduli[0];
-    let correlation_length = moduli.get(1).map(|second| (largest / second).ln().recip());
+    let correlation_length = moduli.get(1).map(|&second| levels::correlation_length(largest, second, residual));
     moduli.truncate(asked);
     Ok(Spectrum {
         eigenvalues: moduli,
@@ -113,10 +115,12 @@ fn find(solver: &Solver, repetition: &Repetition, search: &Search, asked: usize,
 
 fn unconverged(width: usize, converged: usize) -> Error {
     let (what, help) = match converged {
-        0 => ("the largest eigenvalue".into(), "a smaller width".into()),
-        _ => (format!("eigenvalue {}", converged + 1), format!("asking for no more than {converged}")),
+        0 => ("the largest eigenvalue".into(), Advice::SmallerWidth),
+        _ => (format!("eigenvalue {}", converged + 1), Advice::AtMostEigenvalues(converged)),
     };
-    Error::Limit(format!(
-        "{what} for width {width} has not converged in floating point. What would help: {help}; weights nearer to 1"
-    ))
+    Error::refused(
+        format!("{what} for width {width}"),
+        "has not converged in floating point",
+        &[help, Advice::WeightsNearOne],
+    )
 }

@@ -4,39 +4,36 @@ use std::sync::Arc;
 
 use num_traits::Zero;
 
-use super::basis::Basis;
-use super::krylov::Search;
+use super::basis::KrylovBasis;
+use super::krylov::KrylovSearch;
 use crate::analysis::strips::{self, Repetition};
-use crate::error::{Error, Result};
-use crate::machine::rates;
-use crate::method::Cost;
-use crate::model::{Task, Weights, log2};
+use crate::methods::sweep::{FloatRow, RowSequence, cost};
+use crate::model::{Coverage, Instance, Weights, log2};
 use crate::plan::Planner;
-use crate::problem::Problem;
-use crate::sweep::{Course, FloatRow, cost};
-use crate::weight::Weight;
+use crate::problem::{Advice, Error, Problem, Result, Weight};
+use crate::runtime::{Cost, work};
 
-const HELP: &str = "a smaller width; fewer eigenvalues";
+const HELP: &[Advice] = &[Advice::SmallerWidth, Advice::FewerEigenvalues];
 
 pub(crate) struct SpectrumPlan {
     /// Nothing, if the tiles fill no board of this width.
-    pub(super) work: Option<(Repetition, Search)>,
+    pub(super) work: Option<(Repetition, KrylovSearch)>,
     pub cost: Cost,
 }
 
 impl SpectrumPlan {
     /// The problem's height is ignored.
     pub fn new(planner: &Planner, problem: &Problem, eigenvalues: usize) -> Result<Self> {
-        let mut task = strips::positive_task(problem, "the spectrum")?;
+        let mut instance = strips::positive_instance(problem, "the spectrum")?;
         if eigenvalues == 0 || problem.width.is_zero() {
             return Err(Error::invalid("the spectrum needs a width and a number of eigenvalues of at least 1"));
         }
         // The density comes from changing the weights, so there must be some.
-        task.weights.get_or_insert_with(|| Arc::new(Weights::new(&[1.into()], task.puzzle.rule.terms())));
+        instance.weights.get_or_insert_with(|| Arc::new(Weights::new(&[1.into()], instance.model.rule.terms())));
 
         let what = format!("the spectrum for width {}", problem.width);
-        let repetition = Repetition::plan(planner, &task, usual_rows(task.width.size()), &what, HELP)?;
-        require_floats(problem, &task)?;
+        let repetition = Repetition::plan(planner, &instance, usual_rows(instance.width.size()), &what, HELP)?;
+        require_floats(problem, &instance)?;
         let Some(repetition) = repetition else { return Ok(Self { work: None, cost: Cost::default() }) };
         // The correlation length needs the second.
         let search = search(planner, &repetition, eigenvalues.max(2));
@@ -54,8 +51,8 @@ fn usual_rows(width: f64) -> f64 {
     40.0 + 3.0 * width
 }
 
-fn require_floats(problem: &Problem, task: &Task) -> Result<()> {
-    let most_bits = FloatRow::MOST_ROW_BITS / task.most_pieces_in_a_row().max(1.0);
+fn require_floats(problem: &Problem, instance: &Instance) -> Result<()> {
+    let most_bits = FloatRow::MOST_ROW_BITS / instance.most_pieces_in_a_row().max(1.0);
     let bits = |weight: &Weight| log2(weight.numerator.magnitude()) - log2(&weight.denominator);
     if problem.weights.iter().all(|weight| bits(weight).abs() <= most_bits) {
         return Ok(());
@@ -67,7 +64,7 @@ fn require_floats(problem: &Problem, task: &Task) -> Result<()> {
     )))
 }
 
-fn search(planner: &Planner, Repetition { course, period }: &Repetition, levels: usize) -> Search {
+fn search(planner: &Planner, Repetition { row_sequence, period }: &Repetition, levels: usize) -> KrylovSearch {
     /// Beside those that are wanted.
     const SPARE_VECTORS: f64 = 16.0;
     /// A level is often a conjugate pair or a double eigenvalue, for each row of the period, and a restart keeps half.
@@ -77,38 +74,44 @@ fn search(planner: &Planner, Repetition { course, period }: &Repetition, levels:
     const SHARE_OF_MEMORY: f64 = 0.25;
     /// With no more states it may come to span them all, and then nothing is left to converge.
     const FEW_STATES: f64 = 500.0;
-    let (states, wanted) = (course.states(), levels as f64 * f64::from(*period));
+    /// A search that starts afresh to look for a twin of the largest eigenvalue takes this many times the rows.
+    const ROWS_WITH_LOCK: f64 = 1.5;
+    let (states, wanted) = (row_sequence.states(), levels as f64 * f64::from(*period));
     let first = (SPARE_VECTORS + VECTORS_PER_LEVEL * wanted).min(states);
     let most = if states <= FEW_STATES { states } else { first + MOST_GROWTH };
-    let affordable = SHARE_OF_MEMORY * planner.resources().bytes / vector_bytes(course);
-    let rows = if first < states { usual_rows(course.strip.width as f64) + 3.0 * first } else { states };
-    Search {
+    let affordable = SHARE_OF_MEMORY * planner.resources().bytes / vector_bytes(row_sequence);
+    let rows = if first < states { usual_rows(row_sequence.strip.width as f64) + 3.0 * first } else { states };
+    let strip = &row_sequence.strip;
+    let clearing_rows = (strip.model.coverage == Coverage::Partial).then(|| strip.automaton.depth());
+    KrylovSearch {
         levels,
         states: states as usize,
+        period: *period as usize,
+        clearing_rows,
         first_vectors: first as usize,
         most_vectors: most.min(affordable).clamp(first, states) as usize,
-        rows,
+        rows: if clearing_rows.is_some() { rows } else { ROWS_WITH_LOCK * rows },
     }
 }
 
-fn vector_bytes(course: &Course) -> f64 {
-    course.padded_states() * size_of::<f64>() as f64
+fn vector_bytes(row_sequence: &RowSequence) -> f64 {
+    row_sequence.padded_states() * size_of::<f64>() as f64
 }
 
-fn price(planner: &Planner, Repetition { course, period }: &Repetition, search: &Search) -> Cost {
+fn price(planner: &Planner, Repetition { row_sequence, period }: &Repetition, search: &KrylovSearch) -> Cost {
     /// Beside the basis: the balance, the leading vectors and the one at work.
     const OTHER_VECTORS: f64 = 6.0;
     /// The projected matrix, its Schur form and their copies.
     const SMALL_MATRICES: f64 = 8.0;
     let resources = planner.resources();
-    let runs = if course.is_symmetric() { 1.0 } else { 2.0 };
+    let runs = if row_sequence.is_symmetric() { 1.0 } else { 2.0 };
     let (rows, vectors, most) = (runs * search.rows, search.first_vectors as f64, search.most_vectors as f64);
-    let basis_seconds = rows * vectors * course.padded_states() * rates::BASIS_ENTRY;
+    let basis_work = rows * vectors * row_sequence.padded_states() * 3.0 * work::WORD_PRODUCT;
     // A restart comes after half a basis of rows.
-    let schur_seconds = 2.0 * rows * vectors * vectors * rates::SCHUR_STEP;
+    let schur_work = 2.0 * rows * vectors * vectors * 3.0 * work::STEP;
 
-    let blocks = course.padded_states() / Basis::BLOCK_ROWS as f64;
-    let small_floats = most * (SMALL_MATRICES * most + blocks + (resources.threads * Basis::BLOCK_ROWS) as f64);
-    let bytes = (most + OTHER_VECTORS) * vector_bytes(course) + small_floats * size_of::<f64>() as f64;
-    cost::of_floats(course, *period, rows, basis_seconds, resources) + Cost { seconds: schur_seconds, bytes }
+    let blocks = row_sequence.padded_states() / KrylovBasis::BLOCK_ROWS as f64;
+    let small_floats = most * (SMALL_MATRICES * most + blocks + (resources.threads * KrylovBasis::BLOCK_ROWS) as f64);
+    let bytes = (most + OTHER_VECTORS) * vector_bytes(row_sequence) + small_floats * size_of::<f64>() as f64;
+    cost::of_floats(row_sequence, *period, rows, basis_work, resources) + Cost { work: schur_work, bytes }
 }

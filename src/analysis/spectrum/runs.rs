@@ -5,19 +5,18 @@
 
 use nalgebra::{Complex, DVectorView};
 
-use super::krylov::{Found, Search};
+use super::krylov::{Eigenvalues, KrylovSearch};
 use super::levels::Levels;
 use super::rings;
-use crate::context::Context;
-use crate::error::Result;
-use crate::kernel::Isa;
+use crate::methods::sweep::FloatRow;
 use crate::model::Direction;
-use crate::sweep::FloatRow;
+use crate::problem::Result;
+use crate::runtime::{Context, Isa};
 
-pub(super) struct Runs {
-    down: Found,
+pub(super) struct BothDirections {
+    down: Eigenvalues,
     /// A symmetric matrix is its own transpose.
-    up: Option<Found>,
+    up: Option<Eigenvalues>,
 }
 
 pub(super) struct Confirmed {
@@ -25,17 +24,15 @@ pub(super) struct Confirmed {
     pub moduli: Vec<f64>,
     /// The matrix has no others.
     pub is_complete: bool,
-    /// How many eigenvalues have the largest modulus.
-    pub leading_values: usize,
     pub residual: f64,
 }
 
 /// What is made of one run's values, given the other's.
 type Mend = fn(&[Complex<f64>], &[Complex<f64>]) -> Vec<Complex<f64>>;
 
-impl Runs {
+impl BothDirections {
     /// It is `None` if not even the largest eigenvalue has converged.
-    pub fn new(row: &mut FloatRow, search: &Search, context: Context) -> Result<Option<Self>> {
+    pub fn new(row: &mut FloatRow, search: &KrylovSearch, context: Context) -> Result<Option<Self>> {
         let is_symmetric = row.is_symmetric();
         let context = context.share(if is_symmetric { 1.0 } else { 0.5 });
         let Some(down) = search.run(row, Direction::Down, context)? else { return Ok(None) };
@@ -45,16 +42,16 @@ impl Runs {
         Ok(search.run(row, Direction::Up, context)?.map(|up| Self { down, up: Some(up) }))
     }
 
-    fn both(&self) -> [&Found; 2] {
+    fn both(&self) -> [&Eigenvalues; 2] {
         [&self.down, self.up.as_ref().unwrap_or(&self.down)]
     }
 
     /// As many moduli as the search asked for, or as there are, or as can be trusted.
-    pub fn confirmed(&self, row: &mut FloatRow, search: &Search, isa: Isa) -> Result<Confirmed> {
+    pub fn confirmed(&self, row: &mut FloatRow, search: &KrylovSearch, isa: Isa) -> Result<Confirmed> {
         let (mut levels, mut residual) = self.compare(search, |values, _| values.to_vec());
         let roots = if levels.count() < search.levels { row.roots(search.most_rows(), isa)? } else { None };
         if roots.is_some_and(|roots| roots.has_repeats)
-            && let Some(deeper) = Self::new(row, &search.deeper(), row.context().share(0.0))?
+            && let Some(deeper) = Self::new(row, &search.deeper(), row.context().untracked())?
         {
             let centred = deeper.compare(search, rings::centred);
             if centred.0.count() >= levels.count() {
@@ -64,13 +61,14 @@ impl Runs {
         let all_roots = roots.filter(|roots| roots.others == levels.distinct_values());
         let mut moduli = levels.moduli();
         moduli.extend(all_roots.is_some_and(|roots| roots.has_zero).then_some(0.0));
-        Ok(Confirmed { moduli, is_complete: all_roots.is_some(), leading_values: levels.values_in(1), residual })
+        Ok(Confirmed { moduli, is_complete: all_roots.is_some(), residual })
     }
 
     /// The levels that both runs have, and their residual.
-    fn compare(&self, search: &Search, mend: Mend) -> (Levels, f64) {
+    fn compare(&self, search: &KrylovSearch, mend: Mend) -> (Levels, f64) {
         let [down, up] = self.both();
-        let levels = |run: &Found, other: &Found| Levels::new(&mend(&run.values, &other.values));
+        let levels =
+            |run: &Eigenvalues, other: &Eigenvalues| Levels::new(&mend(&run.values, &other.values), search.period);
         let (levels, differences) = levels(down, up).confirmed_by(&levels(up, down));
         (levels, differences.into_iter().take(search.levels).fold(down.residual.max(up.residual), f64::max))
     }

@@ -1,46 +1,43 @@
 //! Every arrangement in turn.
 
-#[cfg(feature = "cli")]
 mod command;
 mod search;
 
 use std::fmt;
 
 use super::board::Arrangement;
-use super::subject::{SMALLER, Subject};
+use super::ranked_rows::RankedRows;
+use super::shown::{SMALLER, ShownProblem};
 use super::tables::Tables;
-use super::track::Track;
-use crate::cost::Cost;
-use crate::error::{Error, Result};
-use crate::machine::rates;
-use crate::method::Unfit;
-use crate::model::Grade;
-use crate::problem::Problem;
+use crate::methods::NoOffer;
+use crate::model::Selection;
+use crate::problem::{Error, Problem, Result};
+use crate::runtime::{Budget, Cost, TooLarge, work};
 use crate::solver::Solver;
-use crate::states::{Budget, TooLarge};
-use search::{Guide, REMEMBERED_BYTES, Search};
+use search::{Guide, ListSearch, REMEMBERED_BYTES};
 
 /// A search holds this much for each cell.
 const CELL_BYTES: f64 = 150.0;
-/// Finding the sets of cuts, or how many arrangements there are, may take this many seconds, so that a refusal is quick.
-const PATIENCE: f64 = 2.0;
+/// Finding the sets of states, or how many arrangements there are, may take this many seconds, so that a refusal is
+/// quick.
+const LONGEST_WAIT: f64 = 2.0;
 
 /// Every arrangement of a problem once, in a fixed order. It ends after an error.
 pub struct Arrangements {
     solver: Solver,
-    stage: Stage,
+    stage: ListProgress,
 }
 
-enum Stage {
+enum ListProgress {
     /// The tables are computed once an arrangement is asked for.
     Planned(Box<Tables>, Cost),
-    Searching(Box<Search>),
+    Searching(Box<ListSearch>),
     Last(Option<Arrangement>),
 }
 
-impl Stage {
-    fn bare(subject: &Subject) -> Self {
-        Self::Last(Some(subject.arrangement(Vec::new())))
+impl ListProgress {
+    fn bare(shown: &ShownProblem) -> Self {
+        Self::Last(Some(shown.arrangement(Vec::new())))
     }
 }
 
@@ -62,56 +59,62 @@ impl Solver {
     /// # Ok::<(), transmat::Error>(())
     /// ```
     pub fn arrangements(&self, problem: &Problem) -> Result<Arrangements> {
-        self.plan_list(problem, |subject| match subject.is_bare() {
-            true => Ok(Stage::bare(&subject)),
-            false => self.plan_search(subject),
+        self.plan_list(problem, |shown| match shown.is_bare() {
+            true => Ok(ListProgress::bare(&shown)),
+            false => self.plan_search(shown),
         })
     }
 
-    fn plan_list(&self, problem: &Problem, plan: impl FnOnce(Subject) -> Result<Stage>) -> Result<Arrangements> {
+    fn plan_list(
+        &self,
+        problem: &Problem,
+        plan: impl FnOnce(ShownProblem) -> Result<ListProgress>,
+    ) -> Result<Arrangements> {
         if !problem.weights.is_empty() {
             return Err(Error::invalid("a list has every arrangement once, so it takes no weights"));
         }
-        let stage = Subject::new(problem, &self.planner)?.map_or(Ok(Stage::Last(None)), plan)?;
+        let stage = ShownProblem::new(problem)?.map_or(Ok(ListProgress::Last(None)), plan)?;
         Ok(Arrangements { solver: self.clone(), stage })
     }
 
-    fn plan_search(&self, subject: Subject) -> Result<Stage> {
-        let (planner, what) = (&self.planner, format!("listing {}", subject.board.title));
-        let cells = subject.board.area() as f64;
+    fn plan_search(&self, shown: ShownProblem) -> Result<ListProgress> {
+        let (planner, what) = (&self.planner, shown.asked("listing "));
+        let cells = shown.board.area() as f64;
         let search =
-            Cost { seconds: cells * rates::FAN_POINT, bytes: cells * CELL_BYTES + 2.0 * REMEMBERED_BYTES as f64 };
-        // The diagrams alone know which cuts can be finished, but not with how many pieces, nor on which cut.
-        if subject.task.grade == Grade::Total && !subject.task.height.wrapped {
-            planner.admit(&what, search, SMALLER)?;
-            let budget = Budget::new(PATIENCE, planner.resources().bytes.max(Budget::LEAST_BYTES));
-            let track = Track::without_dead_ends(subject, &budget);
-            let track = track.map_err(|TooLarge| planner.unplanned(&what, Unfit::OutOfReach, SMALLER))?;
-            let (guide, bytes) = Guide::by_diagrams(track);
-            planner.admit(&what, search + Cost { seconds: bytes * rates::FRESH_BYTE, bytes }, SMALLER)?;
-            return Ok(Stage::Searching(Box::new(Search::new(guide))));
+            Cost { work: cells * work::SEARCHED_CELL, bytes: cells * CELL_BYTES + 2.0 * REMEMBERED_BYTES as f64 };
+        // The diagrams alone know which states can be finished, but not with how many pieces, nor on which state.
+        if shown.instance.selection == Selection::Total && !shown.instance.height.wrapped {
+            planner.admit(what.clone(), search, SMALLER)?;
+            let meter = planner.meter();
+            let budget = meter.budget(LONGEST_WAIT, planner.resources().bytes.max(Budget::LEAST_BYTES));
+            let ranked_rows = RankedRows::for_search(shown, &budget);
+            let ranked_rows =
+                ranked_rows.map_err(|TooLarge| planner.unplanned(what.clone(), NoOffer::OutOfReach, SMALLER))?;
+            let (guide, bytes) = Guide::by_diagrams(ranked_rows);
+            planner.admit(what.clone(), search + Cost { work: bytes * work::FRESH_BYTE, bytes }, SMALLER)?;
+            return Ok(ListProgress::Searching(Box::new(ListSearch::new(guide))));
         }
-        let tables = Tables::plan(subject, planner, &what)?.keeping_all();
-        let cost = tables.cost(1.0) + tables.fans(1.0) + search;
-        planner.admit(&what, cost, SMALLER)?;
-        Ok(Stage::Planned(Box::new(tables), cost))
+        let tables = Tables::plan(shown, planner, &what)?.keeping_all();
+        let cost = tables.cost(1.0) + tables.trellises(1.0) + search;
+        planner.admit(what.clone(), cost, SMALLER)?;
+        Ok(ListProgress::Planned(Box::new(tables), cost))
     }
 }
 
 impl Arrangements {
     fn advance(&mut self) -> Result<Option<Arrangement>> {
-        let mut search = match std::mem::replace(&mut self.stage, Stage::Last(None)) {
-            Stage::Last(last) => return Ok(last),
-            Stage::Searching(search) => search,
-            Stage::Planned(tables, cost) => {
+        let mut search = match std::mem::replace(&mut self.stage, ListProgress::Last(None)) {
+            ListProgress::Last(last) => return Ok(last),
+            ListProgress::Searching(search) => search,
+            ListProgress::Planned(tables, cost) => {
                 let rows = (tables.height() * tables.starts()) as usize;
-                let census = self.solver.within(cost, |context| tables.census(context.one_of(rows)))?;
-                Box::new(Search::new(Guide::Tables(Box::new(census))))
+                let start_counts = self.solver.within(cost, |context| tables.start_counts(context.one_of(rows)))?;
+                Box::new(ListSearch::new(Guide::Tables(Box::new(start_counts))))
             }
         };
         let found = search.next(&self.solver)?;
         if found.is_some() {
-            self.stage = Stage::Searching(search);
+            self.stage = ListProgress::Searching(search);
         }
         Ok(found)
     }

@@ -1,63 +1,67 @@
-//! A depth-first search through the rows' fans, which never meets a dead end.
+//! A depth-first search through the rows' trellises. Its guide keeps it from dead ends, except for tilings of very wide
+//! boards. There the search gives up if it meets too many.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::arrangements::backward_tables::StartCounts;
 use crate::arrangements::board::{Arrangement, Placement};
-use crate::arrangements::fan::{Fan, Floor};
-use crate::arrangements::finishes::Census;
-use crate::arrangements::table::Table;
-use crate::arrangements::track::Track;
-use crate::cost::Cost;
-use crate::error::Result;
+use crate::arrangements::ranked_rows::RankedRows;
+use crate::arrangements::shown::SMALLER;
+use crate::arrangements::table::WaysTable;
+use crate::arrangements::trellis::{Floor, Trellis};
 use crate::model::Symbol;
+use crate::problem::{Error, Result};
+use crate::runtime::Cost;
 use crate::solver::Solver;
 
-/// The fans that are remembered take at most this much memory.
+/// The trellises that are remembered take at most this much memory.
 pub(super) const REMEMBERED_BYTES: usize = 1 << 23;
 
-/// What knows the cuts that can be finished.
+/// What knows the states that can be finished.
 pub(super) enum Guide {
-    /// All of its sets' cuts can, and they share the table's one entry.
-    Diagrams(Box<Track>, Table),
-    Tables(Box<Census>),
+    /// Its sets hold those states, which share the table's one entry.
+    Diagrams(Box<RankedRows>, WaysTable),
+    Tables(Box<StartCounts>),
 }
 
 impl Guide {
-    /// It comes with about the memory of the fans that a search holds at first: one for each band of rows.
-    pub fn by_diagrams(track: Track) -> (Self, f64) {
-        let table = Table::ones(None, 1, [0]);
-        let first = Fan::new(&track, 0, &vec![0; track.strip.width], 0, Floor::new(&table));
-        let bytes = first.bytes() as f64 * track.bands.len() as f64;
-        (Self::Diagrams(Box::new(track), table), bytes)
+    /// It comes with about the memory of the trellises that a search holds at first: one for each band of rows.
+    pub fn by_diagrams(ranked_rows: RankedRows) -> (Self, f64) {
+        let table = WaysTable::ones(None, 1, [0]);
+        let first = Trellis::new(&ranked_rows, 0, &vec![0; ranked_rows.strip.width], 0, Floor::new(&table));
+        let bytes = first.bytes() as f64 * ranked_rows.rows.segments.len() as f64;
+        (Self::Diagrams(Box::new(ranked_rows), table), bytes)
     }
 
-    pub fn track(&self) -> &Track {
+    pub fn ranked_rows(&self) -> &RankedRows {
         match self {
-            Self::Diagrams(track, _) => track,
-            Self::Tables(census) => &census.track,
+            Self::Diagrams(ranked_rows, _) => ranked_rows,
+            Self::Tables(start_counts) => &start_counts.ranked_rows,
         }
     }
 
-    /// Rows with the same number have the same fans.
+    /// Rows with the same number have the same trellises.
     fn kind_of_row(&self, row: usize) -> usize {
         match self {
-            Self::Diagrams(track, _) => track.band(row).end,
+            Self::Diagrams(ranked_rows, _) => ranked_rows.rows.last_copy_of(row),
             Self::Tables(_) => row,
         }
     }
 
-    fn below(&self, row: usize) -> &Table {
+    fn below(&self, row: usize) -> &WaysTable {
         match self {
             Self::Diagrams(_, table) => table,
-            Self::Tables(census) => census.finishes().expect("the search has turned to a start").below(row),
+            Self::Tables(start_counts) => {
+                start_counts.backward_tables().expect("the search has turned to a start").below(row)
+            }
         }
     }
 }
 
-/// A point on the path through the fans.
+/// A point on the path through the trellises.
 struct Fork {
     untried: Range<u32>,
     /// What the rest must cost.
@@ -66,32 +70,32 @@ struct Fork {
     placed: usize,
 }
 
-pub(super) struct Search {
+pub(super) struct ListSearch {
     pub guide: Guide,
     next_start: usize,
     /// For each row that the path has entered.
-    fans: Vec<Arc<Fan>>,
+    trellises: Vec<Arc<Trellis>>,
     /// Each row has one before its first column, and one at each.
     forks: Vec<Fork>,
-    /// The cut above each row, and the one below the last.
-    pub cuts: Vec<Symbol>,
+    /// The state above each row, and the one below the last.
+    pub states: Vec<Symbol>,
     placements: Vec<Placement>,
-    /// By the kind of row and the cost, then by the cut above.
-    remembered: FxHashMap<(usize, i64), FxHashMap<Vec<Symbol>, Arc<Fan>>>,
+    /// By the kind of row and the cost, then by the state above.
+    remembered: FxHashMap<(usize, i64), FxHashMap<Vec<Symbol>, Arc<Trellis>>>,
     remembered_bytes: usize,
     /// For each row, the bits of the table below it, once they are known.
     bits: Vec<Option<usize>>,
 }
 
-impl Search {
+impl ListSearch {
     pub fn new(guide: Guide) -> Self {
-        let (width, height) = (guide.track().strip.width, guide.track().height());
+        let (width, height) = (guide.ranked_rows().strip.width, guide.ranked_rows().height());
         Self {
             guide,
             next_start: 0,
-            fans: Vec::new(),
+            trellises: Vec::new(),
             forks: Vec::new(),
-            cuts: vec![0; width * (height + 1)],
+            states: vec![0; width * (height + 1)],
             placements: Vec::new(),
             remembered: FxHashMap::default(),
             remembered_bytes: 0,
@@ -100,24 +104,24 @@ impl Search {
     }
 
     pub fn next(&mut self, solver: &Solver) -> Result<Option<Arrangement>> {
-        while !self.advance() {
+        while !self.advance()? {
             if !self.start_afresh(solver)? {
                 return Ok(None);
             }
         }
-        Ok(Some(self.guide.track().subject.arrangement(self.placements.clone())))
+        Ok(Some(self.guide.ranked_rows().shown.arrangement(self.placements.clone())))
     }
 
-    /// Enters the first row from the next cut at the top, if there is one.
+    /// Enters the first row from the next state at the top, if there is one.
     fn start_afresh(&mut self, solver: &Solver) -> Result<bool> {
         let start = self.next_start;
         let cost = match &mut self.guide {
             Guide::Diagrams(..) if start == 0 => 0,
-            Guide::Tables(census) if start < census.starts.len() => {
-                solver.within(Cost::default(), |context| census.turn_to(start, context.share(0.0)))?;
-                let cut = &census.starts[start].cut;
-                self.cuts[..cut.len()].copy_from_slice(cut);
-                census.cost
+            Guide::Tables(start_counts) if start < start_counts.starts.len() => {
+                solver.within(Cost::default(), |context| start_counts.turn_to(start, context.untracked()))?;
+                let state = &start_counts.starts[start].state;
+                self.states[..state.len()].copy_from_slice(state);
+                start_counts.cost
             }
             _ => return Ok(false),
         };
@@ -135,56 +139,62 @@ impl Search {
     }
 
     fn enter_row(&mut self, cost: i64) {
-        /// Of a fan's place among those that are remembered.
+        /// Of a trellis's place among those that are remembered.
         const KEY_BYTES: usize = 250;
         if self.remembered_bytes > REMEMBERED_BYTES {
             self.forget();
         }
-        let (track, row) = (self.guide.track(), self.fans.len());
-        let cut = &self.cuts[row * track.strip.width..][..track.strip.width];
-        let by_cut = self.remembered.entry((self.guide.kind_of_row(row), cost)).or_default();
-        let fan = by_cut.get(cut).cloned().unwrap_or_else(|| {
+        let (ranked_rows, row) = (self.guide.ranked_rows(), self.trellises.len());
+        let state = &self.states[row * ranked_rows.strip.width..][..ranked_rows.strip.width];
+        let by_state = self.remembered.entry((self.guide.kind_of_row(row), cost)).or_default();
+        let trellis = by_state.get(state).cloned().unwrap_or_else(|| {
             let table = self.guide.below(row);
             let floor = Floor { table, bits: *self.bits[row].get_or_insert_with(|| table.bits()) };
-            let fan = Arc::new(Fan::new(track, row, cut, cost.unsigned_abs(), floor));
-            self.remembered_bytes += fan.bytes() + cut.len() + KEY_BYTES;
-            by_cut.insert(cut.to_vec(), fan.clone());
-            fan
+            let trellis = Arc::new(Trellis::new(ranked_rows, row, state, cost.unsigned_abs(), floor));
+            self.remembered_bytes += trellis.bytes() + state.len() + KEY_BYTES;
+            by_state.insert(state.to_vec(), trellis.clone());
+            trellis
         });
-        self.forks.push(Fork { untried: fan.edges(Fan::ROOT), cost, placed: self.placements.len() });
-        self.fans.push(fan);
+        self.forks.push(Fork { untried: trellis.edges(Trellis::ROOT), cost, placed: self.placements.len() });
+        self.trellises.push(trellis);
     }
 
     /// Goes on to the next path that reaches the bottom, if there is one from this start.
-    fn advance(&mut self) -> bool {
-        let (width, height) = (self.guide.track().strip.width, self.guide.track().height());
-        while let Some(fan) = self.fans.last() {
-            let (track, row) = (self.guide.track(), self.fans.len() - 1);
+    fn advance(&mut self) -> Result<bool> {
+        /// A search without dead ends enters each row at most once. This many more cells take about a second.
+        const MOST_CELLS_IN_VAIN: usize = 10_000_000;
+        let (width, height) = (self.guide.ranked_rows().strip.width, self.guide.ranked_rows().height());
+        let mut rows_left = height + MOST_CELLS_IN_VAIN / width;
+        while let Some(trellis) = self.trellises.last() {
+            let (ranked_rows, row) = (self.guide.ranked_rows(), self.trellises.len() - 1);
             // The fork before the first column has step 0.
             let step = self.forks.len() - 1 - row * (width + 1);
             let fork = self.forks.last_mut().expect("a row that is entered has a fork");
-            let Some(edge) = fork.untried.next().map(|number| fan.edge(number)) else {
+            let Some(edge) = fork.untried.next().map(|number| trellis.edge(number)) else {
                 self.forks.pop();
-                self.fans.truncate(if step == 0 { row } else { row + 1 });
+                self.trellises.truncate(if step == 0 { row } else { row + 1 });
                 continue;
             };
-            let cost = fork.cost - track.scale.load(edge.placing).cost;
-            if fan.ways(edge.target, cost).iter().all(|&limb| limb == 0) {
+            let cost = fork.cost - ranked_rows.scale.load(edge.placing).cost;
+            if trellis.ways(edge.target, cost).iter().all(|&limb| limb == 0) {
                 continue;
             }
             self.placements.truncate(fork.placed);
             if let Some(column) = step.checked_sub(1) {
-                self.cuts[(row + 1) * width + column] = edge.written;
-                self.placements.extend(track.placements(column, row, edge.placing));
+                self.states[(row + 1) * width + column] = edge.written;
+                self.placements.extend(ranked_rows.placements(column, row, edge.placing));
             }
             if step < width {
-                self.forks.push(Fork { untried: fan.edges(edge.target), cost, placed: self.placements.len() });
+                self.forks.push(Fork { untried: trellis.edges(edge.target), cost, placed: self.placements.len() });
             } else if row + 1 < height {
+                let give_up =
+                    || Error::refused(ranked_rows.shown.asked("listing "), "meets too many dead ends", SMALLER);
+                rows_left = rows_left.checked_sub(1).ok_or_else(give_up)?;
                 self.enter_row(cost);
             } else {
-                return true;
+                return Ok(true);
             }
         }
-        false
+        Ok(false)
     }
 }

@@ -3,12 +3,13 @@
 use clap::Args;
 
 use super::choices;
-use crate::cli::notation::{self, TimeLimit};
+use crate::cli::notation;
 use crate::problem::Method;
 use crate::solver::Solver;
+use crate::text::limits::{self, TimeLimit};
 
 #[derive(Debug, Args)]
-pub(in crate::cli) struct Effort {
+pub(in crate::cli) struct EffortArgs {
     /// Overrule the planner's choice [default: auto]
     #[arg(long, value_parser = choices::methods())]
     pub method: Option<Method>,
@@ -22,11 +23,11 @@ pub(in crate::cli) struct Limits {
     #[arg(long, value_name = "N", value_parser = notation::small, allow_negative_numbers = true)]
     threads: Option<usize>,
     /// Stay under this memory, or refuse: 500M, 2G, 2GiB [default: most of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = notation::bytes)]
+    #[arg(long, value_name = "SIZE", value_parser = limits::bytes)]
     max_memory: Option<u64>,
     /// Refuse work estimated to take longer: 90s, 10m, 3d, none [default: 1h]
-    #[arg(long, value_name = "SPAN", value_parser = notation::time_limit)]
-    max_time: Option<TimeLimit>,
+    #[arg(long, value_name = "SPAN", value_parser = limits::time_limit)]
+    pub max_time: Option<TimeLimit>,
 }
 
 #[derive(Clone, Copy, Debug, Args)]
@@ -45,9 +46,20 @@ impl Limits {
         let solver = self.max_memory.into_iter().fold(solver, Solver::max_memory);
         self.max_time.into_iter().fold(solver, |solver, limit| solver.max_time(limit.0))
     }
+
+    /// The words that set the same limits for another process.
+    pub fn words(&self) -> String {
+        let span = |limit: TimeLimit| limit.0.map_or("none".into(), |span| span.as_secs_f64().to_string());
+        let words = [
+            self.threads.map(|threads| format!("--threads {threads}")),
+            self.max_memory.map(|bytes| format!("--max-memory {bytes}")),
+            self.max_time.map(|limit| format!("--max-time {}", span(limit))),
+        ];
+        Vec::from_iter(words.into_iter().flatten()).join(" ")
+    }
 }
 
-impl Effort {
+impl EffortArgs {
     pub fn apply(&self, solver: &Solver) -> Solver {
         self.method.into_iter().fold(self.limits.apply(solver), Solver::method)
     }

@@ -8,7 +8,8 @@ use clap::Args;
 use super::choices::{self, Format};
 use super::effort::Limits;
 use crate::cli::judges::Judge;
-use crate::cli::notation::{self, TimeLimit};
+use crate::cli::notation;
+use crate::text::limits::{self, TimeLimit};
 
 /// Read an online judge's input, and print its output
 #[derive(Debug, Args)]
@@ -34,7 +35,7 @@ pub(in crate::cli) struct JudgeArgs {
     #[arg(conflicts_with_all = ["file", "against", "generate", "seed"])]
     pub run: Vec<OsString>,
     /// With --run: how long the program may take for one input
-    #[arg(long, value_name = "SPAN", default_value = "10s", value_parser = notation::time_limit, requires = "run")]
+    #[arg(long, value_name = "SPAN", default_value = "10s", value_parser = limits::time_limit, requires = "run")]
     #[arg(conflicts_with_all = ["file", "against"])]
     pub timeout: TimeLimit,
     /// Print one random input within the judge's limits

@@ -1,25 +1,32 @@
 //! The arguments, as clap reads them.
 
 mod analysis;
+mod bench;
 mod choices;
 mod counting;
 mod effort;
+mod headings;
 mod judge;
-mod query;
+mod line;
+mod request;
 mod showing;
 mod spectrum;
+mod suggestion;
 
 use clap::{Parser, Subcommand};
 
-use crate::description::Description;
+use crate::problem::description::Description;
 pub(super) use analysis::{FormulaArgs, GrowthArgs, MatrixArgs, RecurrenceArgs};
+pub(super) use bench::BenchArgs;
 pub(super) use choices::Format;
 pub(super) use counting::{BatchArgs, CountArgs, VerifyArgs};
-pub(super) use effort::Effort;
+pub(super) use effort::Limits;
 pub(super) use judge::JudgeArgs;
-pub(super) use query::{Layout, QueryArgs};
+pub(super) use line::LineArgs;
+pub(super) use request::{BfileArgs, RequestArgs};
 pub(super) use showing::{ListArgs, ProbabilitiesArgs, SampleArgs};
 pub(super) use spectrum::SpectrumArgs;
+pub(super) use suggestion::with_suggestion;
 
 /// Exact counts of domino tilings, non-attacking kings and other pieces, by transfer matrix
 #[derive(Debug, Parser)]
@@ -27,6 +34,7 @@ pub(super) use spectrum::SpectrumArgs;
     name = "transmat",
     bin_name = "transmat",
     version,
+    mut_subcommands(headings::grouped),
     after_help = "\
 Examples:
   transmat count dominoes 4x11                       51205
@@ -52,6 +60,7 @@ pub(super) enum Command {
     Judge(JudgeArgs),
     Batch(BatchArgs),
     Verify(VerifyArgs),
+    Bench(BenchArgs),
     Recurrence(RecurrenceArgs),
     Formula(FormulaArgs),
     Growth(GrowthArgs),

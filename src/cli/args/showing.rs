@@ -2,9 +2,10 @@
 
 use clap::{Arg, Args};
 
+use super::analysis::POSITIVE_WEIGHTS;
 use super::choices::{self, Format};
 use super::effort::Limits;
-use super::query::QueryArgs;
+use super::request::RequestArgs;
 use crate::cli::notation;
 
 /// What `count` takes, less what asks for a table or a remainder.
@@ -12,7 +13,7 @@ use crate::cli::notation;
 #[command(mut_args(for_one_board))]
 pub(in crate::cli) struct OneBoard {
     #[command(flatten)]
-    pub query: QueryArgs,
+    pub request: RequestArgs,
     #[command(flatten)]
     pub limits: Limits,
 }
@@ -23,7 +24,7 @@ fn for_one_board(arg: Arg) -> Arg {
         "sides" => arg.help("WxH for W columns and H rows, or N for NxN"),
         "pieces" => arg
             .help("A number of pieces, max, max-J or any [default: any for attacking pieces, full tilings for tiles]"),
-        "weights" => arg.help("Positive weights of the pieces: one for all, or one for each term; 2, 3/2 or 0.25"),
+        "weights" => arg.help(POSITIVE_WEIGHTS),
         _ => arg,
     }
 }

@@ -2,16 +2,16 @@
 
 use clap::Args;
 
-use super::analysis::Subject;
+use super::analysis::{ONLY_ANY, POSITIVE_WEIGHTS, PieceArgs, STRIP_BOUNDARIES};
 use super::choices::{self, Format};
 use crate::cli::notation::{self, Extent};
 
 /// Find the largest eigenvalues, the free energy and the density, in floating point
 #[derive(Debug, Args)]
 #[command(
-    mut_arg("pieces", |arg| arg.help("any, to let tiles leave cells empty")),
-    mut_arg("boundary", |arg| arg.help("open or cylinder")),
-    mut_arg("weights", |arg| arg.help("The pieces' weights, which must be positive: one for all, or one for each term")),
+    mut_arg("pieces", |arg| arg.help(ONLY_ANY)),
+    mut_arg("boundary", |arg| arg.help(STRIP_BOUNDARIES)),
+    mut_arg("weights", |arg| arg.help(POSITIVE_WEIGHTS)),
     after_help = "\
 Examples:
   transmat spectrum kings 12 --eigenvalues 5
@@ -19,7 +19,7 @@ Examples:
 )]
 pub(in crate::cli) struct SpectrumArgs {
     #[command(flatten)]
-    pub subject: Subject,
+    pub subject: PieceArgs,
     /// The width, or a range of them
     #[arg(value_name = "W", value_parser = notation::extent, allow_negative_numbers = true)]
     pub widths: Extent,

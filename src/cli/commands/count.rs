@@ -1,12 +1,14 @@
+use num_traits::One;
 use serde_json::json;
 
+use crate::analysis::LeadingDigits;
 use crate::cli::args::{CountArgs, Format};
 use crate::cli::console::Console;
 use crate::cli::printer::{self, Printer};
-use crate::cli::query::Query;
-use crate::error::{Error, Result};
-use crate::plan::{Question, units};
-use crate::solver::{Outcome, Solver};
+use crate::cli::request::Request;
+use crate::plan::Query;
+use crate::problem::{Error, Pieces, Result, Weight, units};
+use crate::solver::{Outcome, Printable, Solver};
 use crate::table::Line;
 use crate::verify::{Effort, abbreviate};
 
@@ -14,73 +16,119 @@ pub(super) fn run(args: &CountArgs, solver: &Solver, console: &Console) -> Resul
     if args.layout.offset.is_some() && args.format != Format::Bfile {
         return Err(Error::invalid("--offset numbers the lines of a b-file, so it needs --format bfile"));
     }
-    let query = Query::new(&args.query, &args.layout, console)?;
-    let (table, is_one) = (&query.table, query.is_one_problem());
-    query.allow_work_dir(args.work_dir.as_deref())?;
-    if args.explain {
-        return explain(args.format, &query, solver, console);
+    let request = Request::new(&args.request, &args.layout)?;
+    let (table, is_one) = (&request.table, request.is_one_problem());
+    request.allow_work_dir(args.work_dir.as_deref())?;
+    if args.sum {
+        return super::sum::run(args, &request, solver, console);
     }
-    let mut printer = Printer::new(console, args.format, args.reports.time);
-    let mut print = |line: Line| printer.print(&query, &line, solver);
+    if args.explain {
+        return explain(args.format, &request, solver, console);
+    }
+    if let Some(digits) = args.leading {
+        return leading(digits, args, &request, solver, console);
+    }
+    let is_whole = |weight: &Weight| weight.denominator.is_one();
+    if args.format == Format::Bfile && table.template.modulus.is_none() && !table.template.weights.iter().all(is_whole)
+    {
+        return Err(Error::invalid(
+            "a b-file holds integers, and these weights give fractions; use --format csv or json",
+        ));
+    }
+    let mut printer = Printer::new(console, args.format, args.reports.time, !table.template.weights.is_empty());
     if !is_one && !args.reports.verify {
-        table.run(solver, &mut print)?;
+        table.run(solver, &mut |line| printer.print(&request, &line, solver))?;
     } else {
-        let solver = &if args.reports.verify { solver.for_one_query() } else { solver.clone() };
+        let mut solver = if args.reports.verify { solver.for_one_query() } else { solver.clone() };
+        solver.work_dir.clone_from(&args.work_dir);
         if !is_one {
             solver.admit_checked(table, Effort::ONE_CHECK)?;
         }
         for board in table.boards.iter() {
-            let question = table.question(&board)?;
-            let count = match &args.work_dir {
-                Some(path) => solver.resume(&question, path, args.shard)?,
-                None => Some(solver.answer(&question)?),
-            };
-            let Some(count) = count else { break };
-            if args.reports.verify {
-                confirm(&question, &count, solver, console)?;
+            let query = table.query(&board)?;
+            if let (Some(path), Some(shard)) = (&args.work_dir, args.shard) {
+                solver.resume(&query, path, Some(shard))?;
+                break;
             }
-            solver.exempt(|| table.emit_board(&board, count.tally, count.method, &mut print))?;
+            let count = if args.reports.verify {
+                let (count, check) = answer(&query, true, &solver, console)?;
+                printer.set_check(check);
+                Printable::Counted(count)
+            } else {
+                solver.printable_answer(&query)?
+            };
+            solver.exempt(|| match count {
+                Printable::Counted(count) => table.emit_board(&board, count.window, count.method, &mut |line| {
+                    printer.print(&request, &line, &solver)
+                }),
+                Printable::Spelled { digits, pieces, method } => {
+                    let pieces = (!matches!(query.problem.pieces, Pieces::Full | Pieces::Any)).then_some(pieces);
+                    printer.print_spelled(&request, &Line { pieces, method, ..Line::blank(&board) }, digits)
+                }
+            })?;
         }
     }
     printer.finish(solver);
     Ok(())
 }
 
-/// The work of `--verify`. A count that fails it is not printed.
-pub(super) fn confirm(question: &Question, count: &Outcome, solver: &Solver, console: &Console) -> Result<()> {
-    let (problem, method) = (question.problem.summary(), crate::problem::method_name(count.method));
-    let remark = match solver.confirm(question, count)? {
-        Some(check) if check.agrees => format!("verified {problem}: {method} agrees with {}", check.name()),
-        Some(check) => {
-            let [ours, theirs] = [count.sum(question), check.sum()].map(|sum| abbreviate(&sum.to_string()));
-            return Err(Error::Disagreement(format!(
-                "{problem}: {method} gives {ours}, but {} gives {theirs}",
-                check.name()
-            )));
-        }
-        None => format!("not verified: nothing independent could check {problem} in comparable time"),
-    };
-    solver.exempt(|| console.remark(remark));
+fn leading(digits: usize, args: &CountArgs, request: &Request, solver: &Solver, console: &Console) -> Result<()> {
+    args.format.require("--leading", &[Format::Csv])?;
+    if request.table.template.modulus.is_some() {
+        return Err(Error::invalid("--leading gives the first digits of the exact count, so it takes no --mod"));
+    }
+    let has_weights = !request.table.template.weights.is_empty();
+    let mut printer = Printer::new(console, args.format, args.reports.time, has_weights).with_value_key("leading");
+    let mut print = |line: &Line, digits: LeadingDigits| printer.print_spelled(request, line, digits.to_string());
+    solver.leading_lines(&request.table, digits, &mut print)?;
+    printer.finish(solver);
     Ok(())
 }
 
+/// A count and, with `--verify`, how it was checked. A count that fails its check, or has none, is an error.
+pub(super) fn answer(
+    query: &Query,
+    verify: bool,
+    solver: &Solver,
+    console: &Console,
+) -> Result<(Outcome, Option<String>)> {
+    if !verify {
+        return Ok((solver.stored_answer(query)?, None));
+    }
+    let (count, check) = solver.answer_and_check(query)?;
+    let problem = query.problem.summary();
+    let method = crate::problem::method_name(count.method);
+    if !check.agrees {
+        let [ours, theirs] = [count.sum(query), check.sum()].map(|sum| abbreviate(&sum.to_string()));
+        let other = check.name();
+        return Err(Error::Disagreement(format!("{problem}: {method} gives {ours}, but {other} gives {theirs}")));
+    }
+    let how = format!("{method} agrees with {}", check.name());
+    solver.exempt(|| console.remark(format!("verified {problem}: {how}")));
+    Ok((count, Some(how)))
+}
+
 /// Of a range it shows the largest board's plan, and the whole range's time and memory.
-pub(super) fn explain(format: Format, query: &Query, solver: &Solver, console: &Console) -> Result<()> {
+pub(super) fn explain(format: Format, request: &Request, solver: &Solver, console: &Console) -> Result<()> {
     format.require("--explain", &[])?;
-    let (planner, [_, board]) = (solver.planner.settled(), query.table.boards.corners());
-    let question = query.table.question(&board)?;
-    let mut plan = planner.explain(&question)?;
-    let range = (!query.is_one_problem()).then(|| query.table.cost(&planner)).transpose()?;
+    let (planner, [_, board]) = (solver.planner.settled(), request.table.boards.corners());
+    let query = request.table.query(&board)?;
+    let (mut plan, admission) = solver.planner.explain(&query)?;
+    let range = (!request.is_one_problem()).then(|| request.table.cost(&planner)).transpose()?;
     plan.cost.bytes = range.map_or(0.0, |range| range.bytes).max(plan.cost.bytes);
     if format == Format::Json {
         let line = Line { method: plan.method(), ..Line::blank(&board) };
-        let mut object = printer::describe(&question.problem, &line);
+        let mut object = printer::describe(&query.problem, &line);
         object["how"] = plan.description.clone().into();
         object["why"] = plan.reason.into();
         object["states"] = plan.states.map(units::amount).into();
         object["digits"] = units::amount(plan.digits).into();
         object["seconds"] = range.map_or(plan.seconds(), |range| planner.seconds_here(range)).into();
         object["peak_bytes"] = plan.bytes().ceil().into();
+        #[cfg(feature = "operation-counts")]
+        {
+            object["operations"] = plan.cost.work.counts().collect();
+        }
         let others = plan
             .others
             .iter()
@@ -93,5 +141,5 @@ pub(super) fn explain(format: Format, query: &Query, solver: &Solver, console: &
             console.line(format!("range:   about {} in all", units::time(planner.seconds_here(*range))))
         })?;
     }
-    if range.is_some() { query.table.admitted_cost(&planner).map(drop) } else { planner.choose(&question).map(drop) }
+    if range.is_some() { request.table.admitted_cost(&planner).map(drop) } else { admission }
 }

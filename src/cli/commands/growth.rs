@@ -5,7 +5,7 @@ use super::widths;
 use crate::analysis::GrowthPlan;
 use crate::cli::args::{Format, GrowthArgs};
 use crate::cli::console::Console;
-use crate::error::Result;
+use crate::problem::Result;
 use crate::solver::Solver;
 
 pub(super) fn run(args: &GrowthArgs, solver: &Solver, console: &Console) -> Result<()> {
@@ -13,7 +13,6 @@ pub(super) fn run(args: &GrowthArgs, solver: &Solver, console: &Console) -> Resu
     let cost = |width: &BigUint| Ok(GrowthPlan::new(&planner, &args.subject.problem(width)?, args.digits)?.cost);
     GrowthPlan::admit(&planner, widths::total_cost(&args.widths, cost)?)?;
 
-    let mut has_header = false;
     widths::each(&args.widths, console, |width| {
         let problem = args.subject.problem(width)?;
         let growth = solver.growth(&problem, args.digits)?;
@@ -25,8 +24,7 @@ pub(super) fn run(args: &GrowthArgs, solver: &Solver, console: &Console) -> Resu
             "entropy_per_site": growth.entropy_per_site(),
         });
         match args.format {
-            Format::Json => console.line(object),
-            Format::Csv => console.csv(&object, !std::mem::replace(&mut has_header, true)),
+            Format::Json | Format::Csv => console.record(args.format, &object),
             _ if args.widths.is_range => console.line(format!("{width} {}", growth.per_row())),
             _ => console.line(growth.per_row()),
         }

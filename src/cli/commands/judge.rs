@@ -5,12 +5,13 @@ use serde_json::json;
 
 use crate::cli::args::{Format, JudgeArgs};
 use crate::cli::console::Console;
-use crate::cli::input::{Lines, is_stdin};
-use crate::cli::judges::{self, Answers, Case, Cases, Finding, Judge, Program};
+use crate::cli::input::{LineReader, is_stdin};
+use crate::cli::judges::{self, Answers, Case, Cases, Finding, Judge};
 use crate::cli::printer::Printer;
-use crate::cli::query::Query;
+use crate::cli::request::Request;
+use crate::cli::runner::Runner;
 use crate::cli::status::Status;
-use crate::error::{Error, Result};
+use crate::problem::{Error, Result};
 use crate::solver::{Count, Solver};
 use crate::table::Line;
 
@@ -18,19 +19,19 @@ pub(super) fn run(args: &JudgeArgs, solver: &Solver, console: &Console) -> Resul
     if args.generate {
         return generate(args, console).map(|()| Status::Done);
     }
-    if let Some((name, arguments)) = args.run.split_first() {
-        return test(args, &Program::new(name, arguments, args.timeout.0)?, solver, console);
+    if let Some((program, arguments)) = args.run.split_first() {
+        let finding = judges::search(args.judge, &Runner::new(args.timeout.0)?, program, arguments, solver)?;
+        return report(args, finding, console);
     }
     let Some(output) = &args.against else { return answer(args, solver, console).map(|()| Status::Done) };
-    let Verdict { agrees, text } = check(args, output, solver)?;
-    match args.format {
-        Format::Json => console.line(json!({ "agrees": agrees, "verdict": text }))?,
-        _ => console.line(text)?,
-    }
-    Ok(Status::of_check(agrees))
+    let JudgeVerdict { agrees, text } = check(args, output, solver)?;
+    Status::of_check(agrees).despite_closed_pipe(match args.format {
+        Format::Json => console.line(json!({ "agrees": agrees, "verdict": text })),
+        _ => console.line(text),
+    })
 }
 
-struct Verdict {
+struct JudgeVerdict {
     agrees: bool,
     text: String,
 }
@@ -45,34 +46,34 @@ fn no_case(cases: &Cases) -> Error {
 }
 
 fn answer(args: &JudgeArgs, solver: &Solver, console: &Console) -> Result<()> {
-    let mut cases = Cases::new(args.judge, Lines::open(&args.file)?)?;
-    let mut printer = Printer::new(console, args.format, false);
+    let mut cases = Cases::new(args.judge, LineReader::open(&args.file)?)?;
+    let mut printer = Printer::new(console, args.format, false, false);
     while let Some(case) = cases.next()? {
         let count = count(args.judge, &case, &cases, solver)?;
         if args.judge.numbers_answers && args.format == Format::Text {
             console.write(|out| write!(out, "{} ", cases.count))?;
         }
-        let query = Query::of(&args.judge.problem(&case));
-        let [board, _] = query.table.boards.corners();
+        let request = Request::of(&args.judge.problem(&case));
+        let [board, _] = request.table.boards.corners();
         let value = BigInt::from(count.value().clone()).into();
         let line = Line { pieces: count.pieces(), method: count.method(), value, ..Line::blank(&board) };
-        printer.print(&query, &line, solver)?;
+        printer.print(&request, &line, solver)?;
     }
     if cases.count == 0 && !cases.may_be_empty() { Err(no_case(&cases)) } else { Ok(()) }
 }
 
-fn check(args: &JudgeArgs, output: &Path, solver: &Solver) -> Result<Verdict> {
+fn check(args: &JudgeArgs, output: &Path, solver: &Solver) -> Result<JudgeVerdict> {
     if is_stdin(&args.file) && is_stdin(output) {
         return Err(Error::invalid("the input and --against cannot both be standard input"));
     }
-    let mut cases = Cases::new(args.judge, Lines::open(&args.file)?)?;
-    let mut answers = Answers::new(args.judge, Lines::open(output)?);
+    let mut cases = Cases::new(args.judge, LineReader::open(&args.file)?)?;
+    let mut answers = Answers::new(args.judge, LineReader::open(output)?);
     while let Some(case) = cases.next()? {
         let count = count(args.judge, &case, &cases, solver)?;
         if let Some(fault) = answers.fault(count.value(), solver)? {
             let (number, line, input) = (cases.count, cases.line, &case.lines()[0]);
             let text = format!("case {number}, the input \"{input}\" on line {line}, fails: {fault}");
-            return Ok(Verdict { agrees: false, text });
+            return Ok(JudgeVerdict { agrees: false, text });
         }
     }
     // An empty check must not pass.
@@ -80,8 +81,8 @@ fn check(args: &JudgeArgs, output: &Path, solver: &Solver) -> Result<Verdict> {
         return Err(no_case(&cases));
     }
     Ok(match answers.surplus()? {
-        Some(text) => Verdict { agrees: false, text },
-        None => Verdict { agrees: true, text: format!("all {} answers agree", cases.count) },
+        Some(text) => JudgeVerdict { agrees: false, text },
+        None => JudgeVerdict { agrees: true, text: format!("all {} answers agree", cases.count) },
     })
 }
 
@@ -94,8 +95,8 @@ fn generate(args: &JudgeArgs, console: &Console) -> Result<()> {
     console.write(|out| out.write_all(args.judge.input(&args.judge.random_input(seed)).as_bytes()))
 }
 
-fn test(args: &JudgeArgs, program: &Program, solver: &Solver, console: &Console) -> Result<Status> {
-    let (verdict, failed_input) = match judges::search(args.judge, program, solver)? {
+fn report(args: &JudgeArgs, finding: Finding, console: &Console) -> Result<Status> {
+    let (verdict, failed_input) = match finding {
         Finding::Passes { inputs, is_every_case: true } => {
             (format!("all {inputs} inputs pass, with every case within the judge's limits"), None)
         }
@@ -105,10 +106,9 @@ fn test(args: &JudgeArgs, program: &Program, solver: &Solver, console: &Console)
         Finding::Fails { input, fault } => (fault, Some(input)),
     };
     let agrees = failed_input.is_none();
-    match (args.format, failed_input) {
+    Status::of_check(agrees).despite_closed_pipe(match (args.format, failed_input) {
         (Format::Json, input) => console.line(json!({ "agrees": agrees, "verdict": verdict, "input": input })),
         (_, Some(input)) => console.line(format!("the program fails on this input:\n{input}{verdict}")),
         (_, None) => console.line(verdict),
-    }?;
-    Ok(Status::of_check(agrees))
+    })
 }

@@ -1,27 +1,24 @@
 use crate::cli::args::{Format, ListArgs};
 use crate::cli::console::Console;
 use crate::cli::gallery::Gallery;
-use crate::cli::query::one_problem;
-use crate::error::Result;
-use crate::model::size;
-use crate::pictures;
+use crate::cli::request::one_problem;
+use crate::problem::{Advice, Result, size};
 use crate::solver::Solver;
-
-const FEWER: &str = "--limit N, for the first N";
+use crate::text::pictures;
 
 pub(super) fn run(args: &ListArgs, solver: &Solver, console: &Console) -> Result<()> {
     if args.states {
         args.format.require("--states", &[])?;
     }
-    let problem = one_problem(&args.board.query, console)?;
+    let problem = one_problem(&args.board.request)?;
     let mut arrangements =
         if args.states { solver.arrangements_by_rows(&problem) } else { solver.arrangements(&problem) }?;
     let cells = size(&(&problem.width * &problem.height));
     let admit = |count: f64| {
         if args.format == Format::Svg {
-            pictures::admit(count * cells, &format!("{FEWER}; a smaller board"))?;
+            pictures::admit(count * cells, &[Advice::FirstArrangements, Advice::SmallerBoard])?;
         }
-        solver.admit_list(&problem, count, FEWER)
+        solver.admit_list(&problem, count)
     };
     // Counting them is only worthwhile if as many as are allowed would be too many.
     let limit = args.limit.map_or(f64::INFINITY, |limit| limit as f64);

@@ -2,6 +2,7 @@
 
 mod against;
 mod batch;
+mod bench;
 mod count;
 mod formula;
 mod growth;
@@ -13,8 +14,11 @@ mod probabilities;
 mod recurrence;
 mod sample;
 mod spectrum;
+mod sum;
 mod verify;
 mod widths;
+
+use std::ffi::OsString;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
@@ -22,11 +26,11 @@ use clap_complete::Shell;
 use super::args::{Cli, Command};
 use super::console::Console;
 use super::status::Status;
-use crate::description::NAMES;
-use crate::error::Result;
+use crate::problem::Result;
+use crate::problem::description::NAMES;
 use crate::solver::Solver;
 
-pub(super) fn run(command: &Command, solver: &Solver, console: &Console) -> Result<Status> {
+pub(super) fn run(command: &Command, launcher: &[OsString], solver: &Solver, console: &Console) -> Result<Status> {
     let done = |()| Status::Done;
     match command {
         Command::Count(args) => count::run(args, &args.effort.apply(solver), console).map(done),
@@ -36,6 +40,7 @@ pub(super) fn run(command: &Command, solver: &Solver, console: &Console) -> Resu
         Command::Judge(args) => judge::run(args, &args.limits.apply(solver), console),
         Command::Batch(args) => batch::run(args, &args.effort.apply(solver), console),
         Command::Verify(args) => verify::run(args, &args.effort.apply(solver), console),
+        Command::Bench(args) => bench::run(args, launcher, solver, console),
         Command::Recurrence(args) => recurrence::run(args, &args.subject.limits.apply(solver), console),
         Command::Formula(args) => formula::run(args, &args.subject.limits.apply(solver), console).map(done),
         Command::Growth(args) => growth::run(args, &args.subject.limits.apply(solver), console).map(done),

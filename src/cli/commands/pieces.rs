@@ -1,8 +1,8 @@
 use std::io::{self, Write};
 
 use crate::cli::console::Console;
-use crate::description::{Description, NAMES, Offset, Rule, Shape, Tile};
-use crate::error::Result;
+use crate::problem::Result;
+use crate::problem::description::{Description, NAMES, Offset, Polyomino, Rule, Tile};
 
 /// Drawings stand side by side up to this many characters.
 const PAGE_WIDTH: usize = 78;
@@ -17,7 +17,7 @@ tile:111/010      a tile drawn row by row, turned and flipped freely
 fixed:111/010     the same, only as drawn
 dominoes+L3       any mix of tiles
 
-`transmat pieces MODEL` draws one.";
+Each tile may be used any number of times. `transmat pieces MODEL` draws a model.";
 
 pub(super) fn run(model: Option<&Description>, console: &Console) -> Result<()> {
     console.write(|out| match model.map(|model| (model, &model.rule)) {
@@ -54,7 +54,7 @@ fn draw_tiles(out: &mut dyn Write, model: &Description, tiles: &[Tile]) -> io::R
     writeln!(out, "{model}: {} orientation{}", tiles.len(), if tiles.len() == 1 { "" } else { "s" })?;
     let mut by_term = tiles.to_vec();
     by_term.sort_by_key(|tile| tile.term);
-    let mut shelves: Vec<Vec<Shape>> = vec![Vec::new()];
+    let mut shelves: Vec<Vec<Polyomino>> = vec![Vec::new()];
     let mut filled = 0;
     for Tile { shape, .. } in by_term {
         let width = 2 * shape.width() - 1 + GAP.len();
@@ -75,7 +75,7 @@ fn draw_tiles(out: &mut dyn Write, model: &Description, tiles: &[Tile]) -> io::R
     Ok(())
 }
 
-fn row_of(shape: Shape, row: usize) -> String {
+fn row_of(shape: Polyomino, row: usize) -> String {
     let mark = |column: usize| match shape.cells().any(|cell| cell == Offset::new(column as i8, row as i8)) {
         true => "#",
         false if row < shape.height() => ".",

@@ -1,31 +1,30 @@
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::cli::args::{Format, ProbabilitiesArgs};
 use crate::cli::console::Console;
-use crate::cli::query::one_problem;
-use crate::error::Result;
-use crate::model::size;
-use crate::pictures;
+use crate::cli::request::one_problem;
+use crate::problem::{Advice, Result, size};
 use crate::solver::Solver;
+use crate::text::pictures;
 
 pub(super) fn run(args: &ProbabilitiesArgs, solver: &Solver, console: &Console) -> Result<()> {
-    let problem = one_problem(&args.board.query, console)?;
+    let problem = one_problem(&args.board.request)?;
     if args.format == Format::Svg {
         let maps = problem.model.rule.orientations() as f64;
-        pictures::admit(maps * size(&(&problem.width * &problem.height)), "a smaller board")?;
+        pictures::admit(maps * size(&(&problem.width * &problem.height)), &[Advice::SmallerBoard])?;
     }
     let probabilities = solver.probabilities(&problem)?;
     let total = probabilities.total().to_string();
     match args.format {
         Format::Svg => console.line(probabilities.to_svg()?.trim_end()),
-        Format::Json | Format::Csv => probabilities.placements().iter().enumerate().try_for_each(|(index, placement)| {
-            let object = |cells: Value| {
-                json!({ "cells": cells, "count": placement.count().to_string(), "total": total, "probability": placement.share() })
-            };
-            match args.format {
-                Format::Csv => console.csv(&object(placement.cell_list().into()), index == 0),
-                _ => console.line(object(json!(placement.cells()))),
-            }
+        Format::Json | Format::Csv => probabilities.placements().iter().try_for_each(|placement| {
+            let cells =
+                if args.format == Format::Csv { json!(placement.cell_list()) } else { json!(placement.cells()) };
+            let count = placement.count().to_string();
+            console.record(
+                args.format,
+                &json!({ "cells": cells, "count": count, "total": total, "probability": placement.share() }),
+            )
         }),
         _ if probabilities.placements().is_empty() => Ok(()),
         _ => console.line(probabilities),

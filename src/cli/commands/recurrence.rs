@@ -1,23 +1,25 @@
 use serde_json::json;
 
-use crate::analysis::{Recurrence, Syntax, Verdict};
+use crate::analysis::{Polynomial, Recurrence, ScaledRecurrence, Syntax, Verdict};
 use crate::arith::Fraction;
 use crate::cli::args::{Format, RecurrenceArgs};
 use crate::cli::console::Console;
+use crate::cli::drawing;
+use crate::cli::notation::Hole;
 use crate::cli::status::Status;
-use crate::error::Result;
+use crate::problem::{Error, Problem, Result};
 use crate::solver::Solver;
 
 pub(super) fn run(args: &RecurrenceArgs, solver: &Solver, console: &Console) -> Result<Status> {
-    let plain = args.subject.problem(&args.width)?;
-    let problem = args.holes.iter().fold(plain, |problem, (column, row)| problem.hole(column.clone(), row.clone()));
+    let problem = strip(args)?;
     if let Some(conjecture) = &args.check {
         args.format.require("recurrence --check", &[])?;
         let (recurrence, verdict) = Recurrence::judge(solver, &problem, &args.step, &conjecture.0)?;
-        return report(&recurrence, &conjecture.0, verdict, args.format, console);
+        return report(&recurrence.0, &conjecture.0, verdict, args.format, console);
     }
-    let recurrence = solver.recurrence(&problem, args.step.clone())?;
-    let strings = |numbers: &[Fraction]| numbers.iter().map(Fraction::to_string).collect::<Vec<_>>();
+    let problem = if args.graded { problem.graded()? } else { problem };
+    let recurrence = solver.scaled_recurrence(&problem, args.step.clone(), args.modulus.clone())?;
+    let strings = |values: &[Polynomial]| Vec::from_iter(values.iter().map(|value| Syntax::Caret.polynomial(value)));
     match args.format {
         Format::Text => console.line(&recurrence),
         Format::Json => console.line(json!({
@@ -34,8 +36,21 @@ pub(super) fn run(args: &RecurrenceArgs, solver: &Solver, console: &Console) -> 
     .map(|()| Status::Done)
 }
 
+/// The problem with its width and its holes, and no rows.
+fn strip(args: &RecurrenceArgs) -> Result<Problem> {
+    if args.holes.iter().any(|hole| matches!(hole, Hole::InN(_))) {
+        return Err(Error::invalid("this command takes numbers for a hole, and no n"));
+    }
+    let mut problem = args.subject.problem(&args.width.clone().unwrap_or_default())?;
+    if let Some(path) = &args.drawing {
+        let drawn = drawing::read(path, args.free.as_deref(), args.separator)?.repeated(problem.model.clone(), 0u32);
+        problem = Problem { width: drawn.width, holes: drawn.holes, ..problem };
+    }
+    Ok(args.holes.iter().fold(problem, |problem, hole| hole.added_to(problem)))
+}
+
 fn report(
-    recurrence: &Recurrence,
+    recurrence: &ScaledRecurrence,
     conjecture: &[Fraction],
     verdict: Verdict,
     format: Format,
@@ -69,6 +84,6 @@ fn report(
             )
         }
     };
-    console.line(if format == Format::Json { object.to_string() } else { text })?;
-    Ok(Status::of_check(holds))
+    let printing = console.line(if format == Format::Json { object.to_string() } else { text });
+    Status::of_check(holds).despite_closed_pipe(printing)
 }

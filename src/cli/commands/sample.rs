@@ -2,16 +2,16 @@ use crate::arrangements::Order;
 use crate::cli::args::{Format, SampleArgs};
 use crate::cli::console::Console;
 use crate::cli::gallery::Gallery;
-use crate::cli::query::one_problem;
-use crate::error::Result;
-use crate::model::size;
-use crate::pictures;
+use crate::cli::request::one_problem;
+use crate::problem::{Advice, Result, size};
 use crate::solver::Solver;
+use crate::text::pictures;
 
 pub(super) fn run(args: &SampleArgs, solver: &Solver, console: &Console) -> Result<()> {
-    let problem = one_problem(&args.board.query, console)?;
+    let problem = one_problem(&args.board.request)?;
     if args.format == Format::Svg {
-        let help = if args.count > 1 { "a smaller --count; a smaller board" } else { "a smaller board" };
+        let help: &[_] =
+            if args.count > 1 { &[Advice::FewerSamples, Advice::SmallerBoard] } else { &[Advice::SmallerBoard] };
         pictures::admit(args.count as f64 * size(&(&problem.width * &problem.height)).max(1.0), help)?;
     }
     let seed = args.seed.unwrap_or_else(rand::random);

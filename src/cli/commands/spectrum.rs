@@ -5,8 +5,7 @@ use super::widths;
 use crate::analysis::{Spectrum, SpectrumPlan};
 use crate::cli::args::{Format, SpectrumArgs};
 use crate::cli::console::Console;
-use crate::error::Result;
-use crate::problem::Problem;
+use crate::problem::{Problem, Result};
 use crate::solver::Solver;
 
 /// Text has this many significant digits, or decimals where the error is absolute.
@@ -25,20 +24,24 @@ pub(super) fn run(args: &SpectrumArgs, solver: &Solver, console: &Console) -> Re
         let spectrum = solver.spectrum(&problem, args.eigenvalues)?;
         let is_first = !std::mem::replace(&mut has_header, true);
         match args.format {
-            Format::Json => console.line(object(&problem, &spectrum, json!(spectrum.eigenvalues()))),
-            Format::Csv => {
-                let numbers: Vec<_> = spectrum.eigenvalues().iter().map(|value| json!(value).to_string()).collect();
-                console.csv(&object(&problem, &spectrum, json!(numbers.join(" "))), is_first)
-            }
+            Format::Json | Format::Csv => console.record(args.format, &object(&problem, &spectrum, args.format)),
             _ if args.widths.is_range => Text::new(&spectrum).as_row(width, is_first, console),
             _ => Text::new(&spectrum).as_lines(console),
-        }?;
-        console.pass_on_notes(&solver.monitor);
-        Ok(())
+        }
     })
 }
 
-fn object(problem: &Problem, spectrum: &Spectrum, eigenvalues: Value) -> Value {
+fn object(problem: &Problem, spectrum: &Spectrum, format: Format) -> Value {
+    let eigenvalues = match format {
+        Format::Csv => {
+            json!(Vec::from_iter(spectrum.eigenvalues().iter().map(|value| json!(value).to_string())).join(" "))
+        }
+        _ => json!(spectrum.eigenvalues()),
+    };
+    let correlation_length = match spectrum.correlation_length() {
+        Some(f64::INFINITY) => json!(unresolved_length()),
+        length => json!(length),
+    };
     json!({
         "model": problem.model.to_string(),
         "width": problem.width.to_string(),
@@ -46,9 +49,14 @@ fn object(problem: &Problem, spectrum: &Spectrum, eigenvalues: Value) -> Value {
         "eigenvalues": eigenvalues,
         "free_energy_per_site": spectrum.free_energy_per_site(),
         "density": spectrum.density(),
-        "correlation_length": spectrum.correlation_length(),
+        "correlation_length": correlation_length,
         "residual": spectrum.residual(),
     })
+}
+
+/// What stands for a correlation length that is too long for floats to resolve.
+fn unresolved_length() -> String {
+    format!("over {:e}", Spectrum::LONG_CORRELATION)
 }
 
 /// The numbers, rounded to the digits that can be trusted.
@@ -66,6 +74,9 @@ impl Text {
             |share_of_largest: f64| (share_of_largest / spectrum.residual().max(LEAST_ERROR)).log10() as usize;
         let eigenvalue = |&value: &f64| significant(value, sound_digits(value / spectrum.eigenvalues()[0]));
         let length = |length: f64| {
+            if length.is_infinite() {
+                return unresolved_length();
+            }
             // A long one comes from a small difference of two eigenvalues, and a short one from a small eigenvalue.
             let share_of_largest = length.recip().min((-length.recip()).exp());
             significant(length, sound_digits(share_of_largest))
@@ -95,6 +106,8 @@ impl Text {
             )?;
         }
         let Self { eigenvalues, free_energy, density, correlation_length, residual } = self;
+        // Blanks part the columns.
+        let correlation_length = correlation_length.replace("over ", ">");
         console
             .line(format!("{width} {free_energy} {density} {correlation_length} {residual} {}", eigenvalues.join(" ")))
     }

@@ -2,18 +2,17 @@ use serde_json::json;
 
 use crate::cli::args::{Format, VerifyArgs};
 use crate::cli::console::Console;
-use crate::cli::query::Query;
+use crate::cli::request::Request;
 use crate::cli::status::Status;
-use crate::error::{Error, Result};
-use crate::problem::method_name;
+use crate::problem::{Error, Result, method_name};
 use crate::solver::Solver;
 use crate::verify::{Effort, Verification, suite};
 
 pub(super) fn run(args: &VerifyArgs, solver: &Solver, console: &Console) -> Result<Status> {
-    let (words, as_json) = (&args.query, args.format == Format::Json);
+    let (words, as_json) = (&args.request, args.format == Format::Json);
     if args.explain {
-        let query = Query::new(words, &args.layout, console)?;
-        return super::count::explain(args.format, &query, solver, console).map(|()| Status::of_check(true));
+        let request = Request::new(words, &args.layout)?;
+        return super::count::explain(args.format, &request, solver, console).map(|()| Status::of_check(true));
     }
     let is_bare = words.model.is_none()
         && words.pieces.is_none()
@@ -21,50 +20,51 @@ pub(super) fn run(args: &VerifyArgs, solver: &Solver, console: &Console) -> Resu
         && words.holes.is_empty()
         && words.weights.is_none()
         && words.ns.is_none()
+        && words.height.is_none()
         && words.drawing.is_none();
-    let agrees = match &args.against {
+    let status = match &args.against {
         _ if is_bare => built_in(as_json, solver, console)?,
-        Some(path) => super::against::run(path, &Query::new(words, &args.layout, console)?, as_json, solver, console)?,
+        Some(path) => super::against::run(path, args, solver, console)?,
         None if args.layout.offset.is_some() => {
             return Err(Error::invalid("--offset numbers a file's rows, so it needs --against"));
         }
         None => {
-            let (query, mut solver) = (Query::new(words, &args.layout, console)?, solver.clone());
-            query.allow_work_dir(args.work_dir.as_deref())?;
+            let (request, mut solver) = (Request::new(words, &args.layout)?, solver.clone());
+            request.allow_work_dir(args.work_dir.as_deref())?;
             solver.work_dir.clone_from(&args.work_dir);
-            methods(&query, as_json, &solver, console)?
+            methods(&request, as_json, &solver, console)?
         }
     };
     if args.time {
         console.report_time("several", solver);
     }
-    Ok(Status::of_check(agrees))
+    Ok(status)
 }
 
-fn built_in(as_json: bool, solver: &Solver, console: &Console) -> Result<bool> {
+fn built_in(as_json: bool, solver: &Solver, console: &Console) -> Result<Status> {
     let summaries = suite::run(solver)?;
-    for summary in &summaries {
+    let printing = summaries.iter().try_for_each(|summary| {
         let suite::Summary { name, problems, agreed, disagreements, seconds } = summary;
         let object = json!({ "source": name, "problems": problems, "agreed": agreed, "disagreements": disagreements, "seconds": seconds });
-        if as_json { console.line(object)? } else { console.line(summary)? }
-    }
-    Ok(summaries.iter().all(|summary| summary.disagreements.is_empty()))
+        if as_json { console.line(object) } else { console.line(summary) }
+    });
+    Status::of_check(summaries.iter().all(|summary| summary.disagreements.is_empty())).despite_closed_pipe(printing)
 }
 
-fn methods(query: &Query, as_json: bool, solver: &Solver, console: &Console) -> Result<bool> {
+fn methods(request: &Request, as_json: bool, solver: &Solver, console: &Console) -> Result<Status> {
     let solver = solver.for_one_query();
-    if !query.is_one_problem() {
-        solver.admit_checked(&query.table, Effort::THOROUGH)?;
+    if !request.is_one_problem() {
+        solver.admit_checked(&request.table, Effort::THOROUGH)?;
     }
     let mut all_agree = true;
-    for board in query.table.boards.iter() {
-        let question = query.table.question(&board)?;
-        let problem = question.problem.summary();
-        let verification = solver.verify_question(question)?;
+    let ending = request.table.boards.iter().try_for_each(|board| {
+        let query = request.table.query(&board)?;
+        let problem = query.problem.summary();
+        let verification = solver.verify_query(query)?;
         all_agree &= verification.agrees();
-        solver.exempt(|| report(&problem, &verification, as_json, console))?;
-    }
-    Ok(all_agree)
+        solver.exempt(|| report(&problem, &verification, as_json, console))
+    });
+    Status::of_check(all_agree).despite_closed_pipe(ending)
 }
 
 fn report(problem: &str, verification: &Verification, as_json: bool, console: &Console) -> Result<()> {

@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 
 use crate::cli::console::Console;
 use crate::cli::notation::Extent;
-use crate::error::{Error, Result};
-use crate::method::Cost;
+use crate::problem::{Error, Result};
+use crate::runtime::Cost;
 
 /// The cost of all widths, from some of them. That also tries the input.
 pub(super) fn total_cost(widths: &Extent, cost: impl Fn(&BigUint) -> Result<Cost>) -> Result<Cost> {

@@ -3,12 +3,12 @@
 use num_bigint::BigUint;
 
 use super::formats::Judge;
-use crate::cli::input::{Lines, Tokens};
-use crate::cli::mistakes::Claim;
+use crate::cli::input::{LineReader, Tokens};
 use crate::cli::notation::quote;
-use crate::error::Result;
+use crate::problem::Result;
 use crate::solver::Solver;
 use crate::verify::abbreviate;
+use crate::verify::against::Claim;
 
 pub(in crate::cli) struct Answers<'a> {
     judge: &'a Judge,
@@ -17,7 +17,7 @@ pub(in crate::cli) struct Answers<'a> {
 }
 
 impl<'a> Answers<'a> {
-    pub fn new(judge: &'a Judge, lines: Lines) -> Self {
+    pub fn new(judge: &'a Judge, lines: LineReader) -> Self {
         Self { judge, tokens: Tokens::new(lines), checked: 0 }
     }
 
@@ -38,8 +38,7 @@ impl<'a> Answers<'a> {
         if token == digits {
             return Ok(None);
         }
-        let mistake = Claim::parse(&token)
-            .and_then(|claim| claim.diagnose(&num_bigint::BigInt::from(count.clone()).into(), &digits));
+        let mistake = Claim::diagnose(&token, &num_bigint::BigInt::from(count.clone()).into(), &digits);
         let mistake = mistake.map(|mistake| format!(", which is the answer {mistake}")).unwrap_or_default();
         Ok(Some(format!("expected {expected}, but {}{mistake}", self.found(&token))))
     }

@@ -2,7 +2,8 @@
 
 use num_bigint::BigUint;
 
-use crate::problem::{Model, Pieces, Problem};
+use crate::problem::description::Description;
+use crate::problem::{Pieces, Problem};
 
 const PRIME: u32 = 1_000_000_007;
 
@@ -12,7 +13,7 @@ pub(in crate::cli) struct Judge {
     pub about: &'static str,
     pub(super) framing: Framing,
     /// The numbers of one case, each with the judge's limits.
-    pub(super) fields: &'static [Field],
+    pub(super) fields: &'static [InputField],
     /// The first two numbers are the rows and columns of a grid that follows: 1 for a cell, 0 for a hole.
     pub(super) has_grid: bool,
     /// An answer follows its case's number, from 1.
@@ -33,7 +34,7 @@ pub(super) enum Framing {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Field {
+pub(super) enum InputField {
     /// From the first to the second.
     Between(u64, u64),
     /// From this to the board's number of cells: the product of the first and the last number before it.
@@ -80,7 +81,7 @@ impl Judge {
 }
 
 fn tilings(width: impl Into<BigUint>, height: &BigUint) -> Problem {
-    Problem::new(Model::Dominoes, width, height.clone())
+    Problem::of(Description::dominoes().clone(), width, height.clone())
 }
 
 fn wazirs(width: &BigUint, height: &BigUint) -> Problem {
@@ -88,10 +89,10 @@ fn wazirs(width: &BigUint, height: &BigUint) -> Problem {
 }
 
 fn kings(width: &BigUint, height: &BigUint, pieces: &BigUint) -> Problem {
-    Problem::new(Model::Kings, width.clone(), height.clone()).pieces(Pieces::Exactly(pieces.clone()))
+    Problem::of(Description::kings().clone(), width.clone(), height.clone()).pieces(Pieces::Exactly(pieces.clone()))
 }
 
-use Field::{Between, UpToCells};
+use InputField::{Between, UpToCells};
 
 pub(in crate::cli) static JUDGES: &[Judge] = &[
     Judge {

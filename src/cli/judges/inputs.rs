@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-use super::formats::{Case, Field, Framing, Judge};
+use super::formats::{Case, Framing, InputField, Judge};
 
 /// A program is run on at most this many single cases: some seconds for an interpreter.
 const MOST_CASES: usize = 600;
@@ -17,16 +17,16 @@ const MOST_VALUES: u64 = 256;
 const USUAL_CASES: u64 = 20;
 
 /// The cases of one input.
-pub(super) type Input = Vec<Case>;
+pub(super) type JudgeInput = Vec<Case>;
 
-pub(super) struct Ladder {
+pub(super) struct SizeOrder {
     /// The smallest first.
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<JudgeInput>,
     /// Whether each case within the limits is an input of its own.
     pub is_every_case: bool,
 }
 
-impl Field {
+impl InputField {
     fn range(self, earlier: &[u64]) -> RangeInclusive<u64> {
         match self {
             Self::Between(least, most) => least..=most,
@@ -91,12 +91,12 @@ impl Judge {
         self.case(&numbers, |_, _| random.random_ratio(3, 4))
     }
 
-    pub fn random_input(&self, seed: u64) -> Input {
+    pub fn random_input(&self, seed: u64) -> JudgeInput {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         (0..random.random_range(1..=self.most_cases())).map(|_| self.random_case(&mut random)).collect()
     }
 
-    pub(super) fn ladder(&self) -> Ladder {
+    pub(super) fn ladder(&self) -> SizeOrder {
         let (mut tuples, mut is_every_case) = (vec![Vec::new()], !self.has_grid);
         for field in self.fields {
             for earlier in std::mem::take(&mut tuples) {
@@ -127,11 +127,11 @@ impl Judge {
             inputs.push((0..count).map(|_| self.random_case(&mut random)).collect());
             inputs.push(cases.iter().rev().step_by(cases.len().div_ceil(count)).cloned().collect());
         }
-        Ladder { inputs, is_every_case }
+        SizeOrder { inputs, is_every_case }
     }
 
     /// Inputs with a case fewer, or with one case smaller. The boldest changes come first.
-    pub(super) fn smaller_inputs(&self, input: &[Case]) -> Vec<Input> {
+    pub(super) fn smaller_inputs(&self, input: &[Case]) -> Vec<JudgeInput> {
         let replaced = |index: usize, by: &[Case]| [&input[..index], by, &input[index + 1..]].concat();
         let mut inputs = Vec::new();
         if input.len() > 1 {
@@ -173,7 +173,7 @@ impl Judge {
 mod tests {
     use super::super::{Cases, JUDGES};
     use super::*;
-    use crate::cli::input::Lines;
+    use crate::cli::input::LineReader;
 
     #[test]
     fn every_input_is_within_the_limits_and_reads_back() {
@@ -184,10 +184,10 @@ mod tests {
             for input in inputs {
                 assert!((1..=judge.most_cases()).contains(&(input.len() as u64)));
                 let text = Box::new(std::io::Cursor::new(judge.input(&input)));
-                let mut read = Cases::new(judge, Lines::new(text, "input".into())).unwrap();
+                let mut read = Cases::new(judge, LineReader::new(text, "input".into())).unwrap();
                 for case in input {
                     let numbers = words(&case);
-                    let fits = |(at, field): (usize, &Field)| field.range(&numbers[..at]).contains(&numbers[at]);
+                    let fits = |(at, field): (usize, &InputField)| field.range(&numbers[..at]).contains(&numbers[at]);
                     assert!(judge.fields.iter().enumerate().all(fits), "{}: {numbers:?}", judge.name);
                     assert_eq!(read.next().unwrap(), Some(case));
                 }

@@ -4,10 +4,10 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::formats::{Case, Framing, Judge};
-use crate::cli::input::{Lines, Tokens};
+use crate::cli::input::{LineReader, Tokens};
 use crate::cli::notation::{self, quote};
-use crate::drawing::MOST_CELLS;
-use crate::error::Result;
+use crate::problem::Result;
+use crate::text::drawing::MOST_CELLS;
 
 pub(in crate::cli) struct Cases<'a> {
     judge: &'a Judge,
@@ -26,7 +26,7 @@ struct Promise {
 }
 
 impl<'a> Cases<'a> {
-    pub fn new(judge: &'a Judge, lines: Lines) -> Result<Self> {
+    pub fn new(judge: &'a Judge, lines: LineReader) -> Result<Self> {
         let mut cases = Self { judge, tokens: Tokens::new(lines), promise: None, count: 0, line: 0 };
         if let Framing::Counted(_) = judge.framing
             && let Some(token) = cases.tokens.next()?
@@ -36,7 +36,7 @@ impl<'a> Cases<'a> {
         Ok(cases)
     }
 
-    pub fn lines(&self) -> &Lines {
+    pub fn lines(&self) -> &LineReader {
         &self.tokens.lines
     }
 
@@ -118,7 +118,7 @@ mod tests {
     }
 
     fn first_case(input: &'static str) -> Result<Option<Case>> {
-        Cases::new(corn_fields(), Lines::new(Box::new(input.as_bytes()), "input".into()))?.next()
+        Cases::new(corn_fields(), LineReader::new(Box::new(input.as_bytes()), "input".into()))?.next()
     }
 
     #[test]

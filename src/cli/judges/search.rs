@@ -1,13 +1,14 @@
 //! The search for the smallest input that a program fails.
 
+use std::ffi::{OsStr, OsString};
 use std::io::Cursor;
 
 use super::checking::Answers;
 use super::formats::{Case, Judge};
-use super::inputs::Input;
-use super::program::{Ending, Program};
-use crate::cli::input::Lines;
-use crate::error::Result;
+use super::inputs::JudgeInput;
+use crate::cli::input::LineReader;
+use crate::cli::runner::{Invocation, ProgramExit, Runner, USUAL_OUTPUT_BYTES};
+use crate::problem::{Result, units};
 use crate::solver::Solver;
 
 /// The most runs to spend on making a failed input smaller.
@@ -19,19 +20,27 @@ pub(in crate::cli) enum Finding {
 }
 
 struct Failure {
-    input: Input,
+    input: JudgeInput,
     fault: String,
     is_timeout: bool,
 }
 
 struct Tester<'a> {
     judge: &'a Judge,
-    program: &'a Program<'a>,
+    runner: &'a Runner,
+    program: &'a OsStr,
+    arguments: &'a [OsString],
     solver: &'a Solver,
 }
 
-pub(in crate::cli) fn search(judge: &Judge, program: &Program, solver: &Solver) -> Result<Finding> {
-    let (tester, ladder) = (Tester { judge, program, solver }, judge.ladder());
+pub(in crate::cli) fn search(
+    judge: &Judge,
+    runner: &Runner,
+    program: &OsStr,
+    arguments: &[OsString],
+    solver: &Solver,
+) -> Result<Finding> {
+    let (tester, ladder) = (Tester { judge, runner, program, arguments, solver }, judge.ladder());
     for input in &ladder.inputs {
         let Some(mut failure) = tester.run(input)? else { continue };
         let has_skipped_smaller = !ladder.is_every_case || input.len() > 1;
@@ -45,17 +54,27 @@ pub(in crate::cli) fn search(judge: &Judge, program: &Program, solver: &Solver) 
 
 impl Tester<'_> {
     fn run(&self, input: &[Case]) -> Result<Option<Failure>> {
-        let ending = self.program.run(&self.judge.input(input))?;
-        let is_timeout = matches!(ending, Ending::TimedOut(_));
+        let ending = self.runner.run(&Invocation {
+            program: self.program,
+            arguments: self.arguments,
+            input: &self.judge.input(input),
+            most_output_bytes: USUAL_OUTPUT_BYTES,
+            needs_own_peak: false,
+        })?;
+        let is_timeout = matches!(ending, ProgramExit::TimedOut(_));
         let fault = match ending {
-            Ending::Printed(output) => self.wrong_answer(input, output)?,
-            Ending::TimedOut(fault) | Ending::Failed(fault) => Some(fault),
+            ProgramExit::Printed(completion) => self.wrong_answer(input, completion.output)?,
+            ProgramExit::TimedOut(timeout) => {
+                let timeout = units::time(timeout.as_secs_f64());
+                Some(format!("it hangs or is too slow, and was stopped after {timeout} (--timeout)"))
+            }
+            ProgramExit::Failed(fault) => Some(fault),
         };
         Ok(fault.map(|fault| Failure { input: input.to_vec(), fault, is_timeout }))
     }
 
     fn wrong_answer(&self, input: &[Case], output: Vec<u8>) -> Result<Option<String>> {
-        let mut answers = Answers::new(self.judge, Lines::new(Box::new(Cursor::new(output)), "the output".into()));
+        let mut answers = Answers::new(self.judge, LineReader::new(Box::new(Cursor::new(output)), "the output".into()));
         for (number, case) in (1..).zip(input) {
             let count = self.solver.count(&self.judge.problem(case))?;
             if let Some(fault) = answers.fault(count.value(), self.solver)? {

@@ -18,15 +18,17 @@ limit raises `LimitError` before it starts. Long work releases the GIL, and Ctrl
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable
+import operator
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, overload
 
-from . import _query, _spread
+from . import _core, _query, _spread
 from ._arrangements import Arrangement, Probabilities, Probability, arrangements, probabilities, sample
 from ._core import VERSION, DisagreementError, LimitError, Query
 from ._matrix import Matrix
-from ._results import Formula, Growth, Plan, Recurrence, Row, Verdict, Verification
+from ._recurrence import Recurrence
+from ._results import Comparison, Formula, Growth, Leading, Plan, Row, Verdict, Verification
 from ._spectrum import Spectrum, spectrum
 
 if TYPE_CHECKING:
@@ -37,14 +39,15 @@ if TYPE_CHECKING:
     from typing_extensions import TypedDict, Unpack
 
     from ._core import Numbers, Range
-    from ._query import BoardSetting, Limits, Number, Setting, Weights
+    from ._query import BoardSetting, Drawn, Holes, Limits, Number, Weights
 
     class _Unweighted(Limits, TypedDict, total=False):
         mod: SupportsIndex | None
         boundary: str
-        holes: Iterable[Iterable[SupportsIndex]]
-        board: str | Iterable[Iterable[object]] | None
+        holes: Holes
+        board: Drawn
         free: str | None
+        separator: str | None
         method: str
         work_dir: str | PathLike[str] | None
         executor: Executor | None
@@ -57,9 +60,11 @@ if TYPE_CHECKING:
 __version__ = VERSION
 __all__ = [
     "Arrangement",
+    "Comparison",
     "DisagreementError",
     "Formula",
     "Growth",
+    "Leading",
     "LimitError",
     "Matrix",
     "Plan",
@@ -72,16 +77,19 @@ __all__ = [
     "Verification",
     "arrangements",
     "check_recurrence",
+    "clear_cache",
     "count",
     "explain",
     "formula",
     "growth",
+    "leading",
     "matrix",
     "probabilities",
     "recurrence",
     "sample",
     "spectrum",
     "table",
+    "total",
     "verify",
 ]
 
@@ -135,9 +143,12 @@ def count(
         those for each term. The sum is an int or a `Fraction`. With "x" it is a list, indexed by the power of x.
     mod: give the count modulo this, prime or not.
     boundary: "open", "cylinder" or "torus".
-    holes: cells that stay empty, as (column, row), counted from 1.
-    board: in place of the size, a drawing, its lines, or a 2-D array that is true at free cells.
+    holes: cells that stay empty, as (column, row), counted from 1. Either may be a `range`, which is cut off at the
+        board's edge, or a slice without an end: (2, slice(2, None, 3)) is every third cell of column 2.
+    board: in place of the size, a drawing, its lines or rows of characters, or a 2-D array of 1 or True at free
+        cells and 0 or False at holes. With `height`, its rows repeat from the top until there are that many.
     free: the characters of the drawing that are cells. The default is ".", with "#" for a hole.
+    separator: what stands between the drawing's cells, if that has two readings: "none", "space" or one character.
     method: "auto", "power", "sweep", "recurrence", "determinant", "series" or "profile-dp".
     threads: the most to use. The default is all cores, or 1 for each part on an executor.
     max_memory: bytes, or a size like "2G". The default is most of what is free.
@@ -167,6 +178,37 @@ def count(
     return _shaped(values, query)
 
 
+def clear_cache() -> None:
+    """Forgets what earlier calls computed, such as a width's recurrence, so that a call can be timed twice.
+
+    >>> import timeit
+    >>> seconds = timeit.repeat(lambda: count("kings", 8, 10**18, mod=10**6), setup=clear_cache, number=1)
+    """
+    _core.clear_cache()
+
+
+def leading(
+    model: str,
+    width: SupportsIndex | None = None,
+    height: SupportsIndex | None = None,
+    digits: SupportsIndex = 10,
+    *,
+    k: SupportsIndex | str | None = None,
+    **options: Unpack[BoardSetting],
+) -> Leading:
+    """The first digits of a count that may be too long to write down, from 1 to 1,000 of them, and its power of ten.
+
+    The digits are cut off, not rounded, and each is proven. It takes `count`'s options, but no `mod`, and weights
+    must be positive numbers.
+
+    >>> print(leading("dominoes", 8, 10**18))
+    2.598288858e954584864976925824
+    >>> leading("kings", 8, digits=3)
+    Leading(digits='135', exponent=9)
+    """
+    return Leading(*Query(*_query.arguments("leading", model, width, height, k, options)).leading(digits))
+
+
 def _range(numbers: range | SupportsIndex) -> Range:
     if not isinstance(numbers, range):
         return numbers, numbers, 1
@@ -175,13 +217,30 @@ def _range(numbers: range | SupportsIndex) -> Range:
     return numbers[0], numbers[-1], numbers.step
 
 
+def _table_query(
+    function: str,
+    model: str,
+    width: range | SupportsIndex | None,
+    height: range | SupportsIndex | None,
+    k: range | SupportsIndex | str | None,
+    options: BoardSetting,
+) -> tuple[Query, Range, Range | None, Range | None]:
+    """The query, and its ranges of widths, heights and numbers of pieces."""
+    ks, one_k = (_range(k), None) if isinstance(k, range) else (None, k)
+    no_columns, no_rows = (None if side is None else 0 for side in (width, height))
+    problem, limits = _query.arguments(function, model, no_columns, no_rows, one_k, options)
+    if width is None:
+        width, height = problem[1], problem[2] if height is None else height
+    return Query(problem, limits), _range(width), None if height is None else _range(height), ks
+
+
 def table(
     model: str,
-    width: range | SupportsIndex,
+    width: range | SupportsIndex | None = None,
     height: range | SupportsIndex | None = None,
     *,
     k: range | SupportsIndex | str | None = None,
-    **options: Unpack[Setting],
+    **options: Unpack[BoardSetting],
 ) -> list[Row]:
     """The counts for ranges of widths, heights and numbers of pieces, or for squares. The width varies slowest.
 
@@ -192,10 +251,27 @@ def table(
     >>> table("kings", range(3, 5), k="max")[1]
     Row(width=4, height=4, pieces=4, power=None, value=79)
     """
-    _query.check_keywords("table", options, _query.SETTING)
-    ks, one_k = (_range(k), None) if isinstance(k, range) else (None, k)
-    query = Query(*_query.arguments("table", model, 0, 0, one_k, options))
-    return list(map(Row._make, query.table(_range(width), None if height is None else _range(height), ks)))
+    query, widths, heights, ks = _table_query("table", model, width, height, k, options)
+    return list(map(Row._make, query.table(widths, heights, ks)))
+
+
+def total(
+    model: str,
+    width: range | SupportsIndex | None = None,
+    height: range | SupportsIndex | None = None,
+    *,
+    k: range | SupportsIndex | str | None = None,
+    **options: Unpack[BoardSetting],
+) -> Number:
+    """The sum of the values of `table`, with the same arguments. A range of heights may have any length.
+
+    >>> total("dominoes", 2, range(1, 6))
+    19
+    >>> total("dominoes", 4, range(1, 10**18 + 1), mod=10**9 + 7)
+    318462361
+    """
+    query, widths, heights, ks = _table_query("total", model, width, height, k, options)
+    return query.total(widths, heights, ks)
 
 
 def explain(
@@ -214,6 +290,7 @@ def explain(
     return Plan(*Query(*_query.arguments("explain", model, width, height, k, options)).explain())
 
 
+@overload
 def verify(
     model: str,
     width: SupportsIndex | None = None,
@@ -221,33 +298,92 @@ def verify(
     *,
     k: SupportsIndex | str | None = None,
     **options: Unpack[BoardSetting],
-) -> Verification:
+) -> Verification: ...
+@overload
+def verify(
+    model: str,
+    width: range | SupportsIndex | None = None,
+    height: range | SupportsIndex | None = None,
+    *,
+    k: range | SupportsIndex | str | None = None,
+    against: Iterable[object] | Mapping[Any, object],
+    allow_missing: bool = False,
+    **options: Unpack[BoardSetting],
+) -> Comparison: ...
+def verify(
+    model: str,
+    width: Any = None,
+    height: Any = None,
+    *,
+    k: Any = None,
+    against: Iterable[object] | Mapping[Any, object] | None = None,
+    allow_missing: bool = False,
+    **options: Unpack[BoardSetting],
+) -> Verification | Comparison:
     """Compares the methods with direct profile DP, or with each other past its reach.
 
     It takes `count`'s arguments, and raises `LimitError` if nothing can be compared.
 
+    against: compares your values with the counts instead. The sides and k may then be ranges. A sequence holds the
+        lines of `table` in order. A mapping goes from the index of a b-file to the value, or from a tuple with a number
+        for each range.
+    allow_missing: lines that `against` lacks are no failure.
+
     >>> verify("kings", 5, 6, k=4).agrees
     True
+    >>> print(verify("dominoes", 4, range(1, 4), against=[1, 5, 12]))
+    line 3: index 3 has 12, but the count is 11
+    2 of 3 rows agree, 1 disagree, and 0 of our 3 are missing
     """
+    if against is not None:
+        return _compare(model, width, height, k, against, allow_missing, options)
+    if allow_missing or any(isinstance(given, range) for given in (width, height, k)):
+        raise TypeError("ranges and allow_missing describe your own values, so they need against")
     query = Query(*_query.arguments("verify", model, width, height, k, options))
     agrees, values, methods, text = query.verify()
     return Verification(agrees, _shaped(values, query), methods, text)
 
 
+def _compare(
+    model: str, width: Any, height: Any, k: Any, against: Any, allow_missing: bool, options: BoardSetting
+) -> Comparison:
+    if isinstance(against, str):
+        raise TypeError("against takes your values, in a list or a mapping, and not a text or the name of a file")
+    # A pandas Series has items too, but is no Mapping.
+    if hasattr(against, "items"):
+        rows = list(against.items())
+    else:
+        rows = [(None, value) for value in _query.listed("against", against)]
+    query, widths, heights, ks = _table_query("verify", model, width, height, k, options)
+    is_range = isinstance(width, range), isinstance(height, range)
+    agrees, (agreed, disagreed, missing, skipped), shift, mismatches, summary = _core.compare_values(
+        query, (widths, heights, ks), is_range, rows, allow_missing
+    )
+    return Comparison(agrees, agreed, disagreed, missing, skipped, shift, mismatches, summary)
+
+
 def recurrence(
     model: str,
-    width: SupportsIndex,
+    width: SupportsIndex | None = None,
     *,
     k: SupportsIndex | str | None = None,
     step: SupportsIndex = 1,
+    graded: bool = False,
+    mod: SupportsIndex | None = None,
     boundary: str = "open",
-    holes: Iterable[Iterable[SupportsIndex]] = (),
+    holes: Holes = (),
+    board: Drawn = None,
+    free: str | None = None,
+    separator: str | None = None,
     weight: Weights = None,
     **limits: Unpack[Limits],
 ) -> Recurrence:
     """The shortest linear recurrence of the counts at heights 0, step, 2*step, ..., proven.
 
     k may also be "max" or "max-J". A board that is too short to reach some of the holes goes without those.
+    Holes repeat for ever if their rows are a slice without an end, or if a `board` stands in place of the width.
+    If `graded`, the terms are the counting polynomials, with an x for each piece. The weight "x" counts only the pieces
+    that have it. `mod` reduces the numbers of the recurrence over the integers.
 
     >>> recurrence("dominoes", 5, step=2).coefficients
     [15, -32, 15, -1]
@@ -255,9 +391,15 @@ def recurrence(
     [9, -28, 33, -9]
     >>> recurrence("kings", 1, holes=[(1, 2)]).initial
     [1, 2, 2]
+    >>> recurrence("kings", 2, graded=True).generating_function
+    '(1 + 2*x*y)/(1 - y - 2*x*y**2)'
     """
-    query = _query.strip("recurrence", model, width, k, limits, boundary=boundary, holes=holes, weight=weight)
-    return Recurrence(*query.recurrence(step))
+    drawing = {"board": board, "free": free, "separator": separator}
+    setting = {"boundary": boundary, "holes": holes, "weight": weight, "mod": mod}
+    query = _query.strip("recurrence", model, width, k, limits, **setting, **drawing)
+    (coefficients, initial, numerator, denominator), function, polynomials = _core.find_recurrence(query, step, graded)
+    modulus = None if mod is None else operator.index(mod)
+    return Recurrence(coefficients, initial, numerator, denominator, function, modulus, polynomials)
 
 
 def check_recurrence(
@@ -268,7 +410,7 @@ def check_recurrence(
     k: SupportsIndex | str | None = None,
     step: SupportsIndex = 1,
     boundary: str = "open",
-    holes: Iterable[Iterable[SupportsIndex]] = (),
+    holes: Holes = (),
     weight: Weights = None,
     **limits: Unpack[Limits],
 ) -> Verdict:
@@ -278,7 +420,7 @@ def check_recurrence(
     Verdict(holds=True, index=6)
     """
     query = _query.strip("check_recurrence", model, width, k, limits, boundary=boundary, holes=holes, weight=weight)
-    return Verdict(*query.check_recurrence(step, list(coefficients)))
+    return Verdict(*query.check_recurrence(step, _query.listed("coefficients", coefficients)))
 
 
 def formula(
@@ -333,7 +475,7 @@ def matrix(
 
     The count for h rows is (M^h)[0,0] for tiles, and the sum of row 0 of M^h for pieces that attack.
     If `graded`, each entry is a polynomial, as text, with an x for each piece placed. So it is if a weight is "x".
-    It is held sparse, and has `to_numpy` and `to_scipy`.
+    It is held sparse, and has `to_numpy`, `to_scipy`, `to_sympy` and `coefficients`.
 
     >>> matrix("kings", 2).rows
     [[1, 1, 1], [1, 0, 0], [1, 0, 0]]

@@ -15,13 +15,15 @@ from ._core import LimitError, NativeArrangement, NativeList, NativeProbabilitie
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+    from ._core import Numbers, ProblemFields
     from ._query import Limits, Number, Weights
 
     class _Board(Limits, total=False):
         boundary: str
         holes: Iterable[Iterable[SupportsIndex]]
-        board: str | Iterable[Iterable[object]] | None
+        board: str | bytes | Iterable[Iterable[object]] | None
         free: str | None
+        separator: str | None
 
     class _Weighted(_Board, total=False):
         weight: Weights
@@ -56,8 +58,16 @@ class Arrangement(_Picture):
 
     _native: NativeArrangement
 
-    def __init__(self, native: NativeArrangement) -> None:
+    def __init__(self, native: NativeArrangement, problem: ProblemFields) -> None:
         self._native = native
+        self._problem = problem
+
+    def __getstate__(self) -> tuple[ProblemFields, list[tuple[int, int, int]]]:
+        return self._problem, self._native.numbers()
+
+    def __setstate__(self, state: tuple[ProblemFields, list[tuple[int, int, int]]]) -> None:
+        problem, numbers = state
+        Arrangement.__init__(self, NativeArrangement.restored(problem, numbers), problem)
 
     @cached_property
     def pieces(self) -> list[list[tuple[int, int]]]:
@@ -92,10 +102,18 @@ class Probabilities(_Picture, Sequence[Probability]):
 
     _native: NativeProbabilities
 
-    def __init__(self, native: NativeProbabilities) -> None:
+    def __init__(self, native: NativeProbabilities, problem: ProblemFields) -> None:
         self._native = native
+        self._problem = problem
         self.total = native.total()
         self._placements = [Probability(cells, count, self.total) for cells, count in native.placements()]
+
+    def __getstate__(self) -> tuple[ProblemFields, Number, Numbers]:
+        return self._problem, self.total, [placement.count for placement in self._placements]
+
+    def __setstate__(self, state: tuple[ProblemFields, Number, Numbers]) -> None:
+        problem, total, counts = state
+        Probabilities.__init__(self, NativeProbabilities.restored(problem, total, counts), problem)
 
     def __len__(self) -> int:
         return len(self._placements)
@@ -111,10 +129,10 @@ class Probabilities(_Picture, Sequence[Probability]):
         return f"<Probabilities of {len(self)} placements>"
 
 
-def _in_batches(native: NativeList) -> Iterator[Arrangement]:
+def _in_batches(native: NativeList, problem: ProblemFields) -> Iterator[Arrangement]:
     size = 1
     while batch := native.take(size):
-        yield from map(Arrangement, batch)
+        yield from (Arrangement(arrangement, problem) for arrangement in batch)
         size = min(2 * size, _LARGEST_BATCH)
 
 
@@ -132,7 +150,8 @@ def arrangements(
     [[[(1, 1), (2, 1)], [(1, 2), (2, 2)]], [[(1, 1), (1, 2)], [(2, 1), (2, 2)]]]
     """
     _query.check_keywords("arrangements", options, _KEYWORDS)
-    return _in_batches(NativeList(Query(*_query.arguments("arrangements", model, width, height, k, options))))
+    problem, limits = _query.arguments("arrangements", model, width, height, k, options)
+    return _in_batches(NativeList(Query(problem, limits)), problem)
 
 
 @overload
@@ -176,9 +195,11 @@ def sample(
     12
     """
     _query.check_keywords("sample", options, _KEYWORDS)
-    query = Query(*_query.arguments("sample", model, width, height, k, options))
+    problem, limits = _query.arguments("sample", model, width, height, k, options)
+    query = Query(problem, limits)
     natives = draw_samples(query, 1 if count is None else count, secrets.randbits(_SEED_BITS) if seed is None else seed)
-    return Arrangement(natives[0]) if count is None else list(map(Arrangement, natives))
+    samples = [Arrangement(native, problem) for native in natives]
+    return samples[0] if count is None else samples
 
 
 def probabilities(
@@ -195,6 +216,5 @@ def probabilities(
     Probability(cells=[(1, 1), (1, 2)], count=7, total=11)
     """
     _query.check_keywords("probabilities", options, _KEYWORDS)
-    return Probabilities(
-        NativeProbabilities(Query(*_query.arguments("probabilities", model, width, height, k, options)))
-    )
+    problem, limits = _query.arguments("probabilities", model, width, height, k, options)
+    return Probabilities(NativeProbabilities(Query(problem, limits)), problem)

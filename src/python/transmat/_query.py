@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from collections.abc import Set as AbstractSet
 from difflib import get_close_matches
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, SupportsIndex, Union
@@ -13,6 +14,8 @@ from ._core import Query
 Number = Union[int, Fraction]
 Weight = Union[SupportsIndex, Fraction, str]
 Weights = Union[Weight, Iterable[Weight], None]
+Holes = Iterable[Iterable[Union[SupportsIndex, range, slice]]]
+Drawn = Union[str, bytes, Iterable[Iterable[object]], None]
 
 if TYPE_CHECKING:
     from typing_extensions import TypedDict
@@ -27,19 +30,20 @@ if TYPE_CHECKING:
     class Setting(Limits, total=False):
         mod: SupportsIndex | None
         boundary: str
-        holes: Iterable[Iterable[SupportsIndex]]
+        holes: Holes
         weight: Weights
         method: str
 
     class BoardSetting(Setting, total=False):
-        board: str | Iterable[Iterable[object]] | None
+        board: Drawn
         free: str | None
+        separator: str | None
 
 
 # Only a time limit that the caller gave has a backstop, so its default must differ from every value.
 LIMITS: dict[str, Any] = {"threads": None, "max_memory": None, "max_time": ...}
 SETTING = {**LIMITS, "mod": None, "boundary": "open", "holes": (), "weight": None, "method": "auto"}
-BOARD_SETTING = {**SETTING, "board": None, "free": None}
+BOARD_SETTING = {**SETTING, "board": None, "free": None, "separator": None}
 
 
 def check_keywords(function: str, given: Mapping[str, object], known: Iterable[str]) -> None:
@@ -48,12 +52,19 @@ def check_keywords(function: str, given: Mapping[str, object], known: Iterable[s
         raise TypeError(f"{function}() got an unexpected keyword argument {keyword!r}{''.join(hints)}")
 
 
+def listed(name: str, numbers: Iterable[Any]) -> list[Any]:
+    """The numbers in order. Bytes would give their character codes, a mapping its keys, and a set any order."""
+    if isinstance(numbers, (bytes, bytearray, memoryview, Mapping, AbstractSet)):
+        raise TypeError(f"{name} cannot be given as {type(numbers).__name__}; give numbers, in a list or a tuple")
+    return list(numbers)
+
+
 def _weights(weight: Any) -> list[Weight]:
     if isinstance(weight, str):
         return list(weight.split(","))
     if weight is None:
         return []
-    return list(weight) if isinstance(weight, Iterable) else [weight]
+    return listed("weight", weight) if isinstance(weight, Iterable) else [weight]
 
 
 def arguments(
@@ -66,23 +77,36 @@ def arguments(
 ) -> tuple[ProblemFields, Options]:
     check_keywords(function, keywords, BOARD_SETTING)
     given: dict[str, Any] = {**BOARD_SETTING, **keywords}
-    holes = [list(hole) for hole in given["holes"]]
+    holes = [listed("a hole", hole) for hole in given["holes"]]
+    repeated = None
     if given["board"] is not None:
-        if width is not None or height is not None:
-            raise ValueError("give a size or a board, not both")
-        width, height, drawn = _board.read(given["board"], given["free"])
-        holes.extend(map(list, drawn))
+        if width is not None:
+            raise ValueError("give a size or a board, not both; only height= goes with a board, and repeats its rows")
+        drawing = _board.read(given["board"], given["free"], given["separator"])
+        width = drawing.width
+        if height is None:
+            height = drawing.height
+            holes.extend(map(list, drawing.holes))
+        else:
+            repeated = drawing
     elif width is None:
         raise TypeError("give a width or a board")
     elif given["free"] is not None:
         raise ValueError("free names the characters of a drawing, so it needs a board")
+    elif given["separator"] is not None:
+        raise ValueError("separator stands between the cells of a drawing, so it needs a board")
     height = width if height is None else height
-    problem = (model, width, height, k, given["mod"], given["boundary"], holes, _weights(given["weight"]))
+    problem = (model, width, height, k, given["mod"], given["boundary"], holes, _weights(given["weight"]), repeated)
     return problem, (given["method"], given["threads"], given["max_memory"], given["max_time"])
 
 
 def strip_arguments(
-    function: str, model: str, width: SupportsIndex, k: SupportsIndex | str | None, limits: Limits, **setting: object
+    function: str,
+    model: str,
+    width: SupportsIndex | None,
+    k: SupportsIndex | str | None,
+    limits: Limits,
+    **setting: object,
 ) -> tuple[ProblemFields, Options]:
     """For a board of this width and no rows."""
     check_keywords(function, limits, LIMITS)
@@ -90,6 +114,11 @@ def strip_arguments(
 
 
 def strip(
-    function: str, model: str, width: SupportsIndex, k: SupportsIndex | str | None, limits: Limits, **setting: object
+    function: str,
+    model: str,
+    width: SupportsIndex | None,
+    k: SupportsIndex | str | None,
+    limits: Limits,
+    **setting: object,
 ) -> Query:
     return Query(*strip_arguments(function, model, width, k, limits, **setting))

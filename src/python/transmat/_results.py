@@ -23,6 +23,18 @@ class Plan:
 
 
 @dataclass(frozen=True)
+class Leading:
+    """The first digits of a count, and the power of ten of the first. It prints as `transmat count --leading` does."""
+
+    digits: str
+    exponent: int
+    text: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
 class Verification:
     """What several methods gave. It is true if all agreed, and prints as a line for each."""
 
@@ -39,22 +51,26 @@ class Verification:
 
 
 @dataclass(frozen=True)
-class Recurrence:
-    """a(h) = c1*a(h-1) + c2*a(h-2) + ... for h >= valid_from, and its generating function in lowest terms."""
+class Comparison:
+    """Your values beside our counts. It is true if they pass, and prints as `transmat verify --against` does.
 
-    coefficients: list[Number]
-    initial: list[Number]
-    numerator: list[Number]
-    denominator: list[Number]
-    generating_function: str = field(repr=False)
+    `shift` is set if your row n seems to hold our count for n plus that number.
+    """
 
-    @property
-    def order(self) -> int:
-        return len(self.coefficients)
+    agrees: bool
+    agreed: int
+    disagreed: int
+    missing: int
+    skipped: int
+    shift: int | None
+    mismatches: list[str] = field(repr=False)
+    summary: str = field(repr=False)
 
-    @property
-    def valid_from(self) -> int:
-        return len(self.initial)
+    def __bool__(self) -> bool:
+        return self.agrees
+
+    def __str__(self) -> str:
+        return "\n".join([*self.mismatches, self.summary])
 
 
 @dataclass(frozen=True)

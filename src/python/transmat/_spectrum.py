@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, SupportsIndex
@@ -21,8 +20,9 @@ class Spectrum:
     """The largest distinct absolute values of the eigenvalues, and what follows. It is all in floating point.
 
     The free energy is ln(eigenvalues[0]) over the width, and the density is in pieces for each cell. The correlation
-    length is 1 / ln(eigenvalues[0] / eigenvalues[1]), or None if there is no second. The residual is a share of the
-    largest eigenvalue.
+    length is 1 / ln(eigenvalues[0] / eigenvalues[1]), or None if there is no second. It is `math.inf` if the two are too
+    close for floats to tell their distance, and the length is then over 1e9. The residual is a share of the largest
+    eigenvalue.
     """
 
     eigenvalues: list[float]
@@ -35,7 +35,7 @@ class Spectrum:
 def _exact(weight: object) -> object:
     """The spectrum is in floating point itself, so its weights may be floats."""
     if isinstance(weight, Iterable) and not isinstance(weight, str):
-        return [_exact(one) for one in weight]
+        return [_exact(one) for one in _query.listed("weight", weight)]
     return repr(float(weight)) if isinstance(weight, float) else weight
 
 
@@ -58,7 +58,4 @@ def spectrum(
     ([3.0, 2.0], 0.2)
     """
     query = _query.strip("spectrum", model, width, k, limits, boundary=boundary, weight=_exact(weight))
-    found = Spectrum(*find_spectrum(query, eigenvalues))
-    for note in query.notes():
-        warnings.warn(note, stacklevel=2)
-    return found
+    return Spectrum(*find_spectrum(query, eigenvalues))

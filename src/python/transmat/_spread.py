@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import sys
-from concurrent.futures import Executor, as_completed
-from typing import TYPE_CHECKING
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
 
-from ._core import Query
+from ._core import LimitError, Query, usable_memory
 
 if TYPE_CHECKING:
     from ._core import Numbers, Options, Part, ProblemFields
@@ -38,16 +39,69 @@ def run_part(problem: ProblemFields, options: Options, split: str, index: int) -
     return Query(problem, options).run_part(split, index)
 
 
-def count(problem: ProblemFields, options: Options, executor: Executor) -> Numbers:
+class Schedule(NamedTuple):
+    """The parts of a count, the options of each, and how many may run at once."""
+
+    split: str
+    parts: int
+    options: Options
+    at_once: int
+
+
+def local_workers(executor: Executor) -> int | None:
+    """The size of a pool whose workers share this machine's memory. The standard pools have no public name for it."""
+    is_local = isinstance(executor, (ProcessPoolExecutor, ThreadPoolExecutor))
+    return getattr(executor, "_max_workers", None) if is_local else None
+
+
+def schedule(problem: ProblemFields, options: Options, executor: Executor) -> Schedule:
     method, threads, max_memory, max_time = options
     # An executor has a worker for each core, so a part takes one thread unless the caller says otherwise.
-    each = (method, 1 if threads is None else threads, max_memory, max_time)
+    threads = 1 if threads is None else threads
+    each = (method, threads, max_memory, max_time)
     split, parts = Query(problem, each).split()
-    futures = [executor.submit(run_part, problem, each, split, index) for index in range(parts)]
+    workers = local_workers(executor)
+    if workers is None or max_memory is not None:
+        return Schedule(split, parts, each, parts)
+
+    # The parts that run at once divide the memory. Fewer run at once if they would not fit otherwise.
+    memory = usable_memory()
+    for at_once in range(min(workers, parts), 1, -1):
+        shared = (method, threads, memory // at_once, max_time)
+        with suppress(LimitError):
+            return Schedule(*Query(problem, shared).split(), shared, at_once)
+    return Schedule(split, parts, (method, threads, memory, max_time), 1)
+
+
+def count(problem: ProblemFields, options: Options, executor: Executor) -> Numbers:
+    split, parts, each, at_once = schedule(problem, options, executor)
+    futures: list[Future[Part]] = []
+    unfinished: set[Future[Part]] = set()
+    # Only the main thread hears Ctrl-C, so it keeps the queries that other threads run, and stops them.
+    on_threads: list[Query] = []
     try:
-        for future in as_completed(futures):
-            future.result()
+        for index in range(parts):
+            if len(unfinished) == at_once:
+                unfinished = _after_one_ends(unfinished)
+            if isinstance(executor, ThreadPoolExecutor):
+                on_threads.append(Query(problem, each))
+                futures.append(executor.submit(on_threads[-1].run_part, split, index))
+            else:
+                futures.append(executor.submit(run_part, problem, each, split, index))
+            unfinished.add(futures[-1])
+        while unfinished:
+            unfinished = _after_one_ends(unfinished)
     finally:
         for future in futures:
             future.cancel()
+        for query in on_threads:
+            query.cancel()
     return Query(problem, options).combine(split, [future.result() for future in futures])
+
+
+def _after_one_ends(futures: set[Future[Part]]) -> set[Future[Part]]:
+    """Those that are still unfinished. A part that has failed raises its error."""
+    finished, unfinished = wait(futures, return_when=FIRST_COMPLETED)
+    for future in finished:
+        future.result()
+    return unfinished

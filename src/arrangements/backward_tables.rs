@@ -1,0 +1,171 @@
+//! The ways to finish the board from each state of each row.
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use super::ranked_rows::RankedRows;
+use super::table::WaysTable;
+use super::table_operator::TableOperator;
+use crate::arith::huge;
+use crate::model::states::State;
+use crate::model::{Direction, Ending, Symbol};
+use crate::problem::Result;
+use crate::runtime::Context;
+
+/// The tables for one state at the top. A *level* is the number of rows above a table.
+pub(super) struct BackwardTables {
+    /// The tables of the levels 0, `stride`, 2·`stride`, … and of the bottom. The rest are computed again.
+    kept: Vec<WaysTable>,
+    stride: usize,
+}
+
+impl BackwardTables {
+    fn new(
+        ranked_rows: &RankedRows,
+        table_operator: &mut TableOperator,
+        start: &[Symbol],
+        stride: usize,
+        tick: Context,
+    ) -> Result<Self> {
+        let (height, mut kept) = (ranked_rows.height(), Vec::new());
+        let bottom = ranked_rows.below(height - 1);
+        let may_end_anyhow = ranked_rows.strip.ending() == Ending::Any && !ranked_rows.shown.instance.height.wrapped;
+        let mut table = match may_end_anyhow {
+            // No row reads the room to spare between the blocks.
+            true => WaysTable::ones(ranked_rows.scale.terms, bottom.len(), 0..bottom.len()),
+            false => WaysTable::ones(ranked_rows.scale.terms, bottom.len(), bottom.position(start)),
+        };
+        for level in (1..=height).rev() {
+            let above = table_operator.cross(ranked_rows, level - 1, Direction::Up, &table, tick)?;
+            let below = std::mem::replace(&mut table, above);
+            kept.extend((level == height || level.is_multiple_of(stride)).then_some(below));
+        }
+        kept.push(table);
+        kept.reverse();
+        Ok(Self { kept, stride })
+    }
+
+    /// The table below a row. The stride must be 1.
+    pub fn below(&self, row: usize) -> &WaysTable {
+        &self.kept[row + 1]
+    }
+
+    /// Shows each of the first `rows` with the table below it, from the top down.
+    fn descend(
+        &self,
+        ranked_rows: &RankedRows,
+        table_operator: &mut TableOperator,
+        rows: usize,
+        tick: Context,
+        mut visit: impl FnMut(&mut TableOperator, usize, &WaysTable) -> Result<()>,
+    ) -> Result<()> {
+        for (first, last_table) in (0..rows).step_by(self.stride).zip(&self.kept[1..]) {
+            let last = (first + self.stride).min(ranked_rows.height()) - 1;
+            let mut tables: Vec<WaysTable> = Vec::new();
+            for row in (first + 1..=last).rev() {
+                tables.push(table_operator.cross(
+                    ranked_rows,
+                    row,
+                    Direction::Up,
+                    tables.last().unwrap_or(last_table),
+                    tick,
+                )?);
+            }
+            for row in first..rows.min(last + 1) {
+                visit(table_operator, row, tables.pop().as_ref().unwrap_or(last_table))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A state at the top. A wrapped height has several, and ends on the one that it starts from.
+pub(super) struct TopState {
+    pub state: State,
+    /// The weight of the wanted arrangements from it. It is not 0.
+    pub ways: BigUint,
+}
+
+/// A board whose arrangements have been counted.
+pub(super) struct StartCounts {
+    pub ranked_rows: RankedRows,
+    /// In increasing order.
+    pub starts: Vec<TopState>,
+    /// Of each wanted arrangement.
+    pub cost: i64,
+    pub total: BigUint,
+    table_operator: TableOperator,
+    stride: usize,
+    /// The tables that were last asked for, with their start's state.
+    held: Option<(State, BackwardTables)>,
+}
+
+impl StartCounts {
+    pub fn take(
+        ranked_rows: RankedRows,
+        mut table_operator: TableOperator,
+        stride: usize,
+        tick: Context,
+    ) -> Result<Self> {
+        let is_wrapped = ranked_rows.shown.instance.height.wrapped;
+        let states =
+            if is_wrapped { ranked_rows.top().diagram.states() } else { vec![vec![0; ranked_rows.strip.width]] };
+        let (mut tops, mut held) = (Vec::new(), None);
+        for state in states {
+            let Some(position) = ranked_rows.top().position(&state) else { continue };
+            let backward_tables = BackwardTables::new(
+                &ranked_rows,
+                &mut table_operator,
+                &state,
+                if is_wrapped { ranked_rows.height() } else { stride },
+                tick,
+            )?;
+            let top = &backward_tables.kept[0];
+            tops.push((state.clone(), top.format, top.entry(position).to_vec()));
+            held = (!is_wrapped).then_some((state, backward_tables));
+        }
+        let least = tops.iter().filter_map(|(_, format, entry)| format.least_cost(entry)).min();
+        let cost = ranked_rows.scale.wanted_cost(least.unwrap_or(0));
+        let starts = tops
+            .into_iter()
+            .map(|(state, format, entry)| TopState { state, ways: huge::from_limbs(format.ways(&entry, cost)) });
+        let starts: Vec<_> = starts.filter(|start| !start.ways.is_zero()).collect();
+        let total = starts.iter().map(|start| &start.ways).sum();
+        Ok(Self { ranked_rows, starts, cost, total, table_operator, stride, held })
+    }
+
+    /// Makes the tables those of a start.
+    pub fn turn_to(&mut self, start: usize, tick: Context) -> Result<()> {
+        let state = &self.starts[start].state;
+        if self.held.as_ref().is_none_or(|(held, _)| held != state) {
+            // Their memory is needed for the next.
+            self.held = None;
+            self.held = Some((
+                state.clone(),
+                BackwardTables::new(&self.ranked_rows, &mut self.table_operator, state, self.stride, tick)?,
+            ));
+        }
+        Ok(())
+    }
+
+    /// The tables of the start that it last turned to.
+    pub fn backward_tables(&self) -> Option<&BackwardTables> {
+        self.held.as_ref().map(|(_, backward_tables)| backward_tables)
+    }
+
+    /// Shows each of the first `rows` with a start's table below it, from the top down.
+    pub fn descend(
+        &mut self,
+        start: usize,
+        rows: usize,
+        tick: Context,
+        mut visit: impl FnMut(&RankedRows, &mut TableOperator, usize, &WaysTable) -> Result<()>,
+    ) -> Result<()> {
+        self.turn_to(start, tick)?;
+        let (ranked_rows, (_, backward_tables)) =
+            (&self.ranked_rows, self.held.as_ref().expect("it has just turned to them"));
+        backward_tables.descend(ranked_rows, &mut self.table_operator, rows, tick, |table_operator, row, below| {
+            visit(ranked_rows, table_operator, row, below)
+        })
+    }
+}

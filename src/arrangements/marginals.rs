@@ -1,0 +1,151 @@
+//! The weight of the arrangements that have each placement: the ways to reach a transition, times the ways to finish
+//! after it.
+
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+use super::backward_tables::StartCounts;
+use super::board::Placement;
+use super::limbs;
+use super::ranked_rows::RankedRows;
+use super::table::{Pairing, WaysTable};
+use super::table_operator::TableOperator;
+use crate::arith::huge;
+use crate::model::Direction;
+use crate::model::states::{Node, Ranks};
+use crate::problem::Result;
+use crate::runtime::Context;
+
+/// A placement that is missing has 0.
+pub(super) type Marginals = FxHashMap<Placement, BigUint>;
+
+pub(super) fn marginals(start_counts: &mut StartCounts, tick: Context) -> Result<Marginals> {
+    let (mut marginals, cost) = (Marginals::default(), start_counts.cost);
+    let shown = start_counts.ranked_rows.shown.clone();
+    let (width, height) = (start_counts.ranked_rows.strip.width, shown.height());
+    let tallied_rows = if shown.has_half_turn() { height.div_ceil(2) } else { height };
+    for start in 0..start_counts.starts.len() {
+        let top = start_counts.ranked_rows.top();
+        let mut arrivals = WaysTable::ones(
+            start_counts.ranked_rows.scale.terms,
+            top.len(),
+            top.position(&start_counts.starts[start].state),
+        );
+        start_counts.descend(start, tallied_rows, tick, |ranked_rows, table_operator, row, backward_tables| {
+            let row = MarginalRow { ranked_rows, row, backward_tables, cost, tick };
+            let count = if ranked_rows.strip.automaton.state_is_row {
+                MarginalRow::by_states
+            } else {
+                MarginalRow::by_transitions
+            };
+            arrivals = count(row, table_operator, &arrivals, &mut marginals)?;
+            Ok(())
+        })?;
+    }
+    for (column, row) in (tallied_rows..height).flat_map(|row| (0..width).map(move |column| (column, row))) {
+        let opposite = marginals.get(&shown.placement(width - 1 - column, height - 1 - row, 0)).cloned();
+        marginals.extend(opposite.map(|ways| (shown.placement(column, row, 0), ways)));
+    }
+    Ok(marginals)
+}
+
+/// One row, with the ways to finish below it. Tallying it gives the ways to arrive there.
+#[derive(Clone, Copy)]
+struct MarginalRow<'a> {
+    ranked_rows: &'a RankedRows,
+    row: usize,
+    backward_tables: &'a WaysTable,
+    /// Of a whole arrangement.
+    cost: i64,
+    tick: Context<'a>,
+}
+
+impl MarginalRow<'_> {
+    fn by_transitions(
+        self,
+        table_operator: &mut TableOperator,
+        above: &WaysTable,
+        marginals: &mut Marginals,
+    ) -> Result<WaysTable> {
+        let Self { ranked_rows, row, backward_tables, cost, tick } = self;
+        let placings = &ranked_rows.strip.automaton.definition.placings;
+        let has_pieces: Vec<_> = placings.iter().map(|placed| !placed.is_empty()).collect();
+        let (below, meetings) = table_operator.descent(ranked_rows, row, Direction::Down, tick).meet(
+            above,
+            backward_tables,
+            cost,
+            &has_pieces,
+        )?;
+        for (column, sums) in meetings.sums.iter().enumerate() {
+            for (placing, sum) in (0..).zip(sums).filter(|(_, sum)| !sum.is_empty()) {
+                let ways = huge::from_limbs(sum) * ranked_rows.scale.weight(placing);
+                ranked_rows
+                    .placements(column, row, placing)
+                    .for_each(|placement| *marginals.entry(placement).or_default() += &ways);
+            }
+        }
+        tick.done().map(|()| below)
+    }
+
+    /// Where the state below a row is its pieces, the states say all, and the row is crossed the quickest way.
+    fn by_states(
+        self,
+        table_operator: &mut TableOperator,
+        above: &WaysTable,
+        marginals: &mut Marginals,
+    ) -> Result<WaysTable> {
+        let Self { ranked_rows, row, backward_tables, cost, tick } = self;
+        let arrivals = table_operator.cross(ranked_rows, row, Direction::Down, above, tick)?;
+        let ranks = ranked_rows.below(row);
+        let pairing = Pairing { before: arrivals.format, after: backward_tables.format };
+        let limbs = pairing.limbs();
+        let mut through = vec![0; ranks.len() * limbs];
+        let chunks = through.chunks_mut(CHUNK * limbs).enumerate();
+        tick.parallel_if(ranks.len() > CHUNK).for_each(chunks, |(chunk, sums)| {
+            // A fresh page that is first read and then written stops every thread.
+            sums.fill(0);
+            for (position, sum) in (chunk * CHUNK..).zip(sums.chunks_exact_mut(limbs)) {
+                pairing.add(sum, arrivals.entry(position), backward_tables.entry(position), cost);
+            }
+        });
+        for (column, ways) in sums_by_set_bit(ranks, through, limbs).into_iter().enumerate() {
+            *marginals.entry(ranked_rows.shown.placement(column, row, 0)).or_default() += ways;
+        }
+        Ok(arrivals)
+    }
+}
+
+/// Entries that one thread takes at a time.
+const CHUNK: usize = 4096;
+
+/// For each column, the sum of the numbers of the states that have a set bit there. All together must fit `limbs`.
+///
+/// Once a column is done, blocks that go on alike are added into one, so each column has less to do.
+fn sums_by_set_bit(ranks: &Ranks, numbers: Vec<u64>, limbs: usize) -> Vec<BigUint> {
+    let (diagram, mut blocks) = (&ranks.diagram, vec![numbers]);
+    let mut sums = Vec::new();
+    for column in 0..diagram.width() {
+        let (mut merged, mut sum) = (vec![Vec::new(); diagram.nodes(column + 1)], vec![0; limbs]);
+        for (node, mut block) in (0..).zip(blocks) {
+            let edges: Vec<(_, Node)> = diagram.edges(column, node).collect();
+            // From the back, so that the first part keeps the block's memory.
+            for (symbol, next) in edges.into_iter().rev() {
+                let (first, length) =
+                    (ranks.offset(column, node, symbol) * limbs, ranks.entries(column + 1, next) * limbs);
+                block.truncate(first + length);
+                let (part, target): (_, &mut Vec<u64>) = (&block[first..], &mut merged[next as usize]);
+                if symbol != 0 {
+                    part.chunks_exact(limbs).for_each(|number| _ = limbs::add(&mut sum, number));
+                }
+                match (target.is_empty(), first) {
+                    (true, 0) => *target = std::mem::take(&mut block),
+                    (true, _) => *target = part.to_vec(),
+                    (false, _) => _ = limbs::add(target, part),
+                }
+            }
+        }
+        sums.push(huge::from_limbs(&sum));
+        blocks = merged;
+    }
+    sums
+}

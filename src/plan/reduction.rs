@@ -1,0 +1,163 @@
+//! Other instances from whose answer an instance's own follows, and which may be much cheaper.
+
+use num_bigint::BigUint;
+use num_traits::{CheckedSub, ToPrimitive, Zero};
+
+use crate::arith::{Digits, Numeral};
+use crate::methods::{InAnyBase, Job};
+use crate::model::{CoefficientWindow, Instance, Selection};
+use crate::problem::{Engines, Result};
+use crate::runtime::{Context, Cost, Work};
+
+pub(crate) struct Reduction {
+    pub instance: Instance,
+    back: Inverse,
+}
+
+/// From the reduction's window to the one that is wanted.
+#[derive(Clone)]
+enum Inverse {
+    /// They are the same.
+    Directly,
+    /// The total over blocks is the count for this many pieces.
+    FromBlocks { pieces: BigUint },
+    /// The total of the full tilings is the count for this many tiles.
+    FromFullTilings { tiles: BigUint },
+    /// The counts for some numbers of pieces are among the highest terms, or past them and 0.
+    FromHighest { first: BigUint, length: usize },
+    /// The exact counts for every number show where the highest terms are.
+    FromEvery { terms: u64, modulus: Option<BigUint> },
+}
+
+impl Reduction {
+    pub fn none(instance: &Instance) -> Self {
+        Self { instance: instance.clone(), back: Inverse::Directly }
+    }
+
+    /// As many tiles as fill the board, through the instance of its full tilings.
+    pub fn by_full_tilings(instance: &Instance, tiles: BigUint) -> Self {
+        Self { instance: instance.clone(), back: Inverse::FromFullTilings { tiles } }
+    }
+
+    /// The most pieces, through blocks that hold one each.
+    pub fn by_blocks(instance: &Instance) -> Option<Self> {
+        Some(Self { instance: instance.in_blocks()?, back: Inverse::FromBlocks { pieces: instance.most_pieces() } })
+    }
+
+    /// The counts from `first` pieces on, if that is nearer to a bound on the most than to none. The most that
+    /// do fit may be fewer, and the same number of terms then reaches further down.
+    pub fn by_highest_terms(instance: &Instance, first: &BigUint, bound: &BigUint) -> Option<Self> {
+        let fewer = Some(bound.checked_sub(first).unwrap_or_default()).filter(|fewer| fewer < first)?;
+        let selection = Selection::Leading { terms: fewer.to_u64()?.checked_add(1)? };
+        let back = Inverse::FromHighest { first: first.clone(), length: instance.answer_length() as usize };
+        Some(Self { instance: Instance { selection, ..instance.clone() }, back })
+    }
+
+    /// Several of the highest terms, as coefficients like any other.
+    pub fn by_coefficients(instance: &Instance) -> Option<Self> {
+        let Selection::Leading { terms: terms @ 2.. } = instance.selection else { return None };
+        let high = instance.most_pieces().to_u64().filter(|&most| most < u64::MAX)?;
+        if instance.may_cancel() && !instance.knows_most_pieces() {
+            return None;
+        }
+        Some(if instance.knows_most_pieces() {
+            let selection = Selection::Coefficients { low: high.saturating_sub(terms - 1), high };
+            Self { instance: Instance { selection, ..instance.clone() }, back: Inverse::Directly }
+        } else {
+            Self {
+                instance: Instance {
+                    selection: Selection::Coefficients { low: 0, high },
+                    modulus: None,
+                    ..instance.clone()
+                },
+                back: Inverse::FromEvery { terms, modulus: instance.modulus.clone() },
+            }
+        })
+    }
+
+    /// The job for the original instance, from one for the reduction's.
+    pub fn returning(&self, job: Box<dyn Job>) -> Box<dyn Job> {
+        match self.back {
+            Inverse::Directly => job,
+            _ => Box::new(RoundTrip { job, back: self.back.clone() }),
+        }
+    }
+}
+
+struct RoundTrip {
+    job: Box<dyn Job>,
+    back: Inverse,
+}
+
+impl Job for RoundTrip {
+    fn cost(&self) -> Cost {
+        self.job.cost()
+    }
+
+    fn shared_work(&self) -> Work {
+        self.job.shared_work()
+    }
+
+    fn cached_work(&self) -> Work {
+        self.job.cached_work()
+    }
+
+    fn answer_bits(&self) -> Option<f64> {
+        self.job.answer_bits()
+    }
+
+    fn describe(&self) -> String {
+        let preface = match self.back {
+            Inverse::FromBlocks { .. } => {
+                "cut the board into blocks that each hold one piece, and take those as cells; "
+            }
+            Inverse::FromHighest { .. } => "keep only the counts for nearly the most pieces; ",
+            Inverse::Directly | Inverse::FromFullTilings { .. } | Inverse::FromEvery { .. } => "",
+        };
+        format!("{preface}{}", self.job.describe())
+    }
+
+    fn states(&self) -> Option<f64> {
+        self.job.states()
+    }
+
+    fn engines(&self) -> Engines {
+        self.job.engines()
+    }
+
+    fn in_any_base(&self) -> Option<&dyn InAnyBase> {
+        let keeps_the_count = matches!(self.back, Inverse::FromBlocks { .. } | Inverse::FromFullTilings { .. });
+        self.job.in_any_base().filter(|_| keeps_the_count).and(Some(self))
+    }
+
+    fn run(&self, context: Context) -> Result<CoefficientWindow> {
+        let mut window = self.job.run(context)?;
+        Ok(match &self.back {
+            Inverse::Directly => window,
+            Inverse::FromBlocks { pieces } | Inverse::FromFullTilings { tiles: pieces } => {
+                CoefficientWindow::starting_at(pieces.clone(), window.counts)
+            }
+            Inverse::FromHighest { first, length } => {
+                let count = |index: usize| window.count_of(&(first + index)).cloned().unwrap_or_default();
+                CoefficientWindow::starting_at(first.clone(), (0..*length).map(count).collect())
+            }
+            Inverse::FromEvery { terms, modulus } => {
+                while window.counts.pop_if(|count| count.is_zero()).is_some() {}
+                window.highest(*terms).reduced(modulus.as_ref())
+            }
+        })
+    }
+}
+
+impl InAnyBase for RoundTrip {
+    fn pieces(&self) -> BigUint {
+        match &self.back {
+            Inverse::FromBlocks { pieces } | Inverse::FromFullTilings { tiles: pieces } => pieces.clone(),
+            _ => unreachable!("no other way back keeps the count"),
+        }
+    }
+
+    fn count(&self, ring: &Digits, context: Context) -> Result<Numeral> {
+        self.job.in_any_base().expect("the inner job has been asked").count(ring, context)
+    }
+}

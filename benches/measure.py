@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import json
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 BINARY = str(ROOT / "target/release/transmat")
 PRIME = 998244353
-COMPILED_PEERS = ("profile-dp", "pieces-dp")
+# The file of each compiled peer in target/peers. Any other job is one of peers.py.
+COMPILED_PEERS = {"profile-dp": "profile_dp", "pieces-dp": "pieces_dp", "flint": "flint_peer"}
 
 
 @dataclass(frozen=True)
@@ -49,11 +53,25 @@ def ours(words: str, text: str = "", timeout: float | None = None, budget: float
     return timed([BINARY, *words.split()], text, timeout, budget)
 
 
-def peer(words: str, timeout: float | None = None, budget: float = 3.0) -> Run:
+def peer_command(words: str) -> list[str]:
     job, *arguments = words.split()
     script = [sys.executable, str(ROOT / "benches/peers/peers.py"), job]
-    program = [str(ROOT / "target/peers" / job.replace("-", "_"))] if job in COMPILED_PEERS else script
-    return timed([*program, *arguments], timeout=timeout, budget=budget)
+    program = [str(ROOT / "target/peers" / COMPILED_PEERS[job])] if job in COMPILED_PEERS else script
+    return [*program, *arguments]
+
+
+def peer(words: str) -> Run:
+    return timed(peer_command(words))
+
+
+@contextmanager
+def flint_on_one_thread() -> Iterator[None]:
+    """Otherwise the peer `flint` takes every core."""
+    os.environ["FLINT_THREADS"] = "1"
+    try:
+        yield
+    finally:
+        del os.environ["FLINT_THREADS"]
 
 
 def require_agreement(what: str, first: Run, second: Run) -> None:

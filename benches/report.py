@@ -1,15 +1,19 @@
-"""Measures each named section, prints it, and writes it between its markers in docs/benchmarks.md."""
+"""Measures each named section, prints it, and writes it between its markers in docs/.
+
+The section `tall` needs no peer: `cargo build --release && python3 benches/report.py tall`.
+"""
 
 import datetime
 import os
 import sys
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 
-import chart
 import guides
 import planner
 import ratios
+import tall
 from measure import ROOT
 
 
@@ -20,11 +24,20 @@ def machine() -> Iterator[str]:
     yield f"Measured on {datetime.date.today()}, on {os.cpu_count()} cores of an {model}, with {vectors}."
 
 
+def chart_picture() -> Iterator[str]:
+    # Only the chart needs matplotlib.
+    import chart
+
+    return chart.draw()
+
+
 SECTIONS: dict[str, Callable[[], Iterator[str]]] = {
     "machine": machine,
-    "ratios": ratios.table,
+    "ratios": lambda: ratios.table(ratios.CASES),
+    "flint": lambda: ratios.table(ratios.FLINT_CASES),
     "guides": guides.table,
-    "chart": chart.draw,
+    "chart": chart_picture,
+    "tall": lambda: chain(machine(), tall.table_and_plot()),
     "planner": planner.table,
 }
 
@@ -34,7 +47,8 @@ def write(section: str) -> None:
     for line in SECTIONS[section]():
         print(line, flush=True)
         lines.append(line)
-    page, start, end = ROOT / "docs/benchmarks.md", f"<!-- {section} -->", f"<!-- end of {section} -->"
+    start, end = f"<!-- {section} -->", f"<!-- end of {section} -->"
+    page = next(page for page in ROOT.glob("docs/*.md") if start in page.read_text())
     text = page.read_text()
     page.write_text("\n".join([text[: text.index(start)] + start, *lines, text[text.index(end) :]]))
 

@@ -70,6 +70,13 @@ impl Words {
         (if rest >= divisor { rest - divisor } else { rest }) >> self.shift
     }
 
+    /// The residue of a number of two words.
+    #[inline]
+    pub fn double_word(&self, value: u128) -> u64 {
+        let high = (value >> 64) as u64;
+        self.reduce(if high < self.modulus { high } else { self.number(high) }, value as u64)
+    }
+
     pub fn inverse(&self, unit: u64) -> u64 {
         self.try_inverse(&unit).expect("only a unit has an inverse")
     }
@@ -144,8 +151,7 @@ impl Semiring for Words {
         if !self.vectorizes_dot(a.len()) {
             return self.dot(a.iter().zip(b));
         }
-        let sum = half_word_dot(Isa::best(), a, b);
-        self.reduce(self.number((sum >> 64) as u64), sum as u64)
+        self.double_word(half_word_dot(Isa::best(), a, b))
     }
 
     fn convolve(&self, a: &[u64], b: &[u64], limit: usize, context: Context) -> Vec<u64> {

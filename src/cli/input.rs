@@ -13,7 +13,7 @@ use crate::problem::{Error, Result};
 pub(super) const MOST_LINE_BYTES: usize = 10_000_000;
 
 pub(super) struct LineReader {
-    reader: Box<dyn BufRead>,
+    reader: BufReader<Box<dyn Read>>,
     pub name: PathBuf,
     /// Of the last line read, from 1.
     pub number: usize,
@@ -39,7 +39,13 @@ impl LineReader {
     /// `name` stands for the source in messages.
     pub fn new(bytes: Box<dyn Read>, name: PathBuf) -> Self {
         let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        Self { reader: Box::new(BufReader::new(text)), name, number: 0, after_return: false }
+        Self { reader: BufReader::new(Box::new(text)), name, number: 0, after_return: false }
+    }
+
+    /// Whether the next line is sure to come without waiting for more input.
+    pub fn has_line_at_hand(&self) -> bool {
+        // The first byte may be the line feed that ends the last line.
+        self.reader.buffer().iter().skip(1).any(|byte| matches!(byte, b'\n' | b'\r'))
     }
 
     /// The next line, without the space around it.

@@ -88,22 +88,28 @@ impl Resources {
         if has_discount { Cost { work: cost.work - cached, ..cost } } else { cost }
     }
 
-    /// The best offer for any of these choices. Each is told the time of the best before it.
+    /// The best offer for any of these choices. Each is told the time of the best before it, and none is asked once
+    /// that is too short for more planning to pay.
     pub fn best_in_turn<C, T>(
         self,
         choices: impl IntoIterator<Item = C>,
         offer: impl Fn(C, Self) -> Result<T, NoOffer>,
         cost: impl Fn(&T) -> Cost,
     ) -> Result<T, NoOffer> {
+        const QUICK_ENOUGH: Work = work::SETUP.times(4.0);
         let mut resources = self;
-        let in_turn = |choice| {
+        let mut offers = Vec::new();
+        for choice in choices {
             let offer = offer(choice, resources);
-            if let Some(cost) = offer.as_ref().ok().map(&cost).filter(|cost| cost.bytes <= self.bytes) {
-                resources.incumbent_seconds = resources.incumbent_seconds.min(cost.seconds());
+            let fitting_cost = offer.as_ref().ok().map(&cost).filter(|cost| cost.bytes <= self.bytes);
+            offers.push(offer);
+            match fitting_cost {
+                Some(cost) if cost.work < QUICK_ENOUGH => break,
+                Some(cost) => resources.incumbent_seconds = resources.incumbent_seconds.min(cost.seconds()),
+                None => {}
             }
-            offer
-        };
-        self.best_offer(choices.into_iter().map(in_turn), &cost)
+        }
+        self.best_offer(offers.into_iter(), &cost)
     }
 
     /// The best among the offers or, if there is none, the most hopeful reason.

@@ -129,7 +129,10 @@ impl Planner {
 
     /// Whether a job is small enough to run without asking the system what is free.
     fn needs_no_asking(&self, bytes: f64) -> bool {
-        self.max_bytes.is_none() && bytes + memory::BASELINE <= memory::ALWAYS_FREE && bytes <= Room::now().bytes()
+        /// Planning a job takes this much itself, so even the limits on the address space need not be read.
+        const TINY_BYTES: f64 = 64e3;
+        let is_small = self.max_bytes.is_none() && bytes + memory::BASELINE <= memory::ALWAYS_FREE;
+        is_small && (bytes <= TINY_BYTES || bytes <= Room::now().bytes())
     }
 
     /// The cache counts toward the memory, and is emptied for work that needs its room.

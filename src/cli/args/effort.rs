@@ -8,7 +8,7 @@ use crate::problem::Method;
 use crate::solver::Solver;
 use crate::text::limits::{self, TimeLimit};
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 pub(in crate::cli) struct EffortArgs {
     /// Overrule the planner's choice [default: auto]
     #[arg(long, value_parser = choices::methods())]
@@ -17,7 +17,7 @@ pub(in crate::cli) struct EffortArgs {
     pub limits: Limits,
 }
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 pub(in crate::cli) struct Limits {
     /// The most threads to use; the answer never depends on it [default: all cores]
     #[arg(long, value_name = "N", value_parser = notation::small, allow_negative_numbers = true)]

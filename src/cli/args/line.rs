@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use clap::{FromArgMatches, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use super::effort::EffortArgs;
 use super::request::RequestArgs;
@@ -15,7 +15,7 @@ const MOST_HOLES: usize = crate::text::drawing::MOST_CELLS;
 const MOST_ARGUMENTS: usize = 200;
 
 /// The arguments of one line. They override the batch's own options.
-#[derive(Parser)]
+#[derive(Clone, Parser)]
 #[command(no_binary_name = true, disable_help_flag = true, color = clap::ColorChoice::Never)]
 pub(in crate::cli) struct LineArgs {
     #[command(flatten)]
@@ -26,9 +26,20 @@ pub(in crate::cli) struct LineArgs {
     pub verify: bool,
 }
 
-impl LineArgs {
+/// Reads the lines of a batch. clap takes longer for a line than a small count does, so it sees as few as it can.
+pub(in crate::cli) struct LineParser {
+    command: clap::Command,
+    /// The words that clap last accepted, and what it made of them.
+    last: Option<(Vec<String>, LineArgs)>,
+}
+
+impl LineParser {
+    pub fn new() -> Self {
+        Self { command: LineArgs::command(), last: None }
+    }
+
     /// Holes go past clap, which holds a kilobyte for each.
-    pub fn read(line: &str, parser: &mut clap::Command) -> Result<Self> {
+    pub fn read(&mut self, line: &str) -> Result<LineArgs> {
         let mut arguments = words(line).peekable();
         let (mut holes, mut others) = (Vec::new(), Vec::new());
         while let Some(argument) = arguments.next() {
@@ -39,7 +50,7 @@ impl LineArgs {
                     holes.push(hole);
                     arguments.next_if(|_| is_hole);
                 }
-                None => others.push(argument.into_owned()),
+                None => others.push(argument),
             }
             if holes.len() > MOST_HOLES {
                 return Err(Error::Invalid(format!("too many holes; the limit is {MOST_HOLES} a line")));
@@ -48,10 +59,33 @@ impl LineArgs {
                 break;
             }
         }
-        let matches = parser.try_get_matches_from_mut(others).map_err(first_line)?;
-        let mut parsed = Self::from_arg_matches(&matches).map_err(first_line)?;
+        let mut parsed = self.like_the_last(&others).map_or_else(|| self.by_clap(others), Ok)?;
         parsed.request.holes.append(&mut holes);
         Ok(parsed)
+    }
+
+    /// The arguments, if the words are a model, a board and options, and only the board differs from the last ones.
+    fn like_the_last(&self, words: &[Cow<str>]) -> Option<LineArgs> {
+        let (last_words, last) = self.last.as_ref()?;
+        let ([model, board, options @ ..], [last_model, last_board, last_options @ ..]) = (words, &last_words[..])
+        else {
+            return None;
+        };
+        let are_positional = [&**model, board, last_board].iter().all(|word| !word.starts_with('-'));
+        if !are_positional || model != last_model || options != last_options {
+            return None;
+        }
+        let mut args = last.clone();
+        args.request.sides = Some(notation::sides(board).ok()?);
+        Some(args)
+    }
+
+    fn by_clap(&mut self, words: Vec<Cow<str>>) -> Result<LineArgs> {
+        let words: Vec<_> = words.into_iter().map(Cow::into_owned).collect();
+        let matches = self.command.try_get_matches_from_mut(&words).map_err(first_line)?;
+        let args = LineArgs::from_arg_matches(&matches).map_err(first_line)?;
+        self.last = Some((words, args.clone()));
+        Ok(args)
     }
 }
 

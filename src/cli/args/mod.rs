@@ -22,7 +22,7 @@ pub(super) use choices::Format;
 pub(super) use counting::{BatchArgs, CountArgs, VerifyArgs};
 pub(super) use effort::Limits;
 pub(super) use judge::JudgeArgs;
-pub(super) use line::LineArgs;
+pub(super) use line::{LineArgs, LineParser};
 pub(super) use request::{BfileArgs, RequestArgs};
 pub(super) use showing::{ListArgs, ProbabilitiesArgs, SampleArgs};
 pub(super) use spectrum::SpectrumArgs;

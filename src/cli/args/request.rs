@@ -12,7 +12,7 @@ use crate::problem::description::Description;
 use crate::text::drawing::Separator;
 
 /// What to count.
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 pub(in crate::cli) struct RequestArgs {
     /// dominoes, kings, or any other that `transmat pieces` lists
     #[arg(value_parser = choices::models(), hide_possible_values = true)]

@@ -6,12 +6,11 @@
 use std::ffi::OsString;
 use std::io;
 
-use clap::CommandFactory;
 use serde_json::{Value, json};
 
 use super::cases::BenchCase;
 use super::results::{NoAnswer, RunOutcome, RunStatus, TimedRun};
-use crate::cli::args::{BfileArgs, Limits, LineArgs};
+use crate::cli::args::{BfileArgs, Limits, LineParser};
 use crate::cli::console::{Console, peak_bytes};
 use crate::cli::request::Request;
 use crate::cli::runner::{Completion, Invocation, ProgramExit, Runner};
@@ -77,7 +76,7 @@ fn read(Completion { output, seconds, peak_bytes }: Completion) -> RunOutcome {
 pub(in crate::cli) fn serve(solver: &Solver, console: &Console) -> Result<()> {
     let words =
         io::read_to_string(io::stdin()).map_err(|source| Error::Io { path: "standard input".into(), source })?;
-    let line = LineArgs::read(&words, &mut LineArgs::command())?;
+    let line = LineParser::new().read(&words)?;
     let request = Request::new(&line.request, &BfileArgs::default())?;
     let (status, pieces) = match print_counts(&request, &line.effort.apply(solver), console) {
         Ok(pieces) => (RunStatus::Ok, pieces),

@@ -1,6 +1,4 @@
-use clap::CommandFactory;
-
-use crate::cli::args::{BatchArgs, BfileArgs, LineArgs};
+use crate::cli::args::{BatchArgs, BfileArgs, LineArgs, LineParser};
 use crate::cli::console::{Console, printable};
 use crate::cli::input::{LineReader, is_stdin};
 use crate::cli::printer::Printer;
@@ -18,15 +16,21 @@ pub(super) fn run(args: &BatchArgs, solver: &Solver, console: &Console) -> Resul
 }
 
 fn answer_all(args: &BatchArgs, solver: &Solver, console: &Console, status: &mut Status) -> Result<()> {
-    let (mut lines, mut parser) = (LineReader::open(&args.file)?, LineArgs::command());
+    let mut lines = LineReader::open(&args.file)?;
+    let mut parser = LineParser::new();
     // Any line may have weights, and all rows of a CSV file have the same columns.
     let mut printer = Printer::new(console, args.format, args.reports.time, true);
-    while let Some(line) = lines.next()? {
+    loop {
+        // A program that talks to the batch waits for each answer before it sends the next line.
+        if !lines.has_line_at_hand() {
+            console.flush()?;
+        }
+        let Some(line) = lines.next()? else { break };
         if line.is_empty() || line.starts_with('#') {
             continue;
         }
         printer.restart_clock();
-        let line = LineArgs::read(&line, &mut parser);
+        let line = parser.read(&line);
         let verify = args.reports.verify || line.as_ref().is_ok_and(|line| line.verify);
         match line.and_then(|line| answer(&line, verify, solver, console)) {
             Ok((request, count, check)) => {
@@ -50,7 +54,6 @@ fn answer_all(args: &BatchArgs, solver: &Solver, console: &Console, status: &mut
                 console.remark(format!("error: {}", lines.place(lines.number, cause)));
             }
         }
-        console.flush()?;
     }
     printer.finish(solver);
     Ok(())

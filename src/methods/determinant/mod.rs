@@ -28,11 +28,13 @@ pub(crate) use paths::LatticePaths;
 pub(crate) use region::{Domino, Region, Sampler};
 pub(crate) use terms::ModeTerms;
 
+use std::iter::{once, once_with};
+
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::modular::{self, ModularJob};
-use super::{InAnyBase, Job, NoOffer, Offer, PLANNED_HOLE, best_offer};
+use super::{InAnyBase, Job, NoOffer, Offer, PLANNED_HOLE};
 use crate::model::{CoefficientWindow, Instance};
 use crate::problem::{Engine, Engines, Result, size};
 use crate::runtime::{Cache, Context, Cost, Isa, Resources};
@@ -63,44 +65,53 @@ pub(super) fn offer(instance: &Instance, resources: Resources, cache: &Cache) ->
     if instance.holes.repeat_often() && resources.incumbent_seconds < listing.seconds() {
         return Err(NoOffer::Beyond(listing));
     }
-    let mut engines = Vec::new();
-    if instance.holes.is_empty() {
-        if instance.modulus.is_some() {
-            engines.push(DeterminantEngine::Modular(Algebraic::new(instance, width, resources, cache.clone())));
-        }
-        // A huge modulus can make the exact count the cheaper way.
-        if instance.modulus.is_none() || instance.height.length.bits() <= 32 {
-            engines.push(DeterminantEngine::Exact(Algebraic::new(
-                &instance.with_modulus(None),
-                width,
-                resources,
-                cache.clone(),
-            )));
-            engines.extend(ByPrimes::new(instance, resources).map(DeterminantEngine::ByPrimes));
-        }
-        // The paths never beat the modes, so they are only planned as a check on those.
-        if !resources.engines.contains(Engine::ModesInModulus) {
-            engines.extend(by_paths_in_the_modulus(instance, resources));
-        }
-    } else {
-        engines.extend(Kasteleyn::new(instance, resources).map(DeterminantEngine::Kasteleyn));
-        // The holes may lie in fewer rows the other way, or the ring be odd. A cylinder is offered both ways already.
-        let turned = (instance.width.wrapped == instance.height.wrapped).then(|| instance.transposed());
-        for instance in std::iter::once(instance).chain(&turned) {
-            engines.extend(by_paths_in_the_modulus(instance, resources));
-            engines.extend(LatticePaths::exact(instance, resources).map(DeterminantEngine::PathsByPrimes));
-        }
-    }
-    let job = |engine: DeterminantEngine| -> Offer {
+    let job = |engine: DeterminantEngine, resources: Resources| -> Offer {
         resources.require(engine.name())?;
-        Ok(Box::new(Determinant {
-            cost: engine.cost(resources.threads),
-            engine,
-            instance: instance.clone(),
-            isa: resources.isa,
-        }))
+        let cost = engine.cost(resources.threads);
+        Ok(Box::new(Determinant { cost, engine, instance: instance.clone(), isa: resources.isa }))
     };
-    best_offer(engines.into_iter().map(job), resources)
+    if instance.holes.is_empty() {
+        resources.best_in_turn(engines_without_holes(instance, width, resources, cache), job, |job| job.cost())
+    } else {
+        resources.best_in_turn(engines_with_holes(instance, resources), job, |job| job.cost())
+    }
+}
+
+fn engines_without_holes(
+    instance: &Instance,
+    width: u64,
+    resources: Resources,
+    cache: &Cache,
+) -> Vec<DeterminantEngine> {
+    let algebraic = |instance: &Instance| Algebraic::new(instance, width, resources, cache.clone());
+    let mut engines = Vec::new();
+    if instance.modulus.is_some() {
+        engines.push(DeterminantEngine::Modular(algebraic(instance)));
+    }
+    // A huge modulus can make the exact count the cheaper way.
+    if instance.modulus.is_none() || instance.height.length.bits() <= 32 {
+        engines.push(DeterminantEngine::Exact(algebraic(&instance.with_modulus(None))));
+        engines.extend(ByPrimes::new(instance, resources).map(DeterminantEngine::ByPrimes));
+    }
+    // The paths never beat the modes, so they are only planned as a check on those.
+    if !resources.engines.contains(Engine::ModesInModulus) {
+        engines.extend(by_paths_in_the_modulus(instance, resources));
+    }
+    engines
+}
+
+/// Each engine is only made when it is asked for, so the one that is most often the quickest comes first.
+fn engines_with_holes(instance: &Instance, resources: Resources) -> impl Iterator<Item = DeterminantEngine> {
+    let by_paths = move |instance: Instance| {
+        let in_the_modulus = by_paths_in_the_modulus(&instance, resources);
+        let by_primes =
+            once_with(move || LatticePaths::exact(&instance, resources).map(DeterminantEngine::PathsByPrimes));
+        once(in_the_modulus).chain(by_primes)
+    };
+    let kasteleyn = once_with(move || Kasteleyn::new(instance, resources).map(DeterminantEngine::Kasteleyn));
+    // The holes may lie in fewer rows the other way, or the ring be odd. A cylinder is offered both ways already.
+    let turned = once_with(|| (instance.width.wrapped == instance.height.wrapped).then(|| instance.transposed()));
+    by_paths(instance.clone()).chain(kasteleyn).chain(turned.flatten().flat_map(by_paths)).flatten()
 }
 
 fn by_paths_in_the_modulus(instance: &Instance, resources: Resources) -> Option<DeterminantEngine> {

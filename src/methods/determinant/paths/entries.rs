@@ -67,6 +67,13 @@ impl Semiring for Narrow {
         self.number(a.wide_mul(*b))
     }
 
+    /// Two words hold 2^66 products.
+    #[inline]
+    fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a u32, &'a u32)>) -> u32 {
+        let sum = pairs.map(|(a, b)| u128::from(a.wide_mul(*b))).fold(0, u128::wrapping_add);
+        self.words.double_word(sum) as u32
+    }
+
     fn dot_slices(&self, a: &[u32], b: &[u32]) -> u32 {
         self.field.dot(a, b) as u32
     }

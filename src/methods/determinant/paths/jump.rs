@@ -10,13 +10,20 @@
 //! off a polynomial in y = z², and T² = y + 2 + 1/y. With weights, T has that of a hop as a factor.
 
 use num_bigint::BigUint;
+use smallvec::{SmallVec, smallvec};
 
 use super::entries::{Prices, SliceRing, Vector};
 use super::row::{Parity, PathRow, Seam};
-use crate::arith::{Ring, Semiring, poly};
+use crate::arith::{Ring, Semiring};
 use crate::methods::determinant::ladder::Ladder;
 use crate::problem::Result;
 use crate::runtime::{Context, Work, work};
+
+/// A list that a narrow board keeps on the stack. Allocating it would take longer than a product does.
+type ShortList<T> = SmallVec<[T; SHORT]>;
+const SHORT: usize = 8;
+
+type Coefficients<R> = ShortList<<R as Semiring>::Elem>;
 
 /// The polynomials that are the same in 1/y as in y, where y^`period` is 1 or −1. Each has `period` terms.
 struct Cyclic<'a, R> {
@@ -37,8 +44,37 @@ impl<R: SliceRing> Cyclic<'_, R> {
         before.chain(polynomial.iter().cloned()).chain([self.wrapped(&polynomial[0])]).collect()
     }
 
+    /// Writes the first coefficients of a product, each as a sum of its own. By symmetry, the coefficient of y^−e is
+    /// that of y^e.
+    fn short_product(&self, a: &[R::Elem], b: &[R::Elem], product: &mut [R::Elem]) {
+        for (degree, coefficient) in product.iter_mut().enumerate() {
+            *coefficient =
+                self.scalars.dot(a.iter().enumerate().map(|(own, factor)| (factor, &b[own.abs_diff(degree)])));
+        }
+    }
+
+    /// The same for a `product` of zeros, by vector instructions. The time grows with the terms of `a` that are not 0.
+    fn long_product(&self, a: &[R::Elem], b: &[R::Elem], product: &mut [R::Elem]) {
+        let zero = self.scalars.number(0);
+        let b = self.unrolled(b);
+        let factors = a.iter().enumerate().filter(|(_, factor)| **factor != zero);
+        let mut terms = Vec::with_capacity(self.period);
+        terms.extend(factors.map(|(degree, factor)| (factor, &b[self.period - degree..])));
+        self.scalars.add_combination(product, &terms);
+    }
+
+    /// Applies an operation of the scalars to each pair of coefficients.
+    fn zip_with(
+        &self,
+        a: &[R::Elem],
+        b: &[R::Elem],
+        join: impl Fn(&R, &R::Elem, &R::Elem) -> R::Elem,
+    ) -> Coefficients<R> {
+        a.iter().zip(b).map(|(a, b)| join(self.scalars, a, b)).collect()
+    }
+
     /// T² + 2.
-    fn t(&self, hop: &R::Elem) -> Vector<R> {
+    fn t(&self, hop: &R::Elem) -> Coefficients<R> {
         let one = self.unrolled(&self.number(1));
         let neighbours = one[self.period - 1..].windows(3).map(|terms| self.scalars.add(&terms[0], &terms[2]));
         let (square, plain) = (self.scalars.mul(hop, hop), self.add(&self.number(2), &neighbours.collect()));
@@ -47,27 +83,29 @@ impl<R: SliceRing> Cyclic<'_, R> {
 }
 
 impl<R: SliceRing> Semiring for Cyclic<'_, R> {
-    type Elem = Vector<R>;
+    type Elem = Coefficients<R>;
 
-    fn number(&self, value: u64) -> Vector<R> {
-        let mut constant = vec![self.scalars.number(0); self.period];
+    fn number(&self, value: u64) -> Coefficients<R> {
+        let mut constant: Coefficients<R> = smallvec![self.scalars.number(0); self.period];
         constant[0] = self.scalars.number(value);
         constant
     }
 
-    fn add(&self, a: &Vector<R>, b: &Vector<R>) -> Vector<R> {
-        poly::zip_with(self.scalars, a, b, R::add)
+    fn add(&self, a: &Coefficients<R>, b: &Coefficients<R>) -> Coefficients<R> {
+        self.zip_with(a, b, R::add)
     }
 
     /// By symmetry, half of the product gives the rest.
-    fn mul(&self, a: &Vector<R>, b: &Vector<R>) -> Vector<R> {
-        let (period, b) = (self.period, self.unrolled(b));
-        let terms: Vec<_> = a.iter().enumerate().map(|(degree, factor)| (factor, &b[period - degree..])).collect();
-        let mut product = Vec::with_capacity(period);
-        product.resize(period / 2 + 1, self.scalars.number(0));
-        self.scalars.add_combination(&mut product, &terms);
-        for degree in product.len()..period {
-            product.push(self.wrapped(&product[period - degree]));
+    fn mul(&self, a: &Coefficients<R>, b: &Coefficients<R>) -> Coefficients<R> {
+        let mut product = self.number(0);
+        let (first_half, rest) = product.split_at_mut(self.period / 2 + 1);
+        if self.period <= SHORT {
+            self.short_product(a, b, first_half);
+        } else {
+            self.long_product(a, b, first_half);
+        }
+        for (coefficient, mirrored) in rest.iter_mut().rev().zip(&first_half[1..]) {
+            *coefficient = self.wrapped(mirrored);
         }
         product
     }
@@ -78,8 +116,8 @@ impl<R: SliceRing> Semiring for Cyclic<'_, R> {
 }
 
 impl<R: SliceRing> Ring for Cyclic<'_, R> {
-    fn sub(&self, a: &Vector<R>, b: &Vector<R>) -> Vector<R> {
-        poly::zip_with(self.scalars, a, b, R::sub)
+    fn sub(&self, a: &Coefficients<R>, b: &Coefficients<R>) -> Coefficients<R> {
+        self.zip_with(a, b, R::sub)
     }
 }
 
@@ -126,10 +164,10 @@ impl<'a, R: SliceRing> PathJump<'a, R> {
     /// Takes a vector through the rows. If only columns of one parity are `wanted`, it leaves the others as they were.
     pub fn apply(&self, vector: &mut [R::Elem], wanted: Option<Parity>) {
         let (ring, row, zero) = (self.ring, self.row, self.ring.number(0));
-        let before = vector[..row.width].to_vec();
-        let mirrored: Vec<_> = match row.seam {
+        let before = Coefficients::<R>::from(&vector[..row.width]);
+        let mirrored: Coefficients<R> = match row.seam {
             Seam::Open => before.iter().map(|entry| ring.neg(entry)).collect(),
-            Seam::Plus | Seam::Minus => Vec::new(),
+            Seam::Plus | Seam::Minus => ShortList::new(),
         };
         let mut terms = Vec::with_capacity(before.len() + mirrored.len());
         for to in Parity::BOTH.into_iter().filter(|&parity| wanted != Some(parity.other())) {

@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::One;
 
-use super::heights::{HeightSequence, RecurrenceForecast};
+use super::heights::{HeightSequence, RecurrenceEstimate};
 use super::recurrence::Recurrence;
 use super::scale::SequenceScale;
 use crate::arith::{Fraction, Integers, Semiring};
@@ -60,13 +60,13 @@ impl Solver {
 
 /// A term, beside what the conjecture makes of the terms before it.
 #[derive(Clone, Default)]
-struct Trial {
+struct Prediction {
     actual: BigInt,
     predicted: BigInt,
 }
 
 /// What the cost of a check depends on, of the true recurrence.
-struct Sizes {
+struct RecurrenceSizes {
     /// The number of first terms.
     held: f64,
     initial_bits: f64,
@@ -78,7 +78,7 @@ fn most_bits<'a>(numbers: impl IntoIterator<Item = &'a BigInt>) -> f64 {
     numbers.into_iter().map(BigInt::bits).max().unwrap_or(0) as f64
 }
 
-impl Sizes {
+impl RecurrenceSizes {
     /// The cost of checking a conjecture, unless it is past a limit.
     fn admit(&self, solver: &Solver, conjecture: &[Fraction], scale: &SequenceScale) -> Result<Cost> {
         let terms = conjecture.len() as f64 + self.held;
@@ -111,10 +111,10 @@ impl Recurrence {
         }
         let solver = &solver.for_one_query();
         let heights = HeightSequence::new(solver, problem, step)?;
-        let RecurrenceForecast { order, bits_per_term } = heights.forecast()?;
+        let RecurrenceEstimate { order, bits_per_term } = heights.estimate()?;
         // The true order may be far below its bound, which must not refuse a short conjecture.
         let held = order.min(conjecture.len() as f64);
-        Sizes { held, initial_bits: 0.0, coefficient_bits: held / 2.0, bits_per_term }.admit(
+        RecurrenceSizes { held, initial_bits: 0.0, coefficient_bits: held / 2.0, bits_per_term }.admit(
             solver,
             conjecture,
             &heights.scale,
@@ -132,14 +132,14 @@ impl Recurrence {
         let common = conjecture.iter().fold(BigUint::one(), |common, factor| common.lcm(factor.denominator()));
         let scaled = |(factor, back): (&Fraction, usize)| factor.cleared_by(&(&common * self.0.scale.across(back)));
         let conjecture: Vec<_> = conjecture.iter().zip(1..).map(scaled).collect();
-        let mut trials = solver.within(cost, |context| self.trials(&conjecture, context))?;
-        trials.iter_mut().for_each(|trial| trial.actual *= BigInt::from(common.clone()));
+        let mut predictions = solver.within(cost, |context| self.predictions(&conjecture, context))?;
+        predictions.iter_mut().for_each(|prediction| prediction.actual *= BigInt::from(common.clone()));
 
-        let fails = |trial: &Trial| trial.actual != trial.predicted;
-        let settled = trials.iter().rposition(fails).map_or(0, |last| last + 1);
-        Ok(match trials.iter().position(fails).filter(|_| settled + self.order() > trials.len()) {
+        let fails = |prediction: &Prediction| prediction.actual != prediction.predicted;
+        let settled = predictions.iter().rposition(fails).map_or(0, |last| last + 1);
+        Ok(match predictions.iter().position(fails).filter(|_| settled + self.order() > predictions.len()) {
             Some(first) => {
-                let Trial { actual, predicted } = trials.swap_remove(first);
+                let Prediction { actual, predicted } = predictions.swap_remove(first);
                 let at = conjecture.len() + first;
                 let unscaled = |number| Fraction::new(number, &common * self.0.scale.of_term(at));
                 Verdict::Fails { at, actual: unscaled(actual), predicted: unscaled(predicted) }
@@ -150,24 +150,24 @@ impl Recurrence {
 
     /// The first `valid_from` terms that the conjecture predicts. All terms before them would fill the
     /// memory, so each is added to the predictions as it passes.
-    fn trials(&self, conjecture: &[BigInt], context: Context) -> Result<Vec<Trial>> {
+    fn predictions(&self, conjecture: &[BigInt], context: Context) -> Result<Vec<Prediction>> {
         let (ring, coefficients) = (&Integers::EXACT, self.scaled_coefficients());
-        let mut trials = vec![Trial::default(); self.valid_from()];
+        let mut predictions = vec![Prediction::default(); self.valid_from()];
         let mut upcoming = VecDeque::from(self.scaled_initial());
-        let term_count = conjecture.len() + trials.len();
+        let term_count = conjecture.len() + predictions.len();
         for index in 0..term_count {
             upcoming.push_back(ring.dot(coefficients.iter().zip(upcoming.iter().rev())));
             let term = upcoming.pop_front().unwrap_or_default();
-            for (target, trial) in (conjecture.len()..).zip(&mut trials) {
+            for (target, prediction) in (conjecture.len()..).zip(&mut predictions) {
                 if target == index {
-                    trial.actual = term.clone();
+                    prediction.actual = term.clone();
                 } else if let Some(coefficient) = target.checked_sub(index + 1).and_then(|back| conjecture.get(back)) {
-                    trial.predicted += ring.mul(coefficient, &term);
+                    prediction.predicted += ring.mul(coefficient, &term);
                 }
             }
             context.one_of(term_count).done()?;
         }
-        Ok(trials)
+        Ok(predictions)
     }
 
     fn scaled_initial(&self) -> Vec<BigInt> {
@@ -178,11 +178,11 @@ impl Recurrence {
         self.0.scaled_denominator().skip(1).map(|constant| -&constant[0]).collect()
     }
 
-    fn sizes(&self) -> Sizes {
+    fn sizes(&self) -> RecurrenceSizes {
         let coefficients = self.scaled_coefficients();
         // The roots set the growth, and coefficient j is a sum of products of j of them.
         let root_bits = coefficients.iter().zip(1u32..).map(|(sum, roots)| sum.bits() as f64 / f64::from(roots));
-        Sizes {
+        RecurrenceSizes {
             held: self.valid_from() as f64,
             initial_bits: most_bits(&self.scaled_initial()),
             coefficient_bits: most_bits(&coefficients),

@@ -41,7 +41,7 @@ pub(super) struct HeightSequence<'a> {
 }
 
 /// What is expected of a recurrence before it is found.
-pub(super) struct RecurrenceForecast {
+pub(super) struct RecurrenceEstimate {
     pub order: f64,
     pub bits_per_term: f64,
 }
@@ -82,17 +82,17 @@ impl<'a> HeightSequence<'a> {
 
     /// Of a given number of pieces, of the most, and of holes that repeat, too little is known beforehand. It is then
     /// the least possible.
-    pub fn forecast(&self) -> Result<RecurrenceForecast> {
+    pub fn estimate(&self) -> Result<RecurrenceEstimate> {
         const SAMPLE_ROWS: u32 = 64;
         let is_total = matches!(self.problem.pieces, Pieces::Full | Pieces::Any);
         if !is_total || self.problem.width.is_zero() || self.problem.holes.never_ends() {
-            return Ok(RecurrenceForecast { order: 1.0, bits_per_term: 0.0 });
+            return Ok(RecurrenceEstimate { order: 1.0, bits_per_term: 0.0 });
         }
         let instance = Instance::weighted(&self.problem);
         let plain = Instance { holes: Default::default(), ..instance.clone() };
         let [short, tall] = [1, 2].map(|times| plain.with_height((times * SAMPLE_ROWS).into()).exact_bits());
         let bits_per_term = (tall - short).max(0.0) / f64::from(SAMPLE_ROWS) * size(self.step);
-        Ok(RecurrenceForecast {
+        Ok(RecurrenceEstimate {
             order: totals_job(self.solver, &instance)?.order() + self.irregular as f64,
             bits_per_term,
         })

@@ -21,13 +21,13 @@ pub(super) fn positive_instance(problem: &Problem, subject: &str) -> Result<Inst
     Ok(Instance { weights: (!weights.are_all_one()).then(|| Arc::new(weights)), ..instance })
 }
 
-pub(super) struct Repetition {
+pub(super) struct RepeatedRow {
     pub row_sequence: RowSequence,
     /// Tiles may come back to the empty state only every few rows.
     pub period: u32,
 }
 
-impl Repetition {
+impl RepeatedRow {
     /// For work of about this many rows. It is `None` if the tiles fill no board of this width.
     pub fn plan(
         planner: &Planner,
@@ -50,7 +50,7 @@ impl Repetition {
 }
 
 /// The error for tiles that fill no board of the problem's width.
-pub(super) fn barren(problem: &Problem, missing: &str) -> Error {
+pub(super) fn no_tiling(problem: &Problem, missing: &str) -> Error {
     let (model, width) = (&problem.model, &problem.width);
     Error::Invalid(format!("no board of width {width} has a tiling by {model}, so there is no {missing}"))
 }

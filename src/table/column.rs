@@ -27,13 +27,13 @@ pub(super) struct Column<'a> {
 /// A way to count all the boards.
 pub(super) struct ColumnPass {
     /// The other lengths are counted one by one.
-    together: Option<(Stretch, Together)>,
+    together: Option<(SharedLengths, SharedPass)>,
     pub cost: Cost,
 }
 
 /// Some of the lengths, and one instance for them all.
 #[derive(Clone)]
-struct Stretch {
+struct SharedLengths {
     lengths: Span,
     /// It has the last of the heights.
     instance: Instance,
@@ -43,7 +43,7 @@ struct Stretch {
     others: Vec<Span>,
 }
 
-enum Together {
+enum SharedPass {
     Recurrence(Box<RecurrenceJob>),
     /// Each sweep gives the next block of lengths.
     Sweeps(Vec<Sweep>),
@@ -62,8 +62,8 @@ impl Column<'_> {
 
     pub fn plan(&self, planner: &Planner) -> Result<ColumnPass> {
         let apart = self.apart_cost(&self.lengths, planner).map(|cost| ColumnPass { together: None, cost });
-        let stretches = [self.in_blocks(), self.in_cells()].into_iter().flatten();
-        let together: Vec<_> = stretches.filter_map(|stretch| self.passes(&stretch, planner)).flatten().collect();
+        let choices = [self.in_blocks(), self.in_cells()].into_iter().flatten();
+        let together: Vec<_> = choices.filter_map(|shared| self.passes(&shared, planner)).flatten().collect();
         if together.is_empty() {
             return apart;
         }
@@ -87,17 +87,17 @@ impl Column<'_> {
             .then(|| if self.transposed { instance.transposed() } else { instance })
     }
 
-    fn in_cells(&self) -> Option<Stretch> {
+    fn in_cells(&self) -> Option<SharedLengths> {
         // A side of 0 has no rows, and a wrapped side of 1 is open.
         let (short, lengths) = self.lengths.split(&2u32.into());
         let lengths = lengths.filter(|lengths| lengths.first < lengths.last)?;
         let instance = self.instance(&lengths.last)?;
-        Some(Stretch { heights: lengths.clone(), lengths, instance, others: Vec::from_iter(short) })
+        Some(SharedLengths { heights: lengths.clone(), lengths, instance, others: Vec::from_iter(short) })
     }
 
     /// The lengths that a packing's blocks cover.
-    fn in_blocks(&self) -> Option<Stretch> {
-        let Stretch { lengths, instance, mut others, .. } = self.in_cells()?;
+    fn in_blocks(&self) -> Option<SharedLengths> {
+        let SharedLengths { lengths, instance, mut others, .. } = self.in_cells()?;
         let side = BigUint::from(instance.model.facts.packing()?.block_side);
         let step = lengths.step.lcm(&side);
         let firsts = lengths.iter().take_while(|first| *first < &lengths.first + &step);
@@ -107,30 +107,30 @@ impl Column<'_> {
         let lengths = covered.pop().filter(|lengths| lengths.first < lengths.last)?;
         let instance = instance.with_height(lengths.last.clone()).in_blocks()?;
         let heights = Span { first: &lengths.first / &side, step: step / &side, last: &lengths.last / &side };
-        Some(Stretch { lengths, instance, heights, others })
+        Some(SharedLengths { lengths, instance, heights, others })
     }
 
-    fn passes(&self, stretch: &Stretch, planner: &Planner) -> Option<Vec<ColumnPass>> {
-        let Stretch { instance, heights, others, .. } = stretch;
+    fn passes(&self, shared: &SharedLengths, planner: &Planner) -> Option<Vec<ColumnPass>> {
+        let SharedLengths { instance, heights, others, .. } = shared;
         let meter = planner.meter();
         let recurrence = (planner.allows(Method::Recurrence) && instance.selection == Selection::Total).then(|| {
             let recurrence = RecurrenceJob::new(instance, planner.resources(), &planner.cache, &meter).ok()?;
-            Some((recurrence.stream_cost(&heights.step, heights.size()), Together::Recurrence(Box::new(recurrence))))
+            Some((recurrence.stream_cost(&heights.step, heights.size()), SharedPass::Recurrence(Box::new(recurrence))))
         });
         let sweeps = planner.allows(Method::Sweep).then(|| {
             let sweeps = sweeps(instance, heights, planner, &meter)?;
-            Some((sweeps.iter().fold(Cost::default(), |sum, sweep| sum.then(sweep.cost())), Together::Sweeps(sweeps)))
+            Some((sweeps.iter().fold(Cost::default(), |sum, sweep| sum.then(sweep.cost())), SharedPass::Sweeps(sweeps)))
         });
         let mut apart = Cost::default();
         for lengths in others {
             apart = apart.then(self.apart_cost(lengths, planner).ok()?);
         }
-        let printing = planner.printing(&self.table.query(&self.board(stretch.lengths.last.clone())).ok()?);
+        let printing = planner.printing(&self.table.query(&self.board(shared.lengths.last.clone())).ok()?);
         // On average a count has half the digits of the last.
         let per_board = printing.work / 2.0 + self.table.writing_work(instance);
         let printing = Cost { work: per_board * heights.size(), ..printing };
         let passes = [recurrence, sweeps].into_iter().flatten().flatten().map(|(cost, together)| ColumnPass {
-            together: Some((stretch.clone(), together)),
+            together: Some((shared.clone(), together)),
             cost: apart.then(cost + printing),
         });
         Some(passes.filter(|pass| pass.cost.seconds().is_finite()).collect())
@@ -139,31 +139,36 @@ impl Column<'_> {
     pub fn run(&self, pass: &ColumnPass, planner: &Planner, emit: Emit, context: Context) -> Result<()> {
         let count_apart = |length, emit: Emit| self.table.count_board(&self.board(length), planner, emit, context);
         let mut waiting = self.lengths.iter().peekable();
-        if let Some((stretch, together)) = &pass.together {
-            while let Some(length) = waiting.next_if(|length| *length < stretch.lengths.first) {
+        if let Some((shared, together)) = &pass.together {
+            while let Some(length) = waiting.next_if(|length| *length < shared.lengths.first) {
                 count_apart(length, emit)?;
             }
             let mut hand_over = |length: BigUint, window, method| {
                 // This also takes the length itself.
                 waiting.by_ref().take_while(|next| *next < length).try_for_each(|next| count_apart(next, emit))?;
                 let board = self.board(length);
-                let answer = self.answer(&board, stretch, window)?;
+                let answer = self.answer(&board, shared, window)?;
                 context.exempt(|_| self.table.emit_board(&board, answer, Some(method), emit))
             };
-            together.run(stretch, pass.cost, &mut hand_over, context)?;
+            together.run(shared, pass.cost, &mut hand_over, context)?;
         }
         waiting.try_for_each(|length| count_apart(length, emit))
     }
 
     /// A board's answer, from its window in a pass.
-    fn answer(&self, board: &Board, stretch: &Stretch, mut window: CoefficientWindow) -> Result<CoefficientWindow> {
+    fn answer(
+        &self,
+        board: &Board,
+        shared: &SharedLengths,
+        mut window: CoefficientWindow,
+    ) -> Result<CoefficientWindow> {
         let ends_at_the_most = matches!(self.table.template.pieces, Pieces::Each | Pieces::Max | Pieces::BelowMax(_))
             || matches!(self.table.ks, Some(PieceRange::NearMax(_)));
         if !ends_at_the_most {
             return Ok(window);
         }
         let query = self.table.query(board)?;
-        if stretch.heights != stretch.lengths {
+        if shared.heights != shared.lengths {
             window.first = query.instance.most_pieces();
         }
         // They may have been counted by another modulus, to learn how many pieces fit.
@@ -171,23 +176,23 @@ impl Column<'_> {
     }
 }
 
-impl Together {
-    /// Hands over each of the stretch's lengths in order, with its window.
+impl SharedPass {
+    /// Hands over each of the shared's lengths in order, with its window.
     fn run(
         &self,
-        stretch: &Stretch,
+        shared: &SharedLengths,
         cost: Cost,
         hand_over: &mut dyn FnMut(BigUint, CoefficientWindow, Method) -> Result<()>,
         context: Context,
     ) -> Result<()> {
-        let (heights, mut lengths) = (&stretch.heights, stretch.lengths.iter());
+        let (heights, mut lengths) = (&shared.heights, shared.lengths.iter());
         match self {
             Self::Recurrence(recurrence) => {
                 let finding = recurrence.shared_work();
                 let line = context.share((cost.work - finding).seconds() / heights.size());
                 let mut emit = |count| {
                     let Some(length) = lengths.next() else { return Ok(false) };
-                    let more = length < stretch.lengths.last;
+                    let more = length < shared.lengths.last;
                     hand_over(length, CoefficientWindow::total(count), Method::Recurrence)?;
                     line.done().map(|()| more)
                 };

@@ -17,9 +17,9 @@ use crate::runtime::{Cost, MeterTotal, Work, work};
 pub(super) type Sample = (Board, f64);
 
 /// The cost of whatever else is done with a board's count.
-type Extra<'a> = &'a dyn Fn(&Query, &Candidate) -> Result<Cost>;
+type ExtraCost<'a> = &'a dyn Fn(&Query, &Candidate) -> Result<Cost>;
 
-pub(super) const NOTHING_EXTRA: Extra = &|_, _| Ok(Cost::default());
+pub(super) const NOTHING_EXTRA: ExtraCost = &|_, _| Ok(Cost::default());
 
 /// How many pairs of neighbours are sampled along a range: the only one, the outer one, the inner one.
 const ONLY_PAIRS: u32 = 16;
@@ -45,7 +45,7 @@ impl Table {
     }
 
     /// Refuses a table whose boards are counted one by one, and checked at this cost, past a limit.
-    pub fn admit_with_checks(&self, planner: &Planner, checking: Extra) -> Result<()> {
+    pub fn admit_with_checks(&self, planner: &Planner, checking: ExtraCost) -> Result<()> {
         let [smallest, _] = self.boards.corners();
         self.query(&smallest)?;
         let cost = self.sampled_cost(self.samples(), planner, checking)?;
@@ -122,7 +122,7 @@ impl Table {
     }
 
     /// The cost of counting boards one by one.
-    pub(super) fn sampled_cost(&self, samples: Vec<Sample>, planner: &Planner, extra: Extra) -> Result<Cost> {
+    pub(super) fn sampled_cost(&self, samples: Vec<Sample>, planner: &Planner, extra: ExtraCost) -> Result<Cost> {
         let mut sum = SampledCost::new(planner, self.advice());
         // What the cache saves is paid for once by the boards that share it. Those have the same price for it.
         let mut shared: Vec<(Work, f64)> = Vec::new();

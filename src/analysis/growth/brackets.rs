@@ -4,9 +4,9 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
 use super::plan::{self, GrowthPlan, GrowthSource};
-use super::radius::Radius;
+use super::radius::SpectralRadius;
 use super::root::{self, LargestRoot};
-use super::rows::Rows;
+use super::rows::RowIteration;
 use crate::analysis::packings::PackingsPlan;
 use crate::analysis::{heights, strips};
 use crate::arith::interval::Interval;
@@ -27,9 +27,9 @@ pub(super) struct Brackets<'a> {
 /// A source at work.
 enum Bracketing<'a> {
     Modes,
-    Rows { rows: Rows<'a>, most_periods: f64 },
+    Rows { rows: RowIteration<'a>, most_periods: f64 },
     Polynomial(LargestRoot),
-    Packings(Radius),
+    Packings(SpectralRadius),
 }
 
 /// Weights can bring the second eigenvalue as close as they like. So the power method stops to think after this many
@@ -47,7 +47,7 @@ impl<'a> Brackets<'a> {
             },
             GrowthSource::Polynomial => Bracketing::Polynomial(largest_root(solver, instance)?),
             GrowthSource::Packings(packings) => Bracketing::Packings(radius(solver, problem, packings, plan.bits)?),
-            GrowthSource::Barren => return Err(strips::barren(problem, "growth")),
+            GrowthSource::NoTiling => return Err(strips::no_tiling(problem, "growth")),
         };
         Ok(Self { solver, instance, bracketing, context })
     }
@@ -85,11 +85,11 @@ impl<'a> Brackets<'a> {
     /// and a bracket around one may never settle a digit.
     pub fn at_integer(&self, bracket: Interval) -> Result<Option<Interval>> {
         /// Chance seldom comes closer to an integer. A weight can, by a factor of its square.
-        const HUGGING_BITS: u64 = 48;
-        let hugging_bits = HUGGING_BITS + 2 * plan::weight_bits(self.instance) as u64;
+        const CLOSE_BITS: u64 = 48;
+        let close_bits = CLOSE_BITS + 2 * plan::weight_bits(self.instance) as u64;
         let integer = &bracket.high >> bracket.bits;
         let exactly = Interval::ratio(integer.clone(), 1u32, bracket.bits);
-        if exactly.low < bracket.low || (&bracket.high - &bracket.low).bits() + hugging_bits >= bracket.bits {
+        if exactly.low < bracket.low || (&bracket.high - &bracket.low).bits() + close_bits >= bracket.bits {
             return Ok(None);
         }
         Ok(match &self.bracketing {
@@ -103,7 +103,7 @@ impl<'a> Brackets<'a> {
         })
     }
 
-    fn has_root(&self, radius: &Radius, integer: &BigUint) -> Result<bool> {
+    fn has_root(&self, radius: &SpectralRadius, integer: &BigUint) -> Result<bool> {
         let integer = BigInt::from(integer.clone());
         radius.contenders().try_fold(false, |is_found, component| {
             let monic = || Ok::<_, Error>(heights::of_system(self.solver, component, &1u32.into(), &[])?.monic);
@@ -117,12 +117,12 @@ fn largest_root(solver: &Solver, instance: &Instance) -> Result<LargestRoot> {
 }
 
 /// The power method on the packings' system, unless that is past a limit.
-fn radius(solver: &Solver, problem: &Problem, packings: &PackingsPlan, bits: u64) -> Result<Radius> {
+fn radius(solver: &Solver, problem: &Problem, packings: &PackingsPlan, bits: u64) -> Result<SpectralRadius> {
     /// Adding the identity to the matrix slows the power method down about this much.
     const SLOWDOWN: f64 = 4.0;
     let system = packings.system(solver, &1u32.into(), "the growth")?;
     GrowthPlan::admit(&solver.planner, system.walking_cost(SLOWDOWN * ROWS_PER_BIT * bits as f64, bits as f64, 1))?;
-    Radius::new(&system).ok_or_else(|| {
+    SpectralRadius::new(&system).ok_or_else(|| {
         Error::Invalid(format!(
             "the counts for -k {} are 0 at width {}, so there is no growth",
             problem.pieces, problem.width

@@ -9,7 +9,7 @@ use num_traits::{One, Zero};
 use super::root::LargestRoot;
 use super::rows::RowPlan;
 use crate::analysis::packings::PackingsPlan;
-use crate::analysis::strips::{self, Repetition};
+use crate::analysis::strips::{self, RepeatedRow};
 use crate::arith::{Integers, huge};
 use crate::methods::recurrence::RecurrenceJob;
 use crate::methods::sweep::ROWS_PER_BIT;
@@ -43,7 +43,7 @@ pub(super) enum GrowthSource {
     /// The linear system of the most pieces, or nearly the most. Its growth is the upper limit over all heights.
     Packings(Box<PackingsPlan>),
     /// The tiles fill no board of this width.
-    Barren,
+    NoTiling,
 }
 
 impl GrowthPlan {
@@ -71,7 +71,8 @@ impl GrowthPlan {
             }
             None => source_of_totals(planner, &instance, bits as f64, &what)?,
         };
-        let cost = if let GrowthSource::Barren = source { cost } else { cost + cost_of_digits(&instance, bits as f64) };
+        let cost =
+            if let GrowthSource::NoTiling = source { cost } else { cost + cost_of_digits(&instance, bits as f64) };
         Ok(Self { instance, denominator, bits, source, cost })
     }
 
@@ -95,10 +96,10 @@ fn source_of_totals(planner: &Planner, instance: &Instance, bits: f64, what: &st
     if determinant::is_tiling(instance) {
         return Ok((GrowthSource::Modes, cost_by_modes(planner, instance, bits, what)?));
     }
-    let Some(repetition) = Repetition::plan(planner, instance, ROWS_PER_BIT * bits, what, HELP)? else {
-        return Ok((GrowthSource::Barren, Cost::default()));
+    let Some(repeated_row) = RepeatedRow::plan(planner, instance, ROWS_PER_BIT * bits, what, HELP)? else {
+        return Ok((GrowthSource::NoTiling, Cost::default()));
     };
-    let rows = Box::new(RowPlan::new(planner, instance, repetition, bits));
+    let rows = Box::new(RowPlan::new(planner, instance, repeated_row, bits));
     let cost = rows.cost;
     let polynomial =
         instance.weights.as_ref().and_then(|_| cost_by_polynomial(planner, instance, bits, cost.seconds()));

@@ -9,12 +9,12 @@ use crate::problem::Result;
 use crate::runtime::Context;
 
 /// The power method for a system's largest eigenvalue, which is the largest of its components'.
-pub(super) struct Radius {
+pub(super) struct SpectralRadius {
     /// The components that may still have it, each with a positive vector.
     contenders: Vec<(System, Vec<BigUint>)>,
 }
 
-impl Radius {
+impl SpectralRadius {
     /// `None` if the system has no cycle.
     pub fn new(system: &System) -> Option<Self> {
         let with_vector = |component: System| {

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use crate::analysis::strips::Repetition;
+use crate::analysis::strips::RepeatedRow;
 use crate::arith::interval::Interval;
 use crate::methods::sweep::{PowerIteration, ROWS_PER_BIT, Ratio, cost};
 use crate::model::{Instance, log2};
@@ -12,7 +12,7 @@ use crate::problem::Result;
 use crate::runtime::{Context, Cost};
 
 pub(super) struct RowPlan {
-    repetition: Repetition,
+    repeated_row: RepeatedRow,
     has_limb_vectors: bool,
     /// How many bits the smallest entries may have fewer than the largest.
     spread: u64,
@@ -26,7 +26,7 @@ pub(super) struct RowPlan {
     pub shifted_cost: Cost,
 }
 
-pub(super) struct Rows<'a> {
+pub(super) struct RowIteration<'a> {
     pub plan: &'a RowPlan,
     iteration: PowerIteration<'a>,
     /// What has been added to every eigenvalue.
@@ -37,34 +37,34 @@ pub(super) struct Rows<'a> {
 }
 
 impl RowPlan {
-    pub fn new(planner: &Planner, instance: &Instance, repetition: Repetition, bits: f64) -> Self {
+    pub fn new(planner: &Planner, instance: &Instance, repeated_row: RepeatedRow, bits: f64) -> Self {
         let spread = instance.spread_bits();
         let periods = ROWS_PER_BIT * bits;
-        let rows = periods * f64::from(repetition.period);
-        let (row_sequence, resources) = (&repetition.row_sequence, planner.resources());
+        let rows = periods * f64::from(repeated_row.period);
+        let (row_sequence, resources) = (&repeated_row.row_sequence, planner.resources());
         let in_limb_vectors = cost::of_iteration(instance, row_sequence, bits + spread, rows, resources);
         let shifted_cost = cost::of_radix_iteration(row_sequence, bits + spread, rows, resources);
         let (has_limb_vectors, cost) = (in_limb_vectors.is_some(), in_limb_vectors.unwrap_or(shifted_cost));
         let calm_periods = instance.model.rule.reach().rows.max(1) + 2;
-        Self { repetition, has_limb_vectors, calm_periods, spread: spread as u64, periods, cost, shifted_cost }
+        Self { repeated_row, has_limb_vectors, calm_periods, spread: spread as u64, periods, cost, shifted_cost }
     }
 
-    pub fn start<'a>(&'a self, planner: &Planner, context: Context<'a>) -> Result<Rows<'a>> {
-        let Repetition { row_sequence, period } = &self.repetition;
+    pub fn start<'a>(&'a self, planner: &Planner, context: Context<'a>) -> Result<RowIteration<'a>> {
+        let RepeatedRow { row_sequence, period } = &self.repeated_row;
         let iteration = match self.has_limb_vectors {
             true => PowerIteration::in_limb_vectors(row_sequence, *period, planner.isa, context)?,
             false => PowerIteration::in_radix(row_sequence, *period, BigUint::ZERO, planner.isa, context)?,
         };
-        Ok(Rows { plan: self, iteration, shift: BigUint::ZERO, periods_taken: 0.0, gained_bits: 0.0 })
+        Ok(RowIteration { plan: self, iteration, shift: BigUint::ZERO, periods_taken: 0.0, gained_bits: 0.0 })
     }
 }
 
-impl<'a> Rows<'a> {
+impl<'a> RowIteration<'a> {
     /// Heavy pieces form a crystal that repeats every few rows, so λ has a close twin, such as −λ. This starts again
     /// with about λ added to every eigenvalue, which leaves such twins far behind. It does so only once.
     pub fn shift(&mut self, planner: &Planner, context: Context<'a>) -> Result<()> {
         if self.shift.is_zero() {
-            let Repetition { row_sequence, period } = &self.plan.repetition;
+            let RepeatedRow { row_sequence, period } = &self.plan.repeated_row;
             let bits_per_row = self.gained_bits / self.periods_taken / f64::from(*period);
             self.shift = BigUint::one() << bits_per_row.round() as u64;
             self.iteration = PowerIteration::in_radix(row_sequence, *period, self.shift.clone(), planner.isa, context)?;
@@ -90,7 +90,7 @@ impl<'a> Rows<'a> {
             if calm_periods >= self.plan.calm_periods
                 && let [Some(least), Some(greatest)] = self.iteration.bracket()?.map(as_interval)
             {
-                let shifted = Interval { high: greatest.high, ..least }.root(self.plan.repetition.period);
+                let shifted = Interval { high: greatest.high, ..least }.root(self.plan.repeated_row.period);
                 return Ok(Some(shifted.sub(&Interval::ratio(self.shift.clone(), 1u32, bits))));
             }
         }

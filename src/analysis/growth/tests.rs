@@ -3,7 +3,7 @@ use num_traits::ToPrimitive;
 use super::plan::GrowthSource;
 use super::rows::RowPlan;
 use super::{Brackets, Context, Growth, GrowthPlan, Problem, Solver};
-use crate::analysis::strips::Repetition;
+use crate::analysis::strips::RepeatedRow;
 use crate::methods::determinant::Dominoes;
 use crate::model::Kings;
 use crate::problem::{Boundary, Pieces, Weight};
@@ -58,8 +58,8 @@ fn every_source_brackets_the_same_weighted_growth() {
             let weights = weights.split(',').map(|weight| weight.parse::<Weight>().unwrap());
             let problem = Problem::of(model.parse().unwrap(), width, 0u32).boundary(boundary).weights(weights);
             let mut plan = GrowthPlan::new(&solver.planner, &problem, 30).unwrap();
-            let repetition = Repetition::plan(&solver.planner, &plan.instance, 1.0, "", &[]).unwrap().unwrap();
-            let mut rows = RowPlan::new(&solver.planner, &plan.instance, repetition, BITS as f64);
+            let repeated_row = RepeatedRow::plan(&solver.planner, &plan.instance, 1.0, "", &[]).unwrap().unwrap();
+            let mut rows = RowPlan::new(&solver.planner, &plan.instance, repeated_row, BITS as f64);
             // It must not give way to the polynomial.
             rows.periods = 1e6;
             let mut shifted = rows.start(&solver.planner, Context::for_tests()).unwrap();

@@ -8,7 +8,7 @@ mod rings;
 mod runs;
 mod schur;
 
-use super::strips::{self, Repetition};
+use super::strips::{self, RepeatedRow};
 use crate::methods::sweep::FloatRow;
 use crate::problem::{Advice, Error, Problem, Result};
 use crate::runtime::Context;
@@ -80,19 +80,19 @@ impl Solver {
         let solver = self.for_one_query();
         let SpectrumPlan { work, cost } = SpectrumPlan::new(&solver.planner, problem, eigenvalues)?;
         SpectrumPlan::admit(&solver.planner, cost)?;
-        let (repetition, search) = work.ok_or_else(|| strips::barren(problem, "spectrum"))?;
-        solver.within(cost, |context| find(&solver, &repetition, &search, eigenvalues, context))
+        let (repeated_row, search) = work.ok_or_else(|| strips::no_tiling(problem, "spectrum"))?;
+        solver.within(cost, |context| find(&solver, &repeated_row, &search, eigenvalues, context))
     }
 }
 
 fn find(
     solver: &Solver,
-    repetition: &Repetition,
+    repeated_row: &RepeatedRow,
     search: &KrylovSearch,
     asked: usize,
     context: Context,
 ) -> Result<Spectrum> {
-    let (Repetition { row_sequence, period }, isa) = (repetition, solver.planner.isa);
+    let (RepeatedRow { row_sequence, period }, isa) = (repeated_row, solver.planner.isa);
     let width = row_sequence.strip.width;
     let mut row = FloatRow::new(row_sequence, *period, isa, context)?;
     let runs = BothDirections::new(&mut row, search, context)?.ok_or_else(|| unconverged(width, 0))?;

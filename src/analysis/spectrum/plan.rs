@@ -6,7 +6,7 @@ use num_traits::Zero;
 
 use super::basis::KrylovBasis;
 use super::krylov::KrylovSearch;
-use crate::analysis::strips::{self, Repetition};
+use crate::analysis::strips::{self, RepeatedRow};
 use crate::methods::sweep::{FloatRow, RowSequence, cost};
 use crate::model::{Coverage, Instance, Weights, log2};
 use crate::plan::Planner;
@@ -17,7 +17,7 @@ const HELP: &[Advice] = &[Advice::SmallerWidth, Advice::FewerEigenvalues];
 
 pub(crate) struct SpectrumPlan {
     /// Nothing, if the tiles fill no board of this width.
-    pub(super) work: Option<(Repetition, KrylovSearch)>,
+    pub(super) work: Option<(RepeatedRow, KrylovSearch)>,
     pub cost: Cost,
 }
 
@@ -32,13 +32,13 @@ impl SpectrumPlan {
         instance.weights.get_or_insert_with(|| Arc::new(Weights::new(&[1.into()], instance.model.rule.terms())));
 
         let what = format!("the spectrum for width {}", problem.width);
-        let repetition = Repetition::plan(planner, &instance, usual_rows(instance.width.size()), &what, HELP)?;
+        let repeated_row = RepeatedRow::plan(planner, &instance, usual_rows(instance.width.size()), &what, HELP)?;
         require_floats(problem, &instance)?;
-        let Some(repetition) = repetition else { return Ok(Self { work: None, cost: Cost::default() }) };
+        let Some(repeated_row) = repeated_row else { return Ok(Self { work: None, cost: Cost::default() }) };
         // The correlation length needs the second.
-        let search = search(planner, &repetition, eigenvalues.max(2));
-        let cost = price(planner, &repetition, &search);
-        Ok(Self { work: Some((repetition, search)), cost })
+        let search = search(planner, &repeated_row, eigenvalues.max(2));
+        let cost = price(planner, &repeated_row, &search);
+        Ok(Self { work: Some((repeated_row, search)), cost })
     }
 
     pub fn admit(planner: &Planner, cost: Cost) -> Result<()> {
@@ -64,7 +64,7 @@ fn require_floats(problem: &Problem, instance: &Instance) -> Result<()> {
     )))
 }
 
-fn search(planner: &Planner, Repetition { row_sequence, period }: &Repetition, levels: usize) -> KrylovSearch {
+fn search(planner: &Planner, RepeatedRow { row_sequence, period }: &RepeatedRow, levels: usize) -> KrylovSearch {
     /// Beside those that are wanted.
     const SPARE_VECTORS: f64 = 16.0;
     /// A level is often a conjugate pair or a double eigenvalue, for each row of the period, and a restart keeps half.
@@ -98,7 +98,7 @@ fn vector_bytes(row_sequence: &RowSequence) -> f64 {
     row_sequence.padded_states() * size_of::<f64>() as f64
 }
 
-fn price(planner: &Planner, Repetition { row_sequence, period }: &Repetition, search: &KrylovSearch) -> Cost {
+fn price(planner: &Planner, RepeatedRow { row_sequence, period }: &RepeatedRow, search: &KrylovSearch) -> Cost {
     /// Beside the basis: the balance, the leading vectors and the one at work.
     const OTHER_VECTORS: f64 = 6.0;
     /// The projected matrix, its Schur form and their copies.

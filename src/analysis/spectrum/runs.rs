@@ -28,7 +28,7 @@ pub(super) struct Confirmed {
 }
 
 /// What is made of one run's values, given the other's.
-type Mend = fn(&[Complex<f64>], &[Complex<f64>]) -> Vec<Complex<f64>>;
+type Correction = fn(&[Complex<f64>], &[Complex<f64>]) -> Vec<Complex<f64>>;
 
 impl BothDirections {
     /// It is `None` if not even the largest eigenvalue has converged.
@@ -65,10 +65,10 @@ impl BothDirections {
     }
 
     /// The levels that both runs have, and their residual.
-    fn compare(&self, search: &KrylovSearch, mend: Mend) -> (Levels, f64) {
+    fn compare(&self, search: &KrylovSearch, correct: Correction) -> (Levels, f64) {
         let [down, up] = self.both();
         let levels =
-            |run: &Eigenvalues, other: &Eigenvalues| Levels::new(&mend(&run.values, &other.values), search.period);
+            |run: &Eigenvalues, other: &Eigenvalues| Levels::new(&correct(&run.values, &other.values), search.period);
         let (levels, differences) = levels(down, up).confirmed_by(&levels(up, down));
         (levels, differences.into_iter().take(search.levels).fold(down.residual.max(up.residual), f64::max))
     }

@@ -8,7 +8,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::stretch::HeightStretch;
+use super::subrange::Subrange;
 use super::{HELP, RunningTotal, WHAT};
 use crate::analysis::periodic;
 use crate::arith::Fraction;
@@ -24,7 +24,7 @@ use crate::table::{PieceRange, Table};
 
 pub(super) struct HeightClasses {
     /// It has only the regular heights.
-    stretch: HeightStretch,
+    subrange: Subrange,
     /// The rows from one board of a class to the next.
     stride: BigUint,
     terms: ClassTerms,
@@ -37,11 +37,11 @@ enum ClassTerms {
 }
 
 impl HeightClasses {
-    /// It is `None` if the stretch has too few regular heights, or if no allowed method can sum its counts.
-    pub fn new(stretch: &HeightStretch, planner: &Planner) -> Result<Option<Self>> {
-        let strip = &stretch.strip;
+    /// It is `None` if the subrange has too few regular heights, or if no allowed method can sum its counts.
+    pub fn new(subrange: &Subrange, planner: &Planner) -> Result<Option<Self>> {
+        let strip = &subrange.strip;
         let Ok(period) = strip.holes.period() else { return Ok(None) };
-        let most_pieces = match (&stretch.ks, &strip.pieces) {
+        let most_pieces = match (&subrange.ks, &strip.pieces) {
             (Some(PieceRange::Fixed(ks)), _) => Some(ks.last.clone()),
             (None, Pieces::Exactly(k)) => Some(k.clone()),
             (None, Pieces::Full | Pieces::Any) => strip.width.is_zero().then_some(BigUint::ZERO),
@@ -62,21 +62,21 @@ impl HeightClasses {
                 (ClassTerms::Totals(rows), first_height)
             }
         };
-        let stride = stretch.heights.step.lcm(&period.into());
+        let stride = subrange.heights.step.lcm(&period.into());
         // Each class must have more boards than its polynomial has coefficients.
         let least_boards = if let ClassTerms::Polynomial(length) = terms { length + 1 } else { 2 };
-        let heights = stretch.heights.split(&first_height).1;
+        let heights = subrange.heights.split(&first_height).1;
         let heights = heights.filter(|heights| &heights.last - &heights.first >= &stride * least_boards);
-        Ok(heights.map(|heights| Self { stretch: HeightStretch { heights, ..stretch.clone() }, stride, terms }))
+        Ok(heights.map(|heights| Self { subrange: Subrange { heights, ..subrange.clone() }, stride, terms }))
     }
 
     pub fn first_height(&self) -> &BigUint {
-        &self.stretch.heights.first
+        &self.subrange.heights.first
     }
 
     /// The heights of each class.
     fn each(&self) -> impl Iterator<Item = Span> {
-        let heights = &self.stretch.heights;
+        let heights = &self.subrange.heights;
         let firsts = heights.iter().take_while(|first| *first < &heights.first + &self.stride);
         firsts.filter_map(|first| Span::new(first, &heights.last, self.stride.clone()))
     }
@@ -95,7 +95,7 @@ impl HeightClasses {
                 self.first_boards(&first, *length).cost(planner)?.then(self.extending_cost(&first, *length, planner)?)
             }
         };
-        Ok(cost.times(size(&(&self.stride / &self.stretch.heights.step))))
+        Ok(cost.times(size(&(&self.stride / &self.subrange.heights.step))))
     }
 
     pub fn add_to(&self, total: &mut RunningTotal, solver: &Solver) -> Result<()> {
@@ -109,7 +109,7 @@ impl HeightClasses {
     }
 
     fn tallest_board(&self, heights: &Span) -> Result<Problem> {
-        let problem = Problem { height: heights.last.clone(), ..self.stretch.strip.clone() };
+        let problem = Problem { height: heights.last.clone(), ..self.subrange.strip.clone() };
         problem.validate().map(|()| problem)
     }
 
@@ -135,15 +135,15 @@ impl HeightClasses {
     }
 
     fn first_boards(&self, heights: &Span, count: usize) -> Table {
-        self.stretch.table(Span { last: heights.nth(count - 1), ..heights.clone() })
+        self.subrange.table(Span { last: heights.nth(count - 1), ..heights.clone() })
     }
 
     /// The cost of going from a polynomial's first values to the sum of all.
     fn extending_cost(&self, heights: &Span, length: usize, planner: &Planner) -> Result<Cost> {
-        let table = self.stretch.table(heights.clone());
+        let table = self.subrange.table(heights.clone());
         let [_, tallest] = table.boards.corners();
         let (order, index) = (length as f64, &heights.count());
-        let modulus = self.stretch.strip.modulus.as_ref();
+        let modulus = self.subrange.strip.modulus.as_ref();
         let bits = table.query(&tallest)?.answer_bits() + order * index.bits() as f64;
         let binomials = Cost::from(order * order / 64.0 * work::LIMB_PASS);
         Ok(FarTerm { modulus, order, index, bits, monic_bits: order, threads: planner.threads }.sum_cost() + binomials)
@@ -157,7 +157,7 @@ impl HeightClasses {
             Ok(())
         })?;
         let denominator = values.iter().fold(BigUint::one(), |common, value| common.lcm(value.denominator()));
-        let modulus = self.stretch.strip.modulus.as_ref();
+        let modulus = self.subrange.strip.modulus.as_ref();
         let sequence =
             Sequence::of_polynomial(values.iter().map(|value| value.cleared_by(&denominator)).collect(), modulus);
         let positions = Span { last: heights.count() - 1u32, ..Span::only(BigUint::ZERO) };

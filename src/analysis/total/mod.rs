@@ -4,7 +4,7 @@
 //! ends, and [`summands`] sums each part in a time that grows with the logarithm of its length.
 
 mod classes;
-mod stretch;
+mod subrange;
 mod summands;
 #[cfg(test)]
 mod tests;
@@ -19,14 +19,14 @@ use crate::problem::{Advice, Boundary, Error, Pieces, Problem, Result, Span};
 use crate::runtime::Cost;
 use crate::solver::Solver;
 use crate::table::{Boards, PieceRange, RangeEnd, Ranges, Table};
-use stretch::HeightStretch;
+use subrange::Subrange;
 use summands::Summand;
 
 const WHAT: &str = "the sum";
 const HELP: &[Advice] = &[Advice::SmallerWidth, Advice::ModulusIfLong, Advice::ShorterRange];
 
-/// A table with more widths, or whose holes cut its heights into more stretches, is added up line by line.
-const MOST_STRETCHES: usize = 1000;
+/// A table with more widths, or whose holes cut its heights into more subranges, is added up line by line.
+const MOST_SUBRANGES: usize = 1000;
 
 impl Solver {
     /// The sum of the values of a [table](Self::table), modulo the problem's modulus if it has one. A range of heights
@@ -88,11 +88,11 @@ impl RunningTotal {
 
 /// The parts of a table's sum, unless they are past a limit together.
 fn plan(table: &Table, planner: &Planner) -> Result<Vec<Summand>> {
-    let Some(stretches) = stretches(table) else { return Ok(vec![Summand::Lines(table.clone().into())]) };
+    let Some(subranges) = subranges(table) else { return Ok(vec![Summand::Lines(table.clone().into())]) };
     let (mut summands, mut cost) = (Vec::new(), Cost::default());
     // The largest come first, so that a refusal comes early.
-    for stretch in stretches.iter().rev() {
-        let (more, more_cost) = stretch.plan(planner)?;
+    for subrange in subranges.iter().rev() {
+        let (more, more_cost) = subrange.plan(planner)?;
         summands.extend(more);
         cost = cost.then(more_cost);
         planner.admit(WHAT, cost, HELP)?;
@@ -102,10 +102,10 @@ fn plan(table: &Table, planner: &Planner) -> Result<Vec<Summand>> {
 
 /// The table's boards by width, and by the ranges of holes that they see. It is `None` unless one side has a long
 /// range.
-fn stretches(table: &Table) -> Option<Vec<HeightStretch>> {
+fn subranges(table: &Table) -> Option<Vec<Subrange>> {
     let (template, [widths, heights]) = as_strips(table)?;
-    let cuts = template.holes.changing_heights(&heights.last, MOST_STRETCHES)?;
-    if heights.size() < summands::FEW_HEIGHTS || widths.size() * (cuts.len() + 1) as f64 > MOST_STRETCHES as f64 {
+    let cuts = template.holes.changing_heights(&heights.last, MOST_SUBRANGES)?;
+    if heights.size() < summands::FEW_HEIGHTS || widths.size() * (cuts.len() + 1) as f64 > MOST_SUBRANGES as f64 {
         return None;
     }
     let mut spans = Vec::new();
@@ -118,12 +118,12 @@ fn stretches(table: &Table) -> Option<Vec<HeightStretch>> {
     spans.extend(rest);
 
     let (pieces, ks) = simplest_pieces(table);
-    let stretch = |width: &BigUint, heights: &Span| {
+    let subrange = |width: &BigUint, heights: &Span| {
         let holes = template.holes.seen_from(&heights.first).in_a_table(width, &heights.last, [true; 2]);
         let strip = Problem { width: width.clone(), holes, pieces: pieces.clone(), ..template.clone() };
-        HeightStretch { strip, ks: ks.clone(), heights: heights.clone() }
+        Subrange { strip, ks: ks.clone(), heights: heights.clone() }
     };
-    Some(widths.iter().flat_map(|width| Vec::from_iter(spans.iter().map(|span| stretch(&width, span)))).collect())
+    Some(widths.iter().flat_map(|width| Vec::from_iter(spans.iter().map(|span| subrange(&width, span)))).collect())
 }
 
 /// The problem, its widths and its heights, if the boards are a grid. A single row of the grid is turned into a column.

@@ -4,7 +4,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 
 use super::classes::HeightClasses;
-use super::stretch::HeightStretch;
+use super::subrange::Subrange;
 use super::{HELP, RunningTotal, WHAT};
 use crate::analysis::scale::SequenceScale;
 use crate::arith::{Fraction, Integers, Semiring};
@@ -24,13 +24,13 @@ pub(super) enum Summand {
     Lines(Box<Table>),
     Classes(Box<HeightClasses>),
     /// The counts for each of these numbers fewer than the most pieces, by their recurrences.
-    Packings(Box<(HeightStretch, Span)>),
+    Packings(Box<(Subrange, Span)>),
 }
 
 /// Some summands, and their cost as far as it is known beforehand.
 type PricedSummands = (Vec<Summand>, Cost);
 
-impl HeightStretch {
+impl Subrange {
     /// The quicker of the lines and the shortcut.
     pub fn plan(&self, planner: &Planner) -> Result<PricedSummands> {
         /// The cost of a recurrence for the most pieces shows only as it is found. Lines that take less than these
@@ -139,14 +139,14 @@ impl Summand {
             }),
             Self::Classes(classes) => classes.add_to(total, solver),
             Self::Packings(packings) => {
-                let (stretch, fewer) = &**packings;
+                let (subrange, fewer) = &**packings;
                 // The deepest has the longest recurrence, and so is the first to be refused.
                 let from_the_deepest = fewer.iter().map(|fewer_still| &fewer.last + &fewer.first - fewer_still);
-                let sums = from_the_deepest.map(|fewer| stretch.sum_of_packings(fewer, solver));
+                let sums = from_the_deepest.map(|fewer| subrange.sum_of_packings(fewer, solver));
                 match sums.collect::<Result<Vec<_>>>() {
                     Ok(sums) => sums.iter().for_each(|sum| total.add(sum)),
                     Err(refusal @ Error::Limit(_)) => {
-                        let lines = stretch.table(stretch.heights.clone());
+                        let lines = subrange.table(subrange.heights.clone());
                         lines.admitted_cost(&solver.planner).map_err(|_| refusal)?;
                         Self::Lines(lines.into()).add_to(total, solver)?;
                     }

@@ -57,14 +57,14 @@ fn every_shortcut_gives_the_sum_of_the_lines() {
             let mut solver = Solver::new().method(method);
             solver.planner.engines = engines;
             let mut total = RunningTotal::of(&table).unwrap();
-            for stretch in stretches(&table).unwrap() {
-                let shortcut = stretch.shortcut(&solver.planner).ok().flatten();
+            for subrange in subranges(&table).unwrap() {
+                let shortcut = subrange.shortcut(&solver.planner).ok().flatten();
                 *shortcuts += usize::from(shortcut.is_some());
                 match shortcut {
                     Some((summands, _)) => {
                         summands.iter().for_each(|summand| summand.add_to(&mut total, &solver).unwrap())
                     }
-                    None => Summand::Lines(stretch.table(stretch.heights.clone()).into())
+                    None => Summand::Lines(subrange.table(subrange.heights.clone()).into())
                         .add_to(&mut total, &sweep)
                         .unwrap(),
                 }

@@ -5,7 +5,7 @@ use crate::table::{PieceRange, Table};
 
 /// Heights of one strip, among which no range of holes starts or ends.
 #[derive(Clone)]
-pub(super) struct HeightStretch {
+pub(super) struct Subrange {
     /// Its own height is ignored. Its ranges of holes that have not ended have no end.
     pub strip: Problem,
     /// In place of the strip's pieces.
@@ -13,7 +13,7 @@ pub(super) struct HeightStretch {
     pub heights: Span,
 }
 
-impl HeightStretch {
+impl Subrange {
     /// The lines for some of its heights.
     pub fn table(&self, heights: Span) -> Table {
         let holes = self.strip.holes.in_a_table(&self.strip.width, &heights.last, [true; 2]);

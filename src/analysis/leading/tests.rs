@@ -2,13 +2,35 @@ use super::*;
 use crate::problem::{Boundary, Steps, Weight};
 use crate::runtime::Context;
 
+const DIGITS: usize = 8;
+
+/// Asks each of the solver's methods for its bounds, and compares the digits that they settle with those of the exact
+/// count. It returns the methods that settled them.
+fn compare_bounds_with_the_count(solver: &Solver, problem: &Problem) -> Vec<Method> {
+    let query = Query::new(problem).unwrap();
+    let exact = solver.by_exact_count(&query, DIGITS).unwrap();
+    let mut methods = Vec::new();
+    for candidate in solver.planner.enclosing_candidates(&query, DIGITS, &Meter::default()).flatten() {
+        let bounds = candidate.enclose(DIGITS + GUARD_DIGITS[0], Context::alone()).unwrap();
+        if let Some(found) = bounds.and_then(|bounds| settled(&query, &candidate, bounds, DIGITS)) {
+            let method = candidate.method;
+            let digits = |found: &LeadingOutcome| format!("{:0<DIGITS$}", found.digits.digits());
+            assert_eq!(digits(&found), digits(&exact), "{problem} by {method}");
+            assert_eq!(found.digits.exponent(), exact.digits.exponent(), "{problem} by {method}");
+            assert_eq!(found.pieces, exact.pieces, "{problem} by {method}");
+            methods.push(method);
+        }
+    }
+    methods
+}
+
 /// The planner would count these boards exactly, so each way is asked for its bounds directly.
 #[test]
 fn every_way_to_enclose_gives_the_first_digits_of_the_exact_count() {
-    const DIGITS: usize = 8;
     let models = ["dominoes", "kings", "dominoes", "wazirs", "L3", "knights", "trominoes", "1x1+2x2", "I3", "ferses"];
-    let (solver, mut random) = (Solver::new().threads(1), fastrand::Rng::with_seed(22));
-    let mut settled_by = std::collections::BTreeMap::new();
+    let solver = Solver::new().threads(1);
+    let mut random = fastrand::Rng::with_seed(22);
+    let mut settled_by = Vec::new();
     for round in 0..300 {
         let model = models[round % models.len()];
         let width = random.u64(1..=if model == "knights" { 2 } else { 4 });
@@ -30,21 +52,20 @@ fn every_way_to_enclose_gives_the_first_digits_of_the_exact_count() {
         if random.u8(..6) == 0 && width < 4 && matches!(model, "kings" | "wazirs" | "dominoes") {
             problem = problem.pieces(Pieces::BelowMax(random.u8(..3).into()));
         }
-        let query = Query::new(&problem).unwrap();
-        let exact = solver.by_exact_count(&query, DIGITS).unwrap();
-        for candidate in solver.planner.enclosing_candidates(&query, DIGITS, &Meter::default()).flatten() {
-            let bounds = candidate.enclose(DIGITS + GUARD_DIGITS[0], Context::alone()).unwrap();
-            if let Some(found) = bounds.and_then(|bounds| settled(&query, &candidate, bounds, DIGITS)) {
-                let method = candidate.method;
-                let digits = |found: &LeadingOutcome| format!("{:0<DIGITS$}", found.digits.digits());
-                assert_eq!(digits(&found), digits(&exact), "{problem} by {method}");
-                assert_eq!(found.digits.exponent(), exact.digits.exponent(), "{problem} by {method}");
-                assert_eq!(found.pieces, exact.pieces, "{problem} by {method}");
-                *settled_by.entry(method.to_string()).or_insert(0) += 1;
-            }
+        settled_by.extend(compare_bounds_with_the_count(&solver, &problem));
+    }
+    // The determinant takes only full domino tilings without holes, and few of the random boards are such.
+    let determinant = solver.method(Method::Determinant);
+    for (width, height) in [(2, 250), (3, 202), (5, 300)] {
+        for boundary in [Boundary::Open, Boundary::Cylinder, Boundary::Torus] {
+            let problem = Problem::dominoes(width, height).boundary(boundary);
+            settled_by.extend(compare_bounds_with_the_count(&determinant, &problem));
         }
     }
-    assert!(settled_by["determinant"] > 8 && settled_by["sweep"] > 150 && settled_by["power"] > 170, "{settled_by:?}");
+    for (method, floor) in [(Method::Determinant, 15), (Method::Sweep, 150), (Method::Power, 170)] {
+        let boards = settled_by.iter().filter(|&&settled| settled == method).count();
+        assert!(boards > floor, "{method} settled {boards} boards");
+    }
 }
 
 #[test]

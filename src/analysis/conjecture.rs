@@ -3,12 +3,11 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
-use num_traits::One;
 
 use super::heights::{HeightSequence, RecurrenceEstimate};
 use super::recurrence::Recurrence;
-use super::scale::SequenceScale;
+use super::scale::{SequenceScale, common_denominator};
+use super::sizes::{growth_per_term, most_bits};
 use crate::arith::{Fraction, Integers, Semiring};
 use crate::model::log2;
 use crate::problem::{Advice, Error, Problem, Result};
@@ -74,10 +73,6 @@ struct RecurrenceSizes {
     bits_per_term: f64,
 }
 
-fn most_bits<'a>(numbers: impl IntoIterator<Item = &'a BigInt>) -> f64 {
-    numbers.into_iter().map(BigInt::bits).max().unwrap_or(0) as f64
-}
-
 impl RecurrenceSizes {
     /// The cost of checking a conjecture, unless it is past a limit.
     fn admit(&self, solver: &Solver, conjecture: &[Fraction], scale: &SequenceScale) -> Result<Cost> {
@@ -129,7 +124,7 @@ impl Recurrence {
     fn check(&self, solver: &Solver, conjecture: &[Fraction]) -> Result<Verdict> {
         let cost = self.sizes().admit(solver, conjecture, &self.0.scale)?;
         // The same conjecture for the scaled terms, with both sides multiplied so that it is whole.
-        let common = conjecture.iter().fold(BigUint::one(), |common, factor| common.lcm(factor.denominator()));
+        let common = common_denominator(conjecture);
         let scaled = |(factor, back): (&Fraction, usize)| factor.cleared_by(&(&common * self.0.scale.across(back)));
         let conjecture: Vec<_> = conjecture.iter().zip(1..).map(scaled).collect();
         let mut predictions = solver.within(cost, |context| self.predictions(&conjecture, context))?;
@@ -180,13 +175,11 @@ impl Recurrence {
 
     fn sizes(&self) -> RecurrenceSizes {
         let coefficients = self.scaled_coefficients();
-        // The roots set the growth, and coefficient j is a sum of products of j of them.
-        let root_bits = coefficients.iter().zip(1u32..).map(|(sum, roots)| sum.bits() as f64 / f64::from(roots));
         RecurrenceSizes {
             held: self.valid_from() as f64,
             initial_bits: most_bits(&self.scaled_initial()),
             coefficient_bits: most_bits(&coefficients),
-            bits_per_term: root_bits.fold(0.0, f64::max),
+            bits_per_term: growth_per_term(coefficients.iter().map(|coefficient| coefficient.bits() as f64)),
         }
     }
 }

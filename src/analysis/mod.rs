@@ -11,6 +11,7 @@ mod packings;
 mod periodic;
 mod recurrence;
 mod scale;
+mod sizes;
 mod spectrum;
 mod strips;
 mod total;

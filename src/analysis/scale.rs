@@ -1,10 +1,17 @@
 //! Weighted sums as integers. Their recurrence is found and proven over the integers, and scaled back.
 
 use num_bigint::BigUint;
+use num_integer::Integer;
 use num_traits::{One, Pow};
 
-use crate::model::{Weights, log2};
-use crate::problem::{Pieces, Problem};
+use crate::arith::Fraction;
+use crate::model::{Weights, log2, product_bits};
+use crate::problem::{Pieces, Problem, size};
+
+/// The least number whose products with all these fractions are whole.
+pub(super) fn common_denominator(fractions: &[Fraction]) -> BigUint {
+    fractions.iter().fold(BigUint::one(), |common, fraction| common.lcm(fraction.denominator()))
+}
 
 /// Term n is a whole number once it is multiplied by `denominator`^(`first` + n·`per_term`).
 #[derive(Clone, Debug)]
@@ -39,6 +46,6 @@ impl SequenceScale {
     }
 
     pub fn bits_per_term(&self) -> f64 {
-        crate::model::product_bits(crate::problem::size(&self.per_term), log2(&self.denominator))
+        product_bits(size(&self.per_term), log2(&self.denominator))
     }
 }

@@ -28,8 +28,7 @@ pub(super) const INNER_PAIRS: u32 = 12;
 
 impl Table {
     pub fn cost(&self, planner: &Planner) -> Result<Cost> {
-        let [smallest, _] = self.boards.corners();
-        self.query(&smallest)?;
+        self.validate_smallest_board()?;
         let Some((sides, first)) = self.columns() else {
             return self.sampled_cost(self.samples(), planner, NOTHING_EXTRA);
         };
@@ -46,10 +45,15 @@ impl Table {
 
     /// Refuses a table whose boards are counted one by one, and checked at this cost, past a limit.
     pub fn admit_with_checks(&self, planner: &Planner, checking: ExtraCost) -> Result<()> {
-        let [smallest, _] = self.boards.corners();
-        self.query(&smallest)?;
+        self.validate_smallest_board()?;
         let cost = self.sampled_cost(self.samples(), planner, checking)?;
         self.admit(Ok(cost), "the whole range, with its checks,", planner).map(drop)
+    }
+
+    /// The samples may miss the smallest board, which is the likeliest to be invalid: a hole may lie outside it.
+    fn validate_smallest_board(&self) -> Result<()> {
+        let [smallest, _] = self.boards.corners();
+        self.query(&smallest).map(drop)
     }
 
     fn admit(&self, cost: Result<Cost>, what: &str, planner: &Planner) -> Result<Cost> {

@@ -146,29 +146,11 @@ impl CheckList {
             Some(own) => method != own && method != Method::ProfileDp,
             None => counts_evident_totals(method, &query.instance),
         };
-        for cross_check in
-            cross_checks(planner, query, methods::ALL.into_iter().filter(is_other), &mut check_list.skipped, meter)
-        {
-            if check_list.cross_checks.len() < effort.most_checks && check_list.admits(&cross_check, budget, planner) {
-                check_list.add(cross_check);
-            } else {
-                passed_over.push(cross_check);
-            }
-        }
+        let other_methods = methods::ALL.into_iter().filter(is_other);
+        let by_other_methods = cross_checks(planner, query, other_methods, &mut check_list.skipped, meter);
+        passed_over.extend(check_list.fill_from(by_other_methods, effort.most_checks, budget, planner));
         if check_list.cross_checks.is_empty() && own.method.is_some() {
-            let by_spare_prime = spare(planner, query, own.engines, meter);
-            // A recurrence's other engines share its sweep and its jump, which an audit holds against other code.
-            let auditor = Planner { engines: Engines::AUDITS, ..planner.clone() };
-            let audited = own.method.filter(|&method| method == Method::Recurrence);
-            let by_audit = cross_checks(&auditor, query, audited, &mut Vec::new(), meter);
-            let by_other_engine = cross_checks(planner, query, own.method, &mut Vec::new(), meter);
-            for cross_check in by_spare_prime.into_iter().chain(by_audit).chain(by_other_engine) {
-                if check_list.cross_checks.is_empty() && check_list.admits(&cross_check, budget, planner) {
-                    check_list.add(cross_check);
-                } else {
-                    passed_over.push(cross_check);
-                }
-            }
+            passed_over.extend(check_list.fill_from(weaker_checks(planner, query, own, meter), 1, budget, planner));
         }
         if check_list.cross_checks.is_empty() {
             passed_over.sort_by(|a, b| a.seconds().total_cmp(&b.seconds()));
@@ -196,6 +178,20 @@ impl CheckList {
         };
         let what = Asked::about("nothing independent can check ", &query.problem);
         Err(Error::refused(what, bound, &[help, Advice::SmallerBoard]))
+    }
+
+    /// Adds each check that takes at most `budget` seconds and is within the limits, until the list has `most` checks.
+    /// It returns the others.
+    fn fill_from(&mut self, offered: Vec<CrossCheck>, most: usize, budget: f64, planner: &Planner) -> Vec<CrossCheck> {
+        let mut passed_over = Vec::new();
+        for cross_check in offered {
+            if self.cross_checks.len() < most && self.admits(&cross_check, budget, planner) {
+                self.add(cross_check);
+            } else {
+                passed_over.push(cross_check);
+            }
+        }
+        passed_over
     }
 
     fn admits(&self, cross_check: &CrossCheck, budget: f64, planner: &Planner) -> bool {
@@ -242,6 +238,17 @@ fn cross_checks(
     }
     cross_checks.sort_by(|a, b| a.seconds().total_cmp(&b.seconds()));
     cross_checks
+}
+
+/// The checks that may use the count's own method, the most independent first.
+fn weaker_checks(planner: &Planner, query: &Query, own: CountOrigin, meter: &Meter) -> Vec<CrossCheck> {
+    let by_spare_prime = spare(planner, query, own.engines, meter);
+    // A recurrence's other engines share its sweep and its jump. An audit compares those two with other code.
+    let auditor = Planner { engines: Engines::AUDITS, ..planner.clone() };
+    let audited = own.method.filter(|&method| method == Method::Recurrence);
+    let by_audit = cross_checks(&auditor, query, audited, &mut Vec::new(), meter);
+    let by_other_engine = cross_checks(planner, query, own.method, &mut Vec::new(), meter);
+    by_spare_prime.into_iter().chain(by_audit).chain(by_other_engine).collect()
 }
 
 /// The best way to an exact count's remainder that is a new computation. One of the count's `own` engines may

@@ -8,6 +8,8 @@ use num_integer::Integer;
 use num_traits::{One, Pow, Zero};
 
 use super::Polynomial;
+use crate::analysis::scale::common_denominator;
+use crate::analysis::sizes::{growth_per_term, most_bits};
 use crate::arith::{Fraction, Integers, Scalars, Semiring, Truncated, huge, with_scalars};
 use crate::methods::recurrence::{FarTerm, GradedSequence, Sequence};
 use crate::model::{log2, product_bits};
@@ -22,12 +24,16 @@ struct TermScale {
 }
 
 impl TermScale {
+    fn one() -> Self {
+        Self { first: BigUint::one(), ratio: BigUint::one() }
+    }
+
     fn new(coefficients: &[Polynomial], initial: &[Polynomial]) -> Self {
         let lacking = |polynomial: &Polynomial, factor: BigUint| {
-            let common = polynomial.iter().fold(BigUint::one(), |common, number| common.lcm(number.denominator()));
+            let common = common_denominator(polynomial);
             &common / common.gcd(&factor)
         };
-        let mut scale = Self { first: BigUint::one(), ratio: BigUint::one() };
+        let mut scale = Self::one();
         for (coefficient, back) in coefficients.iter().zip(1usize..) {
             scale.ratio *= lacking(coefficient, Pow::pow(&scale.ratio, back));
         }
@@ -71,11 +77,9 @@ fn bits_per_term(sequence: &GradedSequence) -> f64 {
     if has_numbers && !sequence.clone().at_zero().grows_exponentially() {
         return 0.0;
     }
-    // Fujiwara's bound on the roots, with each polynomial as the sum of its coefficients' magnitudes.
-    let root_bits = |(polynomial, back): (&Vec<BigInt>, u32)| {
-        log2(&polynomial.iter().map(BigInt::magnitude).sum()) / f64::from(back)
-    };
-    1.0 + sequence.monic.iter().rev().skip(1).zip(1..).map(root_bits).fold(0.0, f64::max)
+    // The size of a polynomial is that of the sum of its coefficients' magnitudes.
+    let bits = |polynomial: &Vec<BigInt>| log2(&polynomial.iter().map(BigInt::magnitude).sum());
+    1.0 + growth_per_term(sequence.monic.iter().rev().skip(1).map(bits))
 }
 
 impl Solver {
@@ -93,7 +97,7 @@ impl Solver {
         if initial.is_empty() {
             return Ok(Vec::new());
         }
-        let scale = if modulus.is_some() { TermScale::new(&[], &[]) } else { TermScale::new(coefficients, initial) };
+        let scale = if modulus.is_some() { TermScale::one() } else { TermScale::new(coefficients, initial) };
         let sequence = whole_sequence(coefficients, initial, &scale, modulus)?;
         let is_graded = coefficients.iter().chain(initial).any(|polynomial| polynomial.len() > 1);
         let cost = self.term_cost(&sequence, &scale, index, modulus);
@@ -121,27 +125,25 @@ impl Solver {
         index: &BigUint,
         modulus: Option<&BigUint>,
     ) -> Cost {
-        let most_bits =
-            |polynomials: &[Vec<BigInt>]| polynomials.iter().flatten().map(BigInt::bits).max().unwrap_or(0) as f64;
         let longest = |polynomials: &[Vec<BigInt>]| polynomials.iter().map(Vec::len).fold(1, usize::max) as f64;
         let order = sequence.initial.len() as f64;
         let monic_length = longest(&sequence.monic);
         let growth = if modulus.is_some() { 1.0 } else { bits_per_term(sequence) };
         // Repeated roots add a power of the index, which is large only if the roots are not.
         let repeated_roots = if growth > 0.0 { 1.0 } else { order };
-        let bits =
-            most_bits(&sequence.initial) + product_bits(size(index), growth) + repeated_roots * index.bits() as f64;
+        let initial_bits = most_bits(sequence.initial.iter().flatten());
+        let bits = initial_bits + product_bits(size(index), growth) + repeated_roots * index.bits() as f64;
         let far_term = FarTerm {
             modulus,
             order,
             index,
             bits,
-            monic_bits: most_bits(&sequence.monic),
+            monic_bits: most_bits(sequence.monic.iter().flatten()),
             threads: self.planner.threads,
         };
 
-        let degree_per_term = |(polynomial, back): (&Vec<BigInt>, u32)| (polynomial.len() - 1) as f64 / f64::from(back);
-        let degree_per_term = sequence.monic.iter().rev().skip(1).zip(1..).map(degree_per_term).fold(0.0, f64::max);
+        let degrees = sequence.monic.iter().rev().skip(1).map(|polynomial| (polynomial.len() - 1) as f64);
+        let degree_per_term = growth_per_term(degrees);
         let length = longest(&sequence.initial) + product_bits(size(index), degree_per_term);
         let jumping = if length > 1.0 { far_term.graded_cost(length, length, monic_length) } else { far_term.cost() };
         let divisor_bits = product_bits(size(index), log2(&scale.ratio));

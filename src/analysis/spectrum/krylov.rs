@@ -129,7 +129,7 @@ impl KrylovSearch {
 impl<'a> Decomposition<'a> {
     fn new(mut start: Vec<f64>, row: &FloatRow<'a>) -> Self {
         let length = start.iter().map(|entry| entry * entry).sum::<f64>().sqrt();
-        start.iter_mut().for_each(|entry| *entry /= length);
+        divide(&mut start, length);
         Self { basis: KrylovBasis::new(start.len(), row.context()), projected: DMatrix::zeros(1, 0), next: Some(start) }
     }
 
@@ -143,7 +143,7 @@ impl<'a> Decomposition<'a> {
         self.projected.view_mut((0, count - 1), (count, 1)).copy_from(&parts);
         if count < states && length > ROUNDING * self.projected.amax() {
             self.projected[(count, count - 1)] = length;
-            vector.iter_mut().for_each(|entry| *entry /= length);
+            divide(&mut vector, length);
             self.next = Some(vector);
         }
         Ok(())
@@ -169,7 +169,7 @@ impl<'a> Decomposition<'a> {
     fn lock(&mut self, mut start: Vec<f64>) {
         self.projected.row_mut(self.basis.count()).fill(0.0);
         let (_, length) = self.basis.orthogonalize(&mut start);
-        start.iter_mut().for_each(|entry| *entry /= length);
+        divide(&mut start, length);
         self.next = Some(start);
     }
 
@@ -198,4 +198,8 @@ impl<'a> Decomposition<'a> {
         let values = values[..in_order].to_vec();
         Ok((in_order > 0).then(|| Eigenvalues { values, leading_vector: self.basis.vector(0), residual }))
     }
+}
+
+fn divide(vector: &mut [f64], divisor: f64) {
+    vector.iter_mut().for_each(|entry| *entry /= divisor);
 }

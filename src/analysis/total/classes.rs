@@ -11,6 +11,7 @@ use num_traits::{One, ToPrimitive, Zero};
 use super::subrange::Subrange;
 use super::{HELP, RunningTotal, WHAT};
 use crate::analysis::periodic;
+use crate::analysis::scale::common_denominator;
 use crate::arith::Fraction;
 use crate::methods::recurrence::{FarTerm, Sequence};
 use crate::methods::{self, Job};
@@ -156,7 +157,7 @@ impl HeightClasses {
             values[position.expect("it is one of the first boards")].add(&line.value);
             Ok(())
         })?;
-        let denominator = values.iter().fold(BigUint::one(), |common, value| common.lcm(value.denominator()));
+        let denominator = common_denominator(&values);
         let modulus = self.subrange.strip.modulus.as_ref();
         let sequence =
             Sequence::of_polynomial(values.iter().map(|value| value.cleared_by(&denominator)).collect(), modulus);

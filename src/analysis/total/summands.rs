@@ -1,12 +1,11 @@
 //! The quickest way to sum the counts of one strip over a range of heights.
 
-use num_bigint::{BigInt, BigUint};
-use num_traits::One;
+use num_bigint::BigUint;
 
 use super::classes::HeightClasses;
 use super::subrange::Subrange;
 use super::{HELP, RunningTotal, WHAT};
-use crate::analysis::scale::SequenceScale;
+use crate::analysis::sizes::{growth_per_term, most_bits};
 use crate::arith::{Fraction, Integers, Semiring};
 use crate::methods::recurrence::{FarTerm, Sequence};
 use crate::model::{Weights, log2, product_bits, unscale};
@@ -99,16 +98,10 @@ impl Subrange {
         let strip = Problem { pieces: Pieces::fewer_than_max(fewer), modulus: None, ..self.strip.clone() };
         // The first terms are on boards that are too short for the method `recurrence`, even if that was asked for.
         let recurrence = solver.clone().method(Method::Auto).recurrence(&strip, 1u32)?;
-        let scale = SequenceScale::new(&strip, &BigUint::one());
-        let initial = (0..).zip(recurrence.initial()).map(|(height, term)| term.cleared_by(&scale.of_term(height)));
-        let mut monic = vec![BigInt::ZERO; recurrence.valid_from()];
-        for (back, coefficient) in (1..).zip(recurrence.coefficients()) {
-            monic[recurrence.valid_from() - back] = -coefficient.cleared_by(&scale.across(back));
-        }
-        monic.push(BigInt::one());
-        let sequence = Sequence { monic, initial: initial.collect() };
+        let sequence = recurrence.0.sequence.at_zero();
 
-        let (modulus, heights) = (self.strip.modulus.as_ref(), &self.heights);
+        let modulus = self.strip.modulus.as_ref();
+        let heights = &self.heights;
         let cost = sum_cost(&sequence, &heights.last, modulus, &solver.planner);
         solver.planner.admit(WHAT, cost, HELP)?;
         let denominator = Weights::new(&strip.weights, 0).denominator;
@@ -120,12 +113,9 @@ impl Subrange {
 
 /// The cost of a sum of a known sequence's terms, up to this index.
 fn sum_cost(sequence: &Sequence, index: &BigUint, modulus: Option<&BigUint>, planner: &Planner) -> Cost {
-    let bits_of = |number: &BigInt| log2(number.magnitude());
-    let most_bits = |numbers: &[BigInt]| numbers.iter().map(bits_of).fold(0.0, f64::max);
-    // The roots set the growth, and the coefficient j places below the highest is a sum of products of j of them.
-    let root_bits = sequence.monic.iter().rev().skip(1).zip(1u32..).map(|(sum, roots)| bits_of(sum) / f64::from(roots));
+    let coefficient_bits = sequence.monic.iter().rev().skip(1).map(|coefficient| log2(coefficient.magnitude()));
     let order = sequence.initial.len().max(1) as f64;
-    let growth = if sequence.grows_exponentially() { root_bits.fold(0.0, f64::max) } else { 0.0 };
+    let growth = if sequence.grows_exponentially() { growth_per_term(coefficient_bits) } else { 0.0 };
     let bits = most_bits(&sequence.initial) + product_bits(size(index), growth) + order * index.bits() as f64;
     FarTerm { modulus, order, index, bits, monic_bits: most_bits(&sequence.monic), threads: planner.threads }.sum_cost()
 }

@@ -1,4 +1,8 @@
-//! Verdicts on conjectured recurrences.
+//! Proves or refutes a conjectured recurrence, by comparing it with the true one.
+//!
+//! The errors of the conjecture, term minus prediction, obey the true recurrence too. So d errors decide the matter, if
+//! the true recurrence has d first terms. For c conjectured coefficients that takes about d·(c + d) products, and holds
+//! about 3d terms at a time.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -64,9 +68,9 @@ struct Prediction {
     predicted: BigInt,
 }
 
-/// What the cost of a check depends on, of the true recurrence.
+/// The sizes of the true recurrence, on which the cost of a check depends.
 struct RecurrenceSizes {
-    /// The number of first terms.
+    /// The number of first terms, which is also how many terms are held at a time.
     held: f64,
     initial_bits: f64,
     coefficient_bits: f64,
@@ -83,7 +87,7 @@ impl RecurrenceSizes {
         let scaling_bits = common_bits + conjecture.len() as f64 * scale.bits_per_term();
         let factor_bits = most_bits(conjecture.iter().map(Fraction::numerator)) + scaling_bits + self.coefficient_bits;
 
-        // A term has half the last one's limbs on average. Each product is made, and then added.
+        // On average a term has half as many limbs as the last term. Each product is made, and then added.
         let limb_products = last_bits / 128.0 * (factor_bits / 64.0 + 4.0);
         let per_term = self.held * (12.0 * work::STEP + limb_products * work::LIMB_PRODUCT);
         let numbers_held = 3.0 * self.held + 16.0;
@@ -94,7 +98,7 @@ impl RecurrenceSizes {
 }
 
 impl Recurrence {
-    /// The true recurrence, and what it makes of a conjecture. One that is too long is refused before any work.
+    /// The true recurrence, and the verdict on a conjecture. A conjecture that is too long is refused before any work.
     pub(crate) fn judge(
         solver: &Solver,
         problem: &Problem,
@@ -109,18 +113,15 @@ impl Recurrence {
         let RecurrenceEstimate { order, bits_per_term } = heights.estimate()?;
         // The true order may be far below its bound, which must not refuse a short conjecture.
         let held = order.min(conjecture.len() as f64);
-        RecurrenceSizes { held, initial_bits: 0.0, coefficient_bits: held / 2.0, bits_per_term }.admit(
-            solver,
-            conjecture,
-            &heights.scale,
-        )?;
+        let least_sizes = RecurrenceSizes { held, initial_bits: 0.0, coefficient_bits: held / 2.0, bits_per_term };
+        least_sizes.admit(solver, conjecture, &heights.scale)?;
         let recurrence = solver.recurrence(problem, step.clone())?;
         let verdict = recurrence.check(solver, conjecture)?;
         Ok((recurrence, verdict))
     }
 
-    /// The conjecture's errors obey the true recurrence once all their terms do, and that one runs
-    /// backwards as well. So they end in zeros just if its last `order` starting values are zeros.
+    /// From the index at which the true recurrence holds, the conjecture's errors obey it, both forwards and backwards.
+    /// So the errors end in zeros exactly if the last `order` of the first `valid_from` errors are 0.
     fn check(&self, solver: &Solver, conjecture: &[Fraction]) -> Result<Verdict> {
         let cost = self.sizes().admit(solver, conjecture, &self.0.scale)?;
         // The same conjecture for the scaled terms, with both sides multiplied so that it is whole.
@@ -143,10 +144,11 @@ impl Recurrence {
         })
     }
 
-    /// The first `valid_from` terms that the conjecture predicts. All terms before them would fill the
-    /// memory, so each is added to the predictions as it passes.
+    /// The first `valid_from` terms that the conjecture predicts. The terms before them could fill the memory if the
+    /// conjecture is long, so each is added to the predictions and then dropped.
     fn predictions(&self, conjecture: &[BigInt], context: Context) -> Result<Vec<Prediction>> {
-        let (ring, coefficients) = (&Integers::EXACT, self.scaled_coefficients());
+        let ring = &Integers::EXACT;
+        let coefficients = self.scaled_coefficients();
         let mut predictions = vec![Prediction::default(); self.valid_from()];
         let mut upcoming = VecDeque::from(self.scaled_initial());
         let term_count = conjecture.len() + predictions.len();

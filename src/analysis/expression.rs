@@ -32,8 +32,8 @@ impl Syntax {
     }
 }
 
-/// The same as [`sum`], but a long sum is one of groups in parentheses. SymPy and PARI/GP go one level deeper for each
-/// term of a sum, and run out of stack after a few thousand.
+/// The same as [`sum`], but the terms of a long sum are grouped in parentheses. SymPy and PARI/GP go one level deeper
+/// for each term of a sum, and run out of stack after a few thousand.
 pub(super) fn grouped_sum(terms: impl Iterator<Item = (Fraction, String)>) -> String {
     const MOST_TERMS: usize = 256;
     /// SymPy copies a sum for each term that it adds, so small groups are read faster.

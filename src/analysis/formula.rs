@@ -1,4 +1,8 @@
 //! The closed polynomial for a fixed number of pieces, and exactly where it starts to hold.
+//!
+//! The method `series` gives the logarithm of the counting polynomial Z up to x^k. On large boards that is linear in
+//! each side, so its exponential has polynomials in the sides for coefficients. The series proves the formula from some
+//! side on, and counts of the smaller boards show how far down it still holds.
 
 use std::collections::BTreeMap;
 
@@ -41,6 +45,7 @@ impl Shape {
 /// Coefficients by the exponents of the shape's two variables.
 type PolynomialInSides = BTreeMap<[usize; 2], BigInt>;
 
+/// The ring of [`PolynomialInSides`].
 struct Polynomials;
 
 impl Semiring for Polynomials {
@@ -104,6 +109,16 @@ impl Solver {
     }
 }
 
+/// The cost of [`Formula::expand`] for k pieces.
+fn expanding_cost(k: u64, shape: &Shape, instance: &Instance) -> Cost {
+    /// A term's place in its map, apart from its digits.
+    const TERM_BYTES: f64 = 200.0;
+    let polynomials = k as f64 + 1.0;
+    let terms = polynomials.powi(if *shape == Shape::Rectangle { 3 } else { 2 });
+    let bits = polynomials * (polynomials.log2() + instance.width.length.bits() as f64 + 4.0);
+    Cost { work: terms * polynomials * huge::product_work(bits / 2.0), bytes: terms * (bits / 4.0 + TERM_BYTES) }
+}
+
 impl Formula {
     fn find(solver: &Solver, problem: &Problem, shape: Shape) -> Result<Self> {
         let Pieces::Exactly(k) = &problem.pieces else {
@@ -127,13 +142,7 @@ impl Formula {
         let what = format!("the formula for {k} pieces");
         let series = Series::new(&instance, planner.resources(), &planner.cache, &planner.meter())
             .map_err(|no_offer| planner.unplanned(&what, no_offer, &[Advice::SmallerK]))?;
-        let (pieces, is_rectangle) = (k as f64 + 1.0, shape == Shape::Rectangle);
-        let (terms, bits) = (
-            pieces.powi(if is_rectangle { 3 } else { 2 }),
-            pieces * (pieces.log2() + instance.width.length.bits() as f64 + 4.0),
-        );
-        let expanding =
-            Cost { work: terms * pieces * huge::product_work(bits / 2.0), bytes: terms * (bits / 4.0 + 200.0) };
+        let expanding = expanding_cost(k, &shape, &instance);
         let cost = series.cost() + expanding;
         planner.admit(&what, cost, &[Advice::SmallerK])?;
         let mut formula = solver.within(cost, |context| {
@@ -143,33 +152,40 @@ impl Formula {
         })?;
 
         let [across, along] = series::thresholds(&instance, k);
-        formula.valid_from = if matches!(formula.shape, Shape::Strip(_)) { along } else { across.max(along) };
-        let proven = formula.valid_from;
-        while let Some(side) = formula.valid_from.checked_sub(1) {
-            // Past `proven` both are polynomials of degree k in the other side, so k + 1 values do.
-            let others = side..=proven + k;
-            let boards: Vec<(BigUint, BigUint)> = match &formula.shape {
-                Shape::Square => vec![(side.into(), side.into())],
-                Shape::Strip(width) => vec![(width.clone(), side.into())],
-                Shape::Rectangle => {
-                    others.flat_map(|other| [(side.into(), other.into()), (other.into(), side.into())]).collect()
-                }
-            };
-            for (width, height) in boards {
-                let claimed = formula.numerator_at(&width, &height);
-                if claimed
-                    != &formula.denominator
-                        * BigInt::from(solver.count(&Problem { width, height, ..problem.clone() })?.value().clone())
-                {
-                    return Ok(formula);
-                }
-            }
+        let proven = if matches!(formula.shape, Shape::Strip(_)) { along } else { across.max(along) };
+        formula.valid_from = proven;
+        // Past `proven`, the formula and the count are both polynomials of degree k in the other side. So k + 1 values
+        // of that side decide whether they are equal.
+        while let Some(side) = formula.valid_from.checked_sub(1)
+            && formula.holds_at(side, proven + k, solver, problem)?
+        {
             formula.valid_from = side;
         }
         Ok(formula)
     }
 
-    /// Works with k!·Z, whose coefficients up to x^k are polynomials over the integers.
+    /// Whether the formula gives the count on the boards whose smallest variable is `side`. A rectangle's other side is
+    /// tried up to `longest`.
+    fn holds_at(&self, side: u64, longest: u64, solver: &Solver, problem: &Problem) -> Result<bool> {
+        let boards: Vec<(BigUint, BigUint)> = match &self.shape {
+            Shape::Square => vec![(side.into(), side.into())],
+            Shape::Strip(width) => vec![(width.clone(), side.into())],
+            Shape::Rectangle => {
+                (side..=longest).flat_map(|other| [(side.into(), other.into()), (other.into(), side.into())]).collect()
+            }
+        };
+        for (width, height) in boards {
+            let claimed = self.numerator_at(&width, &height);
+            let count = solver.count(&Problem { width, height, ..problem.clone() })?;
+            if claimed != &self.denominator * BigInt::from(count.value().clone()) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The coefficient of x^k in Z, from the factors of 1, h, w and w·h in x·Z′/Z. It works with k!·Z, whose
+    /// coefficients up to x^k are polynomials over the integers.
     fn expand(shape: Shape, bilinear: &[[Vec<BigInt>; 2]; 2], context: Context) -> Result<Self> {
         let k = bilinear[0][0].len() - 1;
         let mut slope = vec![PolynomialInSides::new(); k + 1];
@@ -209,12 +225,12 @@ impl Formula {
         self.spelled(Syntax::Python)
     }
 
-    /// It holds once every variable is at least this, and for no smaller bound.
+    /// The formula holds once every variable is at least this number, and no smaller number would do.
     pub fn valid_from(&self) -> u64 {
         self.valid_from
     }
 
-    /// Its value. A shape takes only the sides that it has a variable for: a square, the width.
+    /// The formula's value on a board. A square's formula reads only the width, and a strip's only the height.
     pub fn at(&self, width: impl Into<BigUint>, height: impl Into<BigUint>) -> Fraction {
         Fraction::new(self.numerator_at(&width.into(), &height.into()), self.denominator.magnitude().clone())
     }

@@ -1,7 +1,8 @@
 //! From a strip's counts at the heights 0, step, 2·step, … to their shortest recurrence.
 //!
-//! Each kind of count has its own proven bound on the order, and twice as many terms settle the matter. A
-//! board that is too short to reach some holes goes without those.
+//! Each kind of count has its own proven bound on the order. Twice as many terms as that bound determine the
+//! recurrence, so the time is that of counting those boards and of fitting a recurrence to them. A board that is too
+//! short to reach some holes is counted without those holes.
 
 use std::sync::Arc;
 
@@ -29,14 +30,14 @@ const HELP: &[Advice] = &[Advice::SmallerWidthStepOrK];
 /// The counts that a recurrence is asked for.
 pub(super) struct HeightSequence<'a> {
     solver: &'a Solver,
-    /// It is so tall that the rows below its holes are the longest stretch.
+    /// A board so tall that the rows below its holes are its longest run.
     problem: Problem,
     step: &'a BigUint,
     pub scale: SequenceScale,
     /// The row of the last hole, apart from those that repeat for ever.
     last_hole: BigUint,
-    /// The first terms, which need not follow the rest's rule: those of boards that miss a hole, and on a torus
-    /// those of fewer than 2 rows.
+    /// The number of first terms that need not obey the recurrence of the rest: those of boards that miss a hole, and
+    /// on a torus those of fewer than 2 rows.
     irregular: usize,
 }
 
@@ -80,8 +81,8 @@ impl<'a> HeightSequence<'a> {
         Ok(Self { solver, scale: SequenceScale::new(&problem, step), problem, step, last_hole, irregular })
     }
 
-    /// Of a given number of pieces, of the most, and of holes that repeat, too little is known beforehand. It is then
-    /// the least possible.
+    /// For a given number of pieces, for the most, and for holes that repeat, too little is known beforehand. The
+    /// estimate is then the least possible.
     pub fn estimate(&self) -> Result<RecurrenceEstimate> {
         const SAMPLE_ROWS: u32 = 64;
         let is_total = matches!(self.problem.pieces, Pieces::Full | Pieces::Any);
@@ -98,7 +99,7 @@ impl<'a> HeightSequence<'a> {
         })
     }
 
-    /// If a weight is x, its terms are polynomials. Otherwise they are constants.
+    /// If a weight is x, the recurrence's terms are polynomials in x. Otherwise they are constant polynomials.
     pub fn shortest_recurrence(&self) -> Result<GradedSequence> {
         let instance = Instance::weighted(&self.problem);
         if instance.width.length.is_zero() {
@@ -126,11 +127,11 @@ impl<'a> HeightSequence<'a> {
         let has_variable = self.problem.has_variable();
         let instance = if has_variable { Instance::by_powers_of_x(&self.problem) } else { instance };
         let job = totals_job(self.solver, &instance)?;
-        let every = self.solver.within(job.finding_cost(), |context| job.graded_sequence(context))?;
-        // The powers of a matrix with that minimal polynomial have none longer.
-        let bound = (every.initial.len() + self.irregular).max(1);
+        let of_every_height = self.solver.within(job.finding_cost(), |context| job.graded_sequence(context))?;
+        // A step of several rows takes a power of the matrix, whose minimal polynomial is no longer than the matrix's.
+        let bound = (of_every_height.initial.len() + self.irregular).max(1);
         match self.last_hole.is_zero() {
-            true if self.irregular == 0 && *self.step == 1u32.into() => Ok(Arc::unwrap_or_clone(every)),
+            true if self.irregular == 0 && *self.step == 1u32.into() => Ok(Arc::unwrap_or_clone(of_every_height)),
             false if !has_variable => self.by_stream(&instance, bound),
             _ => self.by_table(bound),
         }
@@ -148,10 +149,12 @@ impl<'a> HeightSequence<'a> {
         Ok((self.solver.planner.choose(&self.query(last)?)?.cost + planning).times(count as f64))
     }
 
+    /// This many first terms, counted one by one and scaled to integers.
     fn counts_apart(&self, count: usize) -> Result<Vec<Vec<BigInt>>> {
         let scaled = |term: usize| {
             let query = self.query(term)?;
-            let (sum, scale) = (Sum::new(&query, self.solver.answer(&query)?), self.scale.of_term(term));
+            let sum = Sum::new(&query, self.solver.answer(&query)?);
+            let scale = self.scale.of_term(term);
             Ok(sum.values().iter().map(|value| value.cleared_by(&scale)).collect())
         };
         (0..count).map(scaled).collect()
@@ -163,7 +166,8 @@ impl<'a> HeightSequence<'a> {
         Span { first: self.step * self.irregular, step: self.step.clone(), last: self.step * last_term }
     }
 
-    /// Proves the recurrence from the irregular terms and those that `count_rest` adds at that cost.
+    /// Finds the recurrence, whose order is at most `bound`. It counts the irregular terms, and `count_rest` adds the
+    /// others, at the cost `rest`.
     fn prove(
         &self,
         bound: usize,
@@ -194,6 +198,7 @@ impl<'a> HeightSequence<'a> {
         Ok(from_terms(self.solver, &constants, bound, proving)?.as_constants())
     }
 
+    /// Takes the regular terms from a table of their heights.
     fn by_table(&self, bound: usize) -> Result<GradedSequence> {
         let table = Table::of_heights(&self.problem, self.regular_heights(bound));
         self.prove(bound, table.cost(&self.solver.planner)?, |counts| {
@@ -208,7 +213,8 @@ impl<'a> HeightSequence<'a> {
         })
     }
 
-    /// For totals with holes, which a table would count one by one.
+    /// Takes the regular terms from the recurrence along the last run. This is for totals with holes, which a table
+    /// would count one by one.
     fn by_stream(&self, instance: &Instance, bound: usize) -> Result<GradedSequence> {
         let heights = self.regular_heights(bound);
         let job = totals_job(self.solver, &instance.with_height((&heights.last).max(&instance.height.length).clone()))?;
@@ -227,7 +233,7 @@ impl<'a> HeightSequence<'a> {
     fn of_packings(&self, instance: &Instance, fewer: &BigUint) -> Result<Sequence> {
         let system =
             PackingsPlan::new(&self.solver.planner, instance, fewer, WHAT)?.system(self.solver, self.step, WHAT)?;
-        // The system has the holes. Only a torus of fewer than 2 rows is not its trace.
+        // The system includes the holes. So it gives every term, except those of a torus with fewer than 2 rows.
         let not_traces = if instance.height.wrapped { 1 + usize::from(*self.step == 1u32.into()) } else { 0 };
         of_system(self.solver, &system, self.step, &self.counts_apart(not_traces)?.concat())
     }
@@ -244,13 +250,13 @@ fn totals_job(solver: &Solver, instance: &Instance) -> Result<recurrence::Recurr
     Ok(job)
 }
 
-/// The recurrence of an instance's totals, in the length of its longest stretch. The width must be at least 1.
+/// The recurrence of an instance's totals, in the length of its longest run. The width must be at least 1.
 pub(super) fn of_totals(solver: &Solver, instance: &Instance) -> Result<Sequence> {
     let job = totals_job(solver, instance)?;
     solver.within(job.finding_cost(), |context| job.sequence(context))
 }
 
-/// The recurrence of a system's terms at the multiples of `step`, with these in place of the first.
+/// The recurrence of a system's terms at the multiples of `step`. The numbers in `first` replace its first terms.
 pub(super) fn of_system(solver: &Solver, system: &System, step: &BigUint, first: &[BigInt]) -> Result<Sequence> {
     let bound = system.order_bound() + first.len();
     let length = 2.0 * bound as f64 * size(step);

@@ -1,4 +1,5 @@
-//! What lies behind the counts: recurrences, closed formulas, growth rates and the matrix itself.
+//! What lies behind the counts: recurrences, closed formulas, growth rates, the spectrum and the matrix itself. Also
+//! sums over many boards, and the leading digits of a count.
 
 mod conjecture;
 mod expression;
@@ -32,7 +33,8 @@ pub(crate) use total::RunningTotal;
 use crate::model::Instance;
 use crate::problem::{Boundary, Error, Pieces, Problem, Result};
 
-/// The instance of a strip's totals: the problem's width, and any height.
+/// The instance of a strip's totals: the problem's width, and any height. Errors name the `subject`, such as "the
+/// growth".
 fn strip_instance(problem: &Problem, subject: &str) -> Result<Instance> {
     problem.validate()?;
     if problem.boundary == Boundary::Torus {

@@ -1,4 +1,5 @@
-//! The graph of a strip's fullest arrangements, built within the user's limits.
+//! A strip's *packings*: its arrangements of the most pieces, or of a few less. They are the walks in a graph, a
+//! [`System`], which this file builds within the user's limits.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -17,12 +18,12 @@ pub(super) struct PackingsPlan {
     packings: Packings,
     /// How many pieces below the most are counted.
     fewer: u32,
-    /// A forecast. The work is held against the limits again as it goes on.
+    /// An estimate. The real work is compared with the limits again as it goes on.
     pub cost: Cost,
 }
 
 impl PackingsPlan {
-    /// The instance's height is ignored, but for whether it wraps. Its width must be at least 1.
+    /// Of the instance's height, only whether it wraps matters. Its width must be at least 1.
     pub fn new(planner: &Planner, instance: &Instance, fewer: &BigUint, what: &str) -> Result<Self> {
         let fewer = fewer
             .to_u32()
@@ -44,7 +45,7 @@ impl PackingsPlan {
         self.metered(solver, what, |spend| self.packings.weighted_order_bound(self.fewer, step, spend))
     }
 
-    /// Holds work against the limits as it goes on.
+    /// Runs work that reports its cost as it goes on, and stops it once the sum is past a limit.
     fn metered<T: Send>(
         &self,
         solver: &Solver,

@@ -15,7 +15,8 @@ use crate::plan::Planner;
 use crate::problem::{Advice, Error, Pieces, Problem, Result};
 use crate::runtime::Cost;
 
-/// A bound for the problem's totals, or for its given number of pieces. Its height must show the whole pattern.
+/// A bound on the order for the problem's totals, or for its given number of pieces. The problem must be tall enough to
+/// show the whole pattern of holes.
 pub(super) fn order_bound(
     planner: &Planner,
     problem: &Problem,
@@ -43,9 +44,11 @@ pub(super) fn first_polynomial_height(problem: &Problem, k: &BigUint) -> BigUint
     problem.holes.last_irregular_row() + 2u32 * span
 }
 
-/// The degree d, and the height from which it serves. Below the head and one block, each count is u·B^n·v or the trace
-/// of U·B^n·V, where B is the block's matrix on the states that occur there. Only v and V depend on the class, so the
-/// characteristic polynomial of a power of B serves them all.
+/// The degree d of the polynomial q, and the height from which its recurrence holds.
+///
+/// The strip is a *head* of irregular rows, and then a block of p rows that repeats. Below the head and one block, each
+/// count is u·B^n·v or the trace of U·B^n·V, where B is the block's matrix on the states that occur there. Only v and V
+/// depend on the class, so the characteristic polynomial of a power of B serves all classes.
 fn of_totals(planner: &Planner, instance: &Instance, what: &str, help: &[Advice]) -> Result<(BigUint, BigUint)> {
     // The derived states are never more than the hand-picked ones.
     let instance = Instance { model: instance.model.derived(), ..instance.clone() };
@@ -55,7 +58,8 @@ fn of_totals(planner: &Planner, instance: &Instance, what: &str, help: &[Advice]
         &planner.meter(),
         |_| Cost::default(),
         |instance, budget| {
-            let (strip, rows) = (Strip::of(instance)?, EndlessRows::of(instance));
+            let strip = Strip::of(instance)?;
+            let rows = EndlessRows::of(instance);
             let blocks = [Times::Once, Times::Any].map(|times| Segment { block: rows.block.clone(), times });
             let outlines: Vec<_> = rows.head.iter().map(Segment::outline).chain(blocks).collect();
             let states = strip.reached_below(&outlines, instance.height.wrapped, budget)?.size();

@@ -1,4 +1,5 @@
-//! Weighted sums as integers. Their recurrence is found and proven over the integers, and scaled back.
+//! Turns a sequence of weighted sums, which are fractions, into integers. The sequence's recurrence is found and proven
+//! over the integers, and then scaled back.
 
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -16,14 +17,15 @@ pub(super) fn common_denominator(fractions: &[Fraction]) -> BigUint {
 /// Term n is a whole number once it is multiplied by `denominator`^(`first` + n·`per_term`).
 #[derive(Clone, Debug)]
 pub(super) struct SequenceScale {
-    /// The weights' common one.
+    /// The common denominator of the weights.
     denominator: BigUint,
     first: BigUint,
     per_term: BigUint,
 }
 
 impl SequenceScale {
-    /// For totals it is the factor that an instance's integers have.
+    /// Term n is the count for n·`step` rows. A total gets the same scale that the methods give it, and a count of k
+    /// pieces gets one denominator for each piece.
     pub fn new(problem: &Problem, step: &BigUint) -> Self {
         let denominator = Weights::new(&problem.weights, 0).denominator;
         match &problem.pieces {
@@ -36,6 +38,7 @@ impl SequenceScale {
         if self.denominator.is_one() { BigUint::one() } else { Pow::pow(&self.denominator, exponent) }
     }
 
+    /// The factor that makes this term whole.
     pub fn of_term(&self, index: usize) -> BigUint {
         self.power(&self.first + &self.per_term * index)
     }

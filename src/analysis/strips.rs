@@ -21,14 +21,16 @@ pub(super) fn positive_instance(problem: &Problem, subject: &str) -> Result<Inst
     Ok(Instance { weights: (!weights.are_all_one()).then(|| Arc::new(weights)), ..instance })
 }
 
+/// The row of a strip without holes, planned for the sweep.
 pub(super) struct RepeatedRow {
     pub row_sequence: RowSequence,
-    /// Tiles may come back to the empty state only every few rows.
+    /// The period of the matrix: the empty state comes back only after a multiple of this many rows. It is 2 for
+    /// dominoes on an odd width.
     pub period: u32,
 }
 
 impl RepeatedRow {
-    /// For work of about this many rows. It is `None` if the tiles fill no board of this width.
+    /// Plans a row that will be applied about `rows` times. It is `None` if the tiles fill no board of this width.
     pub fn plan(
         planner: &Planner,
         instance: &Instance,
@@ -40,10 +42,8 @@ impl RepeatedRow {
         let least = |states| cost::least(states, instance.width.size(), rows, resources);
         let planned = plan_within(instance, resources, &planner.meter(), least, |instance, budget| {
             let row_sequence = RowSequence::repeating(instance, budget)?;
-            Ok(row_sequence
-                .strip
-                .period(row_sequence.largest_set(), budget)?
-                .map(|period| Self { row_sequence, period }))
+            let period = row_sequence.strip.period(row_sequence.largest_set(), budget)?;
+            Ok(period.map(|period| Self { row_sequence, period }))
         });
         planned.map_err(|no_offer| planner.unplanned(what, no_offer, help))
     }
@@ -51,6 +51,6 @@ impl RepeatedRow {
 
 /// The error for tiles that fill no board of the problem's width.
 pub(super) fn no_tiling(problem: &Problem, missing: &str) -> Error {
-    let (model, width) = (&problem.model, &problem.width);
+    let Problem { model, width, .. } = problem;
     Error::Invalid(format!("no board of width {width} has a tiling by {model}, so there is no {missing}"))
 }

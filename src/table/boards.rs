@@ -10,7 +10,7 @@ use crate::problem::Span;
 pub(crate) struct Board {
     pub width: BigUint,
     pub height: BigUint,
-    /// If it belongs to a family.
+    /// The board's n, if it belongs to a [`Family`].
     pub n: Option<BigUint>,
 }
 
@@ -22,8 +22,9 @@ impl Board {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Boards {
+    /// The squares with these sides.
     Squares(Span),
-    /// The width varies slowest.
+    /// Each of these widths with each of these heights. The width varies slowest.
     Grid(Span, Span),
     /// The complete antidiagonals of the grid, each by rising width.
     Antidiagonals(Span, Span),
@@ -31,7 +32,7 @@ pub(crate) enum Boards {
 }
 
 impl Boards {
-    /// The smallest board and the largest. Of a family, the first and the last.
+    /// The smallest board and the largest. For a family, they are its first board and its last.
     pub fn corners(&self) -> [Board; 2] {
         let (widths, heights) = match self {
             Self::Squares(sides) => (sides, sides),
@@ -92,7 +93,7 @@ impl Boards {
         }
     }
 
-    /// A board of that grid.
+    /// A board of the grid that [`Self::as_grid`] gives.
     pub(super) fn in_grid(&self, width: BigUint, height: BigUint) -> Board {
         Board { n: self.family().map(|family| family.n_in_grid(&width, &height)), width, height }
     }

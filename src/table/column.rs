@@ -1,4 +1,7 @@
 //! The counts for a range of lengths of one side, in one pass where that is cheaper.
+//!
+//! A sweep down the tallest board passes every shorter one, and a recurrence gives one term after another. So a pass
+//! takes about as long as its tallest board, where counting the boards one by one takes the sum of their times.
 
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -14,30 +17,30 @@ use crate::plan::Planner;
 use crate::problem::{Method, Pieces, Result, Span};
 use crate::runtime::{Context, Cost, Meter};
 
-/// The boards that share one side.
+/// A column of a table: the boards that have one side `fixed`, and each of the `lengths` for the other.
 #[derive(Clone)]
 pub(super) struct Column<'a> {
     pub table: &'a Table,
     pub fixed: BigUint,
     pub lengths: Span,
-    /// The lengths are widths.
+    /// Whether the lengths are widths. Otherwise they are heights.
     pub transposed: bool,
 }
 
 /// A way to count all the boards.
 pub(super) struct ColumnPass {
-    /// The other lengths are counted one by one.
+    /// The lengths that one pass counts, and that pass. The other lengths are counted one by one.
     together: Option<(SharedLengths, SharedPass)>,
     pub cost: Cost,
 }
 
-/// Some of the lengths, and one instance for them all.
+/// The lengths that one pass can count, and one instance for them all.
 #[derive(Clone)]
 struct SharedLengths {
     lengths: Span,
-    /// It has the last of the heights.
+    /// The instance of the tallest board.
     instance: Instance,
-    /// The instance's height for each length. They differ if its cells are blocks.
+    /// The instance's height for each length. The two differ if a cell of the instance is a block of the board's.
     heights: Span,
     /// The lengths that are left.
     others: Vec<Span>,
@@ -87,6 +90,7 @@ impl Column<'_> {
             .then(|| if self.transposed { instance.transposed() } else { instance })
     }
 
+    /// The lengths that a pass over the board's own cells can count.
     fn in_cells(&self) -> Option<SharedLengths> {
         // A side of 0 has no rows, and a wrapped side of 1 is open.
         let (short, lengths) = self.lengths.split(&2u32.into());
@@ -95,7 +99,8 @@ impl Column<'_> {
         Some(SharedLengths { heights: lengths.clone(), lengths, instance, others: Vec::from_iter(short) })
     }
 
-    /// The lengths that a packing's blocks cover.
+    /// The lengths that a pass over square blocks of cells can count: the multiples of the block's side. The fullest
+    /// arrangements of some pieces, such as kings, have one piece in each block.
     fn in_blocks(&self) -> Option<SharedLengths> {
         let SharedLengths { lengths, instance, mut others, .. } = self.in_cells()?;
         let side = BigUint::from(instance.model.facts.packing()?.block_side);
@@ -144,7 +149,7 @@ impl Column<'_> {
                 count_apart(length, emit)?;
             }
             let mut hand_over = |length: BigUint, window, method| {
-                // This also takes the length itself.
+                // `take_while` also drops the length itself from those that wait.
                 waiting.by_ref().take_while(|next| *next < length).try_for_each(|next| count_apart(next, emit))?;
                 let board = self.board(length);
                 let answer = self.answer(&board, shared, window)?;
@@ -171,7 +176,7 @@ impl Column<'_> {
         if shared.heights != shared.lengths {
             window.first = query.instance.most_pieces();
         }
-        // They may have been counted by another modulus, to learn how many pieces fit.
+        // The pass may have used another modulus than the problem's, to learn how many pieces fit.
         Ok(query.finish(window))
     }
 }
@@ -185,7 +190,8 @@ impl SharedPass {
         hand_over: &mut dyn FnMut(BigUint, CoefficientWindow, Method) -> Result<()>,
         context: Context,
     ) -> Result<()> {
-        let (heights, mut lengths) = (&shared.heights, shared.lengths.iter());
+        let heights = &shared.heights;
+        let mut lengths = shared.lengths.iter();
         match self {
             Self::Recurrence(recurrence) => {
                 let finding = recurrence.shared_work();
@@ -207,25 +213,31 @@ impl SharedPass {
     }
 }
 
-/// A sweep hands over all its counts at its end. So a long one is preceded by one that goes a
-/// quarter as far, for early lines, and none takes more heights than fit in a few megabytes.
+/// The sweeps that together count these heights, the lowest first.
+///
+/// A sweep hands over its counts only at its end, and holds them until then. So that the first lines come early, a long
+/// sweep is preceded by one that goes a quarter as far. No sweep takes more heights than fit in a few megabytes.
 fn sweeps(instance: &Instance, lengths: &Span, planner: &Planner, meter: &Meter) -> Option<Vec<Sweep>> {
+    /// A sweep of more seconds than this is a long one.
     const LONGEST_WAIT: f64 = 0.5;
     const MOST_SWEEPS: usize = 200;
-    let most_heights = (8e6 / (instance.answer_length() * (instance.answer_bits() / 8.0 + 64.0))).max(16.0) as u64;
-    let (first, step) = (lengths.first.to_u64()?, lengths.step.to_u64()?);
-    let (mut left, mut sweeps) = (lengths.count().to_u64()?, Vec::new());
-    // No sum below passes this one.
+    /// The memory for the counts of one sweep, unless that holds fewer than `LEAST_HEIGHTS`.
+    const HELD_BYTES: f64 = 8e6;
+    const LEAST_HEIGHTS: f64 = 16.0;
+    /// The memory of a count, apart from its digits.
+    const COUNT_BYTES: f64 = 64.0;
+    let bytes_per_height = instance.answer_length() * (instance.answer_bits() / 8.0 + COUNT_BYTES);
+    let most_heights = (HELD_BYTES / bytes_per_height).max(LEAST_HEIGHTS) as u64;
+    let first = lengths.first.to_u64()?;
+    let step = lengths.step.to_u64()?;
+    let mut left = lengths.count().to_u64()?;
+    let mut sweeps = Vec::new();
+    // If this sum does not overflow, none of those below does.
     lengths.last.to_u64()?.checked_add(step)?;
     while left > 0 && sweeps.len() < MOST_SWEEPS {
         let from = |start: u64| {
-            Sweep::new(
-                instance,
-                Heights { first: first + start * step, step, last: first + (left - 1) * step },
-                planner.resources(),
-                meter,
-            )
-            .ok()
+            let heights = Heights { first: first + start * step, step, last: first + (left - 1) * step };
+            Sweep::new(instance, heights, planner.resources(), meter).ok()
         };
         let mut start = left.saturating_sub(most_heights);
         let quarter = ((first + left * step) / 4).saturating_sub(first) / step;

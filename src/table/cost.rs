@@ -1,4 +1,4 @@
-//! The price of a whole table, from a few boards that stand for the rest.
+//! The cost of a whole table, from a few boards that stand for the rest.
 
 use std::sync::Arc;
 
@@ -21,7 +21,8 @@ type ExtraCost<'a> = &'a dyn Fn(&Query, &Candidate) -> Result<Cost>;
 
 pub(super) const NOTHING_EXTRA: ExtraCost = &|_, _| Ok(Cost::default());
 
-/// How many pairs of neighbours are sampled along a range: the only one, the outer one, the inner one.
+/// How many pairs of neighbouring boards are sampled along a table's only range, along the outer of its two ranges, and
+/// along the inner.
 const ONLY_PAIRS: u32 = 16;
 const OUTER_PAIRS: u32 = 8;
 pub(super) const INNER_PAIRS: u32 = 12;
@@ -68,7 +69,7 @@ impl Table {
 
     /// A planner for the memory that is left once all lines are held, unless those are too many.
     pub(super) fn beside_its_lines(&self, planner: &Planner) -> Result<Planner> {
-        /// Apart from its digits. It leaves room for a growing list, and for a copy as Python's objects.
+        /// The memory of a line, apart from its digits. It leaves room for a growing list, and for a copy in Python.
         const LINE_BYTES: f64 = 600.0;
         let mut held = Cost::default();
         for (board, boards) in self.samples() {
@@ -91,7 +92,7 @@ impl Table {
         }
     }
 
-    /// The largest boards come first.
+    /// The boards that stand for the whole table, the largest first.
     fn samples(&self) -> Vec<Sample> {
         let mut samples = Vec::new();
         match &self.boards {
@@ -128,7 +129,8 @@ impl Table {
     /// The cost of counting boards one by one.
     pub(super) fn sampled_cost(&self, samples: Vec<Sample>, planner: &Planner, extra: ExtraCost) -> Result<Cost> {
         let mut sum = SampledCost::new(planner, self.advice());
-        // What the cache saves is paid for once by the boards that share it. Those have the same price for it.
+        // Work that the cache keeps, such as a width's recurrence, is paid for once by all boards that share it. Two
+        // samples are taken to share it if its amount is the same for both.
         let mut shared: Vec<(Work, f64)> = Vec::new();
         for (board, weight) in samples {
             let query = self.query(&board)?;
@@ -151,14 +153,15 @@ impl Table {
         self.ks.as_ref()?.span(&instance.most_pieces())
     }
 
-    /// A range of pieces has a line even for those that do not fit.
+    /// The number of a board's lines. A range of pieces has a line even for numbers that do not fit.
     fn lines(&self, instance: &Instance) -> f64 {
         self.ks_on(instance).as_ref().map_or(instance.answer_length(), Span::size)
     }
 
     /// The work of a board's lines, apart from the digits of its counts.
     pub(super) fn writing_work(&self, instance: &Instance) -> Work {
-        let (lines, ks) = (self.lines(instance), self.ks_on(instance));
+        let lines = self.lines(instance);
+        let ks = self.ks_on(instance);
         let last_k = ks.as_ref().map(|ks| &ks.last);
         let labels =
             [&instance.width.length, &instance.height.length].into_iter().chain(last_k).chain(&instance.modulus);
@@ -171,21 +174,22 @@ pub(super) fn planning_work(instance: &Instance) -> Work {
     2.0 * work::SETUP + instance.holes.description_length() as f64 * PLANNED_HOLE
 }
 
-/// A running total of samples. Planning must not become the work, so once the meters say that it is slow, it ends with
-/// a refusal as soon as the total is past a limit.
+/// A running total of the samples' costs. Planning many samples can itself be slow. Once it is, the table is refused as
+/// soon as the total is past a limit, without planning the other samples.
 struct SampledCost {
-    /// It adds up its meters.
+    /// A planner whose meters all add to `planning`.
     planner: Planner,
+    /// The work of planning so far.
     planning: Arc<MeterTotal>,
     advice: &'static [Advice],
     cost: Cost,
 }
 
 impl SampledCost {
-    /// In seconds of planning.
+    /// Planning is slow once it has taken this many seconds.
     const LONGEST_WAIT: f64 = 0.1;
 
-    /// A sum within another adds to the same meters.
+    /// If the planner is that of another `SampledCost`, the two share one total of planning work.
     fn new(planner: &Planner, advice: &'static [Advice]) -> Self {
         let planning = planner.meter_total.clone().unwrap_or_default();
         let planner = Planner { meter_total: Some(planning.clone()), ..planner.clone() };

@@ -13,7 +13,8 @@ pub(crate) struct Quadratic(pub [BigInt; 3]);
 
 impl Quadratic {
     pub fn at(&self, n: &BigUint) -> BigInt {
-        let ([constant, linear, square], n) = (&self.0, BigInt::from(n.clone()));
+        let [constant, linear, square] = &self.0;
+        let n = BigInt::from(n.clone());
         (square * &n + linear) * n + constant
     }
 
@@ -41,7 +42,7 @@ impl FunctionOfN {
         }
     }
 
-    /// For an n that a family has checked.
+    /// The value at an n of a family. Whoever builds a family has checked that it exists and is not negative.
     fn natural_at(&self, n: &BigUint) -> BigUint {
         self.at(n).expect("the family has been checked").into_parts().1
     }
@@ -54,19 +55,20 @@ impl FunctionOfN {
         self.slope().is_some_and(|slope| slope.is_zero())
     }
 
-    /// The step from one n to the next, if it is always the same, and not negative.
+    /// How much the value grows from one n to the next, if that is always the same and not negative.
     fn slope(&self) -> Option<BigUint> {
         let Quadratic([_, linear, square]) = self.as_quadratic()?;
         linear.to_biguint().filter(|_| square.is_zero())
     }
 }
 
+/// One board for each of the `ns`.
 #[derive(Clone, Debug)]
 pub(crate) struct Family {
     pub ns: Span,
     pub width: FunctionOfN,
     pub height: FunctionOfN,
-    /// In place of the template's pieces.
+    /// A number of pieces that replaces the template's own.
     pub pieces: Option<FunctionOfN>,
     /// The column and row of each hole that moves. The others are the template's.
     pub holes: Vec<[FunctionOfN; 2]>,
@@ -102,7 +104,7 @@ impl Family {
         Some([lengths(&self.width)?, lengths(&self.height)?])
     }
 
-    /// The n of a board of that grid.
+    /// The n of a board of the grid that [`Self::as_grid`] gives.
     pub(super) fn n_in_grid(&self, width: &BigUint, height: &BigUint) -> BigUint {
         let (side, length) = if self.width.is_constant() { (&self.height, height) } else { (&self.width, width) };
         let Quadratic([constant, slope, _]) = side.as_quadratic().expect("the side grows evenly");

@@ -1,4 +1,6 @@
 //! The two ways to name a line of a table: by its coordinates, or by its index in a b-file.
+//!
+//! A *b-file* is the OEIS's format for a sequence: each of its lines has an index and a value.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive};
@@ -12,9 +14,9 @@ pub(crate) enum Axis {
     Height(Span),
     /// A range, or `None` if its ends depend on the board: `each`, or a range with `max` in it.
     Pieces(Option<Span>),
-    /// Of a family.
+    /// The n of a family.
     N(Span),
-    /// Of x, if that is a weight.
+    /// The power of x, if that is a weight.
     Power,
 }
 

@@ -29,7 +29,7 @@ impl PieceRange {
 pub(crate) struct NearMax {
     pub first: RangeEnd,
     pub last: RangeEnd,
-    /// At least 1.
+    /// The step, which is at least 1.
     pub step: BigUint,
 }
 
@@ -40,7 +40,7 @@ pub(crate) enum RangeEnd {
 }
 
 impl NearMax {
-    /// No number of the range is larger, on a board where no more than `most` pieces fit.
+    /// An upper bound on the numbers of the range, on a board where no more than `most` pieces fit.
     pub fn last_at_most(&self, most: &BigUint) -> BigUint {
         match &self.last {
             RangeEnd::Number(last) => last.clone(),
@@ -64,7 +64,7 @@ impl NearMax {
         Span::new(first, &last, self.step.clone())
     }
 
-    /// How far below the most it starts, at most, on a board where no more than `bound` pieces fit.
+    /// An upper bound on J, if the range starts at `max-J` on a board where no more than `bound` pieces fit.
     pub fn depth(&self, bound: &BigUint) -> BigUint {
         match &self.first {
             RangeEnd::Number(first) => bound.checked_sub(first).unwrap_or_default(),

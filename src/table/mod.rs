@@ -1,4 +1,8 @@
 //! Tables of counts: ranges of widths, heights and numbers of pieces, line by line.
+//!
+//! A *line* is one count with what it is for. A board has one line, or one for each number of pieces or power of x.
+//! Boards that share a side form a [`Column`] of the table, which one pass can often count. Other boards are counted
+//! one by one.
 
 mod boards;
 mod column;
@@ -26,18 +30,18 @@ use column::Column;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Table {
-    /// Everything but the sides.
+    /// The problem, apart from its sides.
     pub template: Problem,
     pub boards: Boards,
-    /// In place of the template's pieces.
+    /// A range of pieces that replaces the template's own.
     pub ks: Option<PieceRange>,
 }
 
 pub(crate) struct Line<'a> {
     pub board: &'a Board,
-    /// Unless the number of pieces is left open.
+    /// The number of pieces, unless it is left open.
     pub pieces: Option<BigUint>,
-    /// Of x, if that is a weight.
+    /// The power of x, if that is a weight.
     pub power: Option<BigUint>,
     pub method: Option<Method>,
     pub value: Fraction,
@@ -98,7 +102,7 @@ impl Table {
         self.boards.family()?.pieces_at(board.n.as_ref()?)
     }
 
-    /// A grid as columns: the sides that they share, and the first of them.
+    /// If the boards are a grid: the fixed side of each of its columns, and the first column.
     fn columns(&self) -> Option<(Span, Column<'_>)> {
         let [widths, heights] = self.boards.as_grid()?;
         let transposed = heights.first == heights.last;
@@ -111,7 +115,7 @@ impl Table {
         let planner = &solver.planner.settled();
         let cost = self.admitted_cost(planner)?;
         solver.within(cost, |context| {
-            // From here on a share is a number of seconds.
+            // From here on, progress is reported in estimated seconds.
             let context = context.share(1.0 / cost.seconds());
             let Some((sides, first)) = self.columns() else {
                 return self.boards.iter().try_for_each(|board| self.count_board(&board, planner, emit, context));
@@ -135,7 +139,7 @@ impl Table {
         context.share(cost::planning_work(&query.instance).seconds()).done()
     }
 
-    /// The lines of one board. The window may run past the pieces that fit, or stop there.
+    /// Hands over the lines of one board. The window may end at the most pieces that fit, or go on past them.
     pub fn emit_board(
         &self,
         board: &Board,

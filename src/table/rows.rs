@@ -74,7 +74,8 @@ impl Solver {
     /// # Ok::<(), transmat::Error>(())
     /// ```
     pub fn table(&self, problem: &Problem, ranges: &Ranges) -> Result<Vec<Row>> {
-        let (table, mut solver) = (ranges.table(problem)?, self.clone());
+        let table = ranges.table(problem)?;
+        let mut solver = self.clone();
         solver.planner = table.beside_its_lines(&self.planner)?;
         let mut rows = Vec::new();
         table.run(&solver, &mut |Line { board, pieces, power, value, method }| {

@@ -33,9 +33,9 @@ pub struct Verification {
 pub(crate) struct Check {
     query: Query,
     outcome: Outcome,
-    /// Only the remainders modulo the spare prime were computed.
+    /// Whether only the remainders modulo the *spare prime* were computed. No exact count uses that prime.
     pub is_spare: bool,
-    /// What tells this check from the count, if both have the same method.
+    /// The words for this check's engine, if the count was found by the same method.
     engine: Option<&'static str>,
     pub seconds: f64,
     pub agrees: bool,
@@ -102,11 +102,13 @@ impl fmt::Display for Verification {
     }
 }
 
-/// Long ASCII text by its two ends.
+/// Shortens long ASCII text to its two ends and its length.
 pub(crate) fn abbreviate(text: &str) -> String {
+    const LONGEST_WHOLE: usize = 100;
+    const END: usize = 30;
     match text.len() {
-        ..=100 => text.into(),
-        length => format!("{}…{} ({length} characters)", &text[..30], &text[length - 30..]),
+        ..=LONGEST_WHOLE => text.into(),
+        length => format!("{}…{} ({length} characters)", &text[..END], &text[length - END..]),
     }
 }
 
@@ -139,7 +141,8 @@ impl Solver {
         Ok(Verification { checks, skipped: check_list.skipped, count: OnceLock::new() })
     }
 
-    /// The checks of a count that `best` would find, unless a work folder's parts do. It fails if there is none.
+    /// Chooses the checks of a count, and fails if there is none. The count comes from the work folder's parts if there
+    /// is a work folder, and otherwise from `best`.
     fn check_list(&self, query: &Query, best: &Candidate, effort: Effort) -> Result<CheckList> {
         let mut own = CountOrigin::from(best);
         if let Some(path) = &self.work_dir {

@@ -30,24 +30,26 @@ impl CheckBudget {
         Self { seconds, times_the_count }
     }
 
+    /// The seconds that a check may take, for a count of this cost.
     fn beside(self, count: Cost) -> f64 {
         self.seconds.max(self.times_the_count * count.seconds())
     }
 }
 
+/// How much time a command spends on checking a count.
 #[derive(Clone, Copy)]
 pub(crate) struct Effort {
-    /// For the profile DP.
+    /// The budget for the profile DP.
     direct: CheckBudget,
-    /// For each other check. It may also take as long as the profile DP does.
+    /// The budget for each other check, which may also take as long as the profile DP does.
     other: CheckBudget,
-    /// For the fastest check, if the two above admit none.
+    /// The budget for the fastest check, if the two above admit none.
     last_resort: CheckBudget,
     most_checks: usize,
 }
 
 impl Effort {
-    /// Checking is what was asked for.
+    /// For `verify`, where the user has asked for the checks themselves.
     pub const THOROUGH: Self = Self {
         direct: CheckBudget::ANY,
         other: CheckBudget::new(5.0, 3.0),
@@ -63,7 +65,7 @@ impl Effort {
         most_checks: 1,
     };
 
-    /// For each of thousands of problems.
+    /// For the built-in suite, which checks thousands of problems.
     pub(super) const INSTANT: Self = Self {
         direct: CheckBudget::new(0.005, 0.0),
         other: CheckBudget::new(0.005, 0.0),
@@ -76,7 +78,7 @@ impl Effort {
 pub(super) struct CrossCheck {
     pub query: Query,
     pub candidate: Candidate,
-    /// It only finds the remainders modulo the spare prime.
+    /// Whether the check finds only the remainders modulo the spare prime.
     pub is_spare: bool,
 }
 
@@ -251,8 +253,8 @@ fn weaker_checks(planner: &Planner, query: &Query, own: CountOrigin, meter: &Met
     by_spare_prime.into_iter().chain(by_audit).chain(by_other_engine).collect()
 }
 
-/// The best way to an exact count's remainder that is a new computation. One of the count's `own` engines may
-/// serve, since it now works on other numbers.
+/// The fastest way to compute an exact count again, modulo the spare prime. One of the count's `own` engines may serve,
+/// since it now works on other numbers.
 fn spare(planner: &Planner, query: &Query, own: Engines, meter: &Meter) -> Option<CrossCheck> {
     let query = query.modulo_spare_prime()?;
     let planner = Planner { engines: planner.engines | own, ..planner.clone() }.in_the_modulus();

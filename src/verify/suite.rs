@@ -72,7 +72,8 @@ fn other_pieces() -> impl Iterator<Item = Problem> {
 impl Summary {
     /// Compares the chosen way, and every other that is quick, with the counts from a source.
     fn compare(&mut self, solver: &Solver, query: &Query, expected: &[Fraction], source: &str) -> Result<()> {
-        let (problem, chosen) = (&query.problem, solver.planner.choose(query)?);
+        let problem = &query.problem;
+        let chosen = solver.planner.choose(query)?;
         let check_list = CheckList::choose(&solver.planner, query, (&chosen).into(), Effort::INSTANT);
         // The source knows the whole count, so a remainder would add nothing.
         let others = check_list
@@ -105,12 +106,14 @@ impl std::fmt::Display for Summary {
     }
 }
 
+/// Compares the methods with the published counts, and then with the profile DP on small boards.
 pub(crate) fn run(solver: &Solver) -> Result<[Summary; 2]> {
     let mut solver = solver.clone();
     solver.planner = solver.planner.settled();
     let solver = &solver;
     let group = |name, fill: &dyn Fn(&mut Summary) -> Result<()>| {
-        let (mut summary, start) = (Summary { name, ..Summary::default() }, std::time::Instant::now());
+        let mut summary = Summary { name, ..Summary::default() };
+        let start = std::time::Instant::now();
         fill(&mut summary).map(|()| Summary { seconds: start.elapsed().as_secs_f64(), ..summary })
     };
     Ok([
@@ -126,12 +129,8 @@ pub(crate) fn run(solver: &Solver) -> Result<[Summary; 2]> {
                     .planner
                     .offer(Method::ProfileDp, &query, &solver.planner.meter())
                     .expect("the boards are small");
-                summary.compare(
-                    solver,
-                    &query,
-                    Sum::new(&query, solver.run(&query, &direct)?).values(),
-                    &method_name(direct.method),
-                )
+                let expected = Sum::new(&query, solver.run(&query, &direct)?);
+                summary.compare(solver, &query, expected.values(), &method_name(direct.method))
             })
         })?,
     ])

@@ -24,7 +24,7 @@ pub(super) struct Brackets<'a> {
     context: Context<'a>,
 }
 
-/// A source at work.
+/// A [`GrowthSource`] with what it has computed so far.
 enum Bracketing<'a> {
     Modes,
     Rows { rows: RowIteration<'a>, most_periods: f64 },
@@ -32,8 +32,8 @@ enum Bracketing<'a> {
     Packings(SpectralRadius),
 }
 
-/// Weights can bring the second eigenvalue as close as they like. So the power method stops to think after this many
-/// times the rows that it was expected to take, and again whenever it has taken this many times more.
+/// Weights can bring the second eigenvalue arbitrarily close to the first, which slows the power method down. So its
+/// cost is estimated again after this many times the expected rows, and whenever the rows have grown by this factor.
 const LONGEST_WAIT: f64 = 4.0;
 
 impl<'a> Brackets<'a> {
@@ -81,10 +81,10 @@ impl<'a> Brackets<'a> {
         Ok(Some(bracket))
     }
 
-    /// A closer bracket, if this one hugs an integer that is an eigenvalue. A rational eigenvalue is an integer,
+    /// A closer bracket, if this one is tight around an integer eigenvalue. A rational eigenvalue is an integer,
     /// and a bracket around one may never settle a digit.
     pub fn at_integer(&self, bracket: Interval) -> Result<Option<Interval>> {
-        /// Chance seldom comes closer to an integer. A weight can, by a factor of its square.
+        /// An irrational growth is seldom within this many bits of an integer. A weight w can bring it w² times closer.
         const CLOSE_BITS: u64 = 48;
         let close_bits = CLOSE_BITS + 2 * plan::weight_bits(self.instance) as u64;
         let integer = &bracket.high >> bracket.bits;
@@ -103,12 +103,17 @@ impl<'a> Brackets<'a> {
         })
     }
 
+    /// Whether the integer is an eigenvalue of one of the components that may have the largest.
     fn has_root(&self, radius: &SpectralRadius, integer: &BigUint) -> Result<bool> {
         let integer = BigInt::from(integer.clone());
-        radius.contenders().try_fold(false, |is_found, component| {
-            let monic = || Ok::<_, Error>(heights::of_system(self.solver, component, &1u32.into(), &[])?.monic);
-            Ok(is_found || root::evaluate(&monic()?, &integer, 0).0.is_zero())
-        })
+        for component in radius.contenders() {
+            let monic = heights::of_system(self.solver, component, &1u32.into(), &[])?.monic;
+            let (value, _) = root::evaluate(&monic, &integer, 0);
+            if value.is_zero() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 

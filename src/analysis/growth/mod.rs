@@ -1,4 +1,7 @@
-//! The growth per row: the matrix's largest eigenvalue, with every digit proven by a bracket.
+//! The growth per row: the matrix's largest eigenvalue, with every digit proven.
+//!
+//! A *bracket* is a proven lower and upper bound on the growth. [`plan`] chooses where the brackets come from, and
+//! [`brackets`] makes closer ones until both ends have the same digits.
 
 mod brackets;
 mod plan;
@@ -33,12 +36,12 @@ impl Growth {
         &self.per_row
     }
 
-    /// Its natural logarithm, over the width.
+    /// The natural logarithm of that factor, divided by the width.
     pub fn entropy_per_site(&self) -> &str {
         &self.entropy_per_site
     }
 
-    /// From a bracket on the growth times `denominator`^`width`, if that settles the digits.
+    /// The digits, if this bracket settles them. The bracket is on the growth times `denominator`^`width`.
     fn of(
         scaled: &Interval,
         denominator: &BigUint,
@@ -52,8 +55,9 @@ impl Growth {
         let entropy_per_site = if denominator.is_one() {
             scaled_entropy.decimal(digits)
         } else {
-            let (one, excess) =
-                (scale << scaled.bits, Interval::ratio(denominator.clone(), 1u32, scaled.bits).ln(context)?);
+            // An interval cannot be negative, so the sign of the entropy comes from comparing the growth with 1.
+            let one = scale << scaled.bits;
+            let excess = Interval::ratio(denominator.clone(), 1u32, scaled.bits).ln(context)?;
             match (scaled.low >= one, scaled.high <= one) {
                 (true, true) => Some("0".into()),
                 (true, false) => scaled_entropy.sub(&excess).decimal(digits),
@@ -67,7 +71,8 @@ impl Growth {
 
 impl Solver {
     /// The growth for the problem's width, to this many significant digits. The height is ignored, and weights must
-    /// be positive. For the most pieces or nearly the most, it is that of the heights whose counts grow fastest.
+    /// be positive. For the most pieces or nearly the most, odd and even heights can grow at different rates, and
+    /// this gives the largest rate.
     ///
     /// ```
     /// use transmat::{Problem, Solver, Weight};
@@ -86,8 +91,9 @@ impl Solver {
         let width = problem.width.to_u64().unwrap_or(1);
         solver.within(plan.cost, |context| {
             let settle = |bracket: &Interval| Growth::of(bracket, &plan.denominator, width, digits, context);
-            let (mut brackets, mut bits) = (Brackets::new(solver, problem, &plan, context)?, plan.bits);
-            // A digit can sit near a boundary, but an irrational number never sits on one.
+            let mut brackets = Brackets::new(solver, problem, &plan, context)?;
+            let mut bits = plan.bits;
+            // An irrational growth can lie near the end of a digit but never on it, so a close bracket settles it.
             loop {
                 if let Some(bracket) = brackets.next(bits)? {
                     if let Some(growth) = settle(&bracket)? {

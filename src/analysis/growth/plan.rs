@@ -27,18 +27,18 @@ const HELP: &[Advice] = &[Advice::SmallerWidth, Advice::FewerDigits];
 pub(crate) struct GrowthPlan {
     pub(super) instance: Instance,
     pub(super) denominator: BigUint,
-    /// After the point, in the first bracket.
+    /// The first bracket's bits after the point.
     pub(super) bits: u64,
     pub(super) source: GrowthSource,
     pub cost: Cost,
 }
 
 pub(super) enum GrowthSource {
-    /// A closed formula.
+    /// The closed formula for domino tilings, a product over the modes of the width.
     Modes,
     /// The power method.
     Rows(Box<RowPlan>),
-    /// The recurrence of the counts.
+    /// The largest root of the polynomial of the counts' recurrence.
     Polynomial,
     /// The linear system of the most pieces, or nearly the most. Its growth is the upper limit over all heights.
     Packings(Box<PackingsPlan>),
@@ -129,7 +129,8 @@ pub(super) fn cost_by_polynomial(
     (cost.seconds() < incumbent_seconds && planner.fits(cost)).then_some(cost)
 }
 
-/// The tiles of a full tiling cover each cell once, so each can take the denominators of its own cells.
+/// Weights without a denominator that give the same scaled counts, for a full tiling. Its tiles cover each cell once,
+/// so each tile's weight can absorb the denominators of its own cells.
 fn whole_weights(instance: &Instance) -> Option<Arc<Weights>> {
     let (Some(weights), Rule::Tiles(tiles), Coverage::Full) =
         (&instance.weights, &instance.model.rule, instance.model.coverage)
@@ -143,7 +144,7 @@ fn whole_weights(instance: &Instance) -> Option<Arc<Weights>> {
     Some(Arc::new(Weights { numerators, ..weights.made_one() }))
 }
 
-/// The most that the weights add to the scaled growth for each column.
+/// The most bits that the weights add to the scaled growth for each column.
 pub(super) fn weight_bits(instance: &Instance) -> f64 {
     instance.weights.as_ref().map_or(0.0, |weights| weights.most_bits().max(log2(&weights.denominator)))
 }
@@ -157,13 +158,14 @@ fn product_work(bits: f64) -> Work {
     2.0 * huge::product_work(bits) + 3.0 * work::ALLOCATION + bits / 2.0 * work::LIMB_PASS
 }
 
-/// The logarithms, and the decimals of a number that weights have made long.
+/// The cost of turning a bracket into digits: the logarithms, and the division by the weights' denominators.
 fn cost_of_digits(instance: &Instance, bits: f64) -> Cost {
     let added = if instance.weights.is_some() { root_bits(instance) } else { 0.0 };
     let decimals = 4.0 * huge::gcd_work(added);
     Cost { work: 1.5 * bits * product_work(bits) + decimals, bytes: 40.0 * bits + 4.0 * added }
 }
 
+/// The bits after the point that usually settle this many digits.
 fn first_precision(digits: usize, instance: &Instance) -> u64 {
     // Rounding costs about a unit for each term of a series, and there is one for each mode.
     let rounding = u64::from(digits.ilog2())

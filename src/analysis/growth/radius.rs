@@ -10,7 +10,7 @@ use crate::runtime::Context;
 
 /// The power method for a system's largest eigenvalue, which is the largest of its components'.
 pub(super) struct SpectralRadius {
-    /// The components that may still have it, each with a positive vector.
+    /// The components that may still have the largest eigenvalue, each with a positive vector.
     contenders: Vec<(System, Vec<BigUint>)>,
 }
 
@@ -29,7 +29,7 @@ impl SpectralRadius {
         self.contenders.iter().map(|(component, _)| component)
     }
 
-    /// A bracket that is a few units wide.
+    /// A bracket with this many bits after the point, whose ends differ by a few units of the last place.
     pub fn bracket(&mut self, bits: u64, context: Context) -> Result<Interval> {
         const SETTLED_BITS: u64 = 3;
         loop {
@@ -51,7 +51,7 @@ impl SpectralRadius {
 /// eigenvalue then lies between the least and the greatest growth of an entry.
 fn improve(component: &System, vector: &mut Vec<BigUint>, bits: u64) -> Interval {
     const STEPS: usize = 16;
-    /// Beyond those of the bracket. They cover the eigenvalue's whole part, and slow convergence.
+    /// Each entry keeps this many bits more than the bracket, for the eigenvalue's whole part and for slow convergence.
     const GUARD_BITS: u64 = 96;
     for _ in 0..STEPS {
         *vector = component.nodes.iter().zip(&*vector).map(|(node, own)| sum_over(&node.edges, vector) + own).collect();

@@ -1,7 +1,8 @@
 //! The growth as the largest root of the counts' characteristic polynomial.
 //!
-//! No root has a larger modulus than λ. So for x above λ and a degree of d, p′(x)/p(x) = Σ 1/(x − root) lies between
-//! 1/(x − λ) and d/(x − λ). One step of Newton's method from x thus stays above λ, and d times that step passes it.
+//! Let the polynomial p have degree d. No root of p has a larger modulus than the growth, λ. So for x above λ,
+//! p′(x)/p(x) = Σ 1/(x − root) lies between 1/(x − λ) and d/(x − λ). One step of Newton's method from x thus stays
+//! above λ, and d times that step passes it. Each step takes 2d products.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, Zero};
@@ -12,9 +13,9 @@ use crate::problem::Result;
 use crate::runtime::{Context, Cost, work};
 
 pub(super) struct LargestRoot {
-    /// Constant first.
+    /// The polynomial's coefficients, constant term first.
     monic: Vec<BigInt>,
-    /// An upper bound, times 2^`bits`.
+    /// An upper bound on the root, times 2^`bits`.
     high: BigInt,
     bits: u64,
 }
@@ -28,7 +29,7 @@ impl LargestRoot {
         Self { monic, high: BigInt::one() << bound_bits, bits: 0 }
     }
 
-    /// Of a bracket with this many bits after the point, for a root with that many before it.
+    /// The cost of a bracket with `bits` after the point, for a root with `root_bits` before it.
     pub fn cost(degree: f64, bits: f64, root_bits: f64) -> Cost {
         // Far from the roots a step gains a share of 1/degree, and near a cluster of them about a bit.
         let steps = degree * (2.0 * degree).ln().max(1.0) + bits;
@@ -36,8 +37,8 @@ impl LargestRoot {
         Cost { work: steps * 2.0 * degree * product, bytes: degree * (bits + root_bits) * (1.0 + degree / 4.0) }
     }
 
-    /// A bracket with about this many significant bits, and as many after the point. They must be no fewer than the
-    /// last time.
+    /// A bracket with about this many significant bits, and as many after the point. `bits` must be no less than
+    /// in the last call.
     pub fn bracket(&mut self, bits: u64, context: Context) -> Result<Interval> {
         self.high <<= bits - std::mem::replace(&mut self.bits, bits);
         loop {
@@ -55,7 +56,8 @@ impl LargestRoot {
 
     /// Whether λ is this integer: p(x + integer) then has the root 0, and no negative coefficient.
     pub fn is(&self, integer: &BigUint, context: Context) -> Result<bool> {
-        let (integer, mut shifted) = (BigInt::from(integer.clone()), self.monic.clone());
+        let integer = BigInt::from(integer.clone());
+        let mut shifted = self.monic.clone();
         for power in 0..shifted.len() {
             for index in (power..shifted.len() - 1).rev() {
                 let carried = &shifted[index + 1] * &integer;

@@ -1,4 +1,7 @@
 //! Brackets on the growth from the power method on a strip's row.
+//!
+//! The sweep applies the row to a positive vector again and again. By Collatz and Wielandt, the growth then lies
+//! between the least and the greatest growth of an entry. The rows taken usually grow with the bits wanted.
 
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
@@ -19,20 +22,21 @@ pub(super) struct RowPlan {
     /// The growth has settled once it stays for this many periods. A piece that skips rows splits the strip into
     /// copies that take turns, and then it stays for as many rows long before it settles.
     calm_periods: usize,
-    /// The periods that it is expected to take, and their cost.
+    /// The number of periods that the power method is expected to take. `cost` is for that many.
     pub periods: f64,
     pub cost: Cost,
     /// The cost of as many periods once the row is shifted.
     pub shifted_cost: Cost,
 }
 
+/// The power method under way.
 pub(super) struct RowIteration<'a> {
     pub plan: &'a RowPlan,
     iteration: PowerIteration<'a>,
     /// What has been added to every eigenvalue.
     shift: BigUint,
     periods_taken: f64,
-    /// The bits that the empty state's entry has gained in those.
+    /// The bits that the empty state's entry has gained in the periods taken.
     gained_bits: f64,
 }
 
@@ -41,10 +45,12 @@ impl RowPlan {
         let spread = instance.spread_bits();
         let periods = ROWS_PER_BIT * bits;
         let rows = periods * f64::from(repeated_row.period);
-        let (row_sequence, resources) = (&repeated_row.row_sequence, planner.resources());
+        let row_sequence = &repeated_row.row_sequence;
+        let resources = planner.resources();
         let in_limb_vectors = cost::of_iteration(instance, row_sequence, bits + spread, rows, resources);
         let shifted_cost = cost::of_radix_iteration(row_sequence, bits + spread, rows, resources);
-        let (has_limb_vectors, cost) = (in_limb_vectors.is_some(), in_limb_vectors.unwrap_or(shifted_cost));
+        let has_limb_vectors = in_limb_vectors.is_some();
+        let cost = in_limb_vectors.unwrap_or(shifted_cost);
         let calm_periods = instance.model.rule.reach().rows.max(1) + 2;
         Self { repeated_row, has_limb_vectors, calm_periods, spread: spread as u64, periods, cost, shifted_cost }
     }
@@ -60,8 +66,10 @@ impl RowPlan {
 }
 
 impl<'a> RowIteration<'a> {
-    /// Heavy pieces form a crystal that repeats every few rows, so λ has a close twin, such as −λ. This starts again
-    /// with about λ added to every eigenvalue, which leaves such twins far behind. It does so only once.
+    /// Starts again with about λ, the growth, added to every eigenvalue. Later calls do nothing.
+    ///
+    /// Heavy pieces form a pattern that repeats every few rows, so another eigenvalue, such as one near −λ, has almost
+    /// the modulus of λ. After the shift its modulus is far smaller.
     pub fn shift(&mut self, planner: &Planner, context: Context<'a>) -> Result<()> {
         if self.shift.is_zero() {
             let RepeatedRow { row_sequence, period } = &self.plan.repeated_row;
@@ -72,12 +80,13 @@ impl<'a> RowIteration<'a> {
         Ok(())
     }
 
-    /// Takes rows until the empty state's growth has settled to about this many bits, and brackets. It is `None` if
-    /// that has not happened when `most_periods` have been taken in all.
+    /// Takes rows until the empty state's growth has settled to about this many bits, and returns a bracket. The result
+    /// is `None` if that has not happened when `most_periods` have been taken in all.
     pub fn bracket(&mut self, bits: u64, most_periods: f64, context: Context) -> Result<Option<Interval>> {
         const GUARD_BITS: u64 = 16;
         let as_interval = |(above, below): Ratio| (!below.is_zero()).then(|| Interval::ratio(above, below, bits));
-        let (mut last, mut calm_periods) = (BigUint::ZERO, 0);
+        let mut last = BigUint::ZERO;
+        let mut calm_periods = 0;
         while self.periods_taken < most_periods {
             let growth = as_interval(self.iteration.step(bits + self.plan.spread + GUARD_BITS)?);
             let growth = growth.map(|growth| growth.low).unwrap_or_default();

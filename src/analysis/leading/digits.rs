@@ -29,7 +29,7 @@ impl LeadingDigits {
         &self.exponent
     }
 
-    /// This many digits of `mantissa`·10^`exponent`. If that `is_integer`, no digit after its point is kept.
+    /// The first `count` digits of `mantissa`·10^`exponent`. If `is_integer` is set, no digit after the point is kept.
     fn cut(mantissa: &BigUint, exponent: &BigInt, count: usize, is_integer: bool) -> Self {
         if mantissa.is_zero() {
             return Self { digits: "0".into(), exponent: BigInt::ZERO, is_whole: true };
@@ -43,7 +43,7 @@ impl LeadingDigits {
 
     /// The digits of a number that is not negative.
     pub(crate) fn of(number: &Fraction, count: usize) -> Self {
-        /// A digit is less than this many bits.
+        /// A decimal digit takes fewer bits than this.
         const BITS_PER_DIGIT: u64 = 4;
         let ring = Enclosures::new(BITS_PER_DIGIT * (count as u64 + 1));
         let Enclosure { low, exponent, .. } = ring.ratio(number.numerator().magnitude(), number.denominator());

@@ -25,15 +25,15 @@ const MOST_DIGITS: usize = 1000;
 /// are many nines or many zeros.
 const GUARD_DIGITS: [usize; 3] = [6, 30, 300];
 
-/// After bounds that lie across the end of a digit, another try may take this many times as long, or these seconds.
-/// More precision is unlikely to help, so it must not delay the refusal.
+/// If the two bounds differ in a wanted digit, another try may take `RETRY_FACTOR` times as long, or `RETRY_SECONDS` if
+/// that is more. More precision is unlikely to help, so it must not delay the refusal.
 const RETRY_FACTOR: f64 = 4.0;
 const RETRY_SECONDS: f64 = 0.5;
 
-/// An exact count of fewer seconds needs no comparison with the bounds.
+/// If the exact count takes fewer seconds than this, no bounds are even planned.
 const INSTANT_SECONDS: f64 = 0.005;
 
-/// Planning the bounds for one board.
+/// The work of planning the bounds for one board.
 const PLANNING: Work = work::SETUP.times(50.0);
 
 const HELP: &[Advice] = &[Advice::NarrowerBoard, Advice::FewerDigits];
@@ -102,7 +102,8 @@ impl Solver {
     fn admits_one_by_one(&self, table: &Table, digits: usize) -> Result<bool> {
         let mut each = Cost::default();
         for board in table.boards.corners() {
-            let (query, meter) = (table.query(&board)?, self.planner.meter());
+            let query = table.query(&board)?;
+            let meter = self.planner.meter();
             let digits = digits + GUARD_DIGITS[0];
             let best = self.planner.enclosing_candidates(&query, digits, &meter).flatten().next();
             let exact = || self.planner.choose(&query).map(|best| best.cost);
@@ -191,6 +192,7 @@ impl Solver {
     }
 }
 
+/// The leading digits, if both bounds have the same.
 fn settled(
     query: &Query,
     candidate: &EnclosingCandidate,

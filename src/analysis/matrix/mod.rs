@@ -1,4 +1,5 @@
-//! The unfolded transfer matrix, a row at a time.
+//! The transfer matrix as users see it: with a row for every state, not folded by symmetry. Only the states are stored,
+//! and each row is found when it is asked for.
 
 mod showing;
 
@@ -29,7 +30,7 @@ pub struct Matrix {
     state_of_row: Vec<usize>,
     row_of_state: Vec<usize>,
     weights: Option<Weights>,
-    /// If x is a weight, the power of x that each of the automaton's placings gives.
+    /// If x is a weight, the power of x for each *placing*: a set of pieces that one transition places.
     powers_by_placing: Option<Vec<usize>>,
 }
 
@@ -89,15 +90,16 @@ impl std::fmt::Debug for Matrix {
 }
 
 impl Matrix {
+    /// The most rows of a matrix whose zeros are left out.
     const MOST_SPARSE_MASKS: f64 = 1_048_576.0;
     /// Finding the states may pass through more of them than are left. It is not tried past this many.
     const MOST_LISTED_STATES: f64 = 2_097_152.0;
-    /// What is held for each column, at most, while a row is found and written.
+    /// The most bytes that are held for each column of the matrix, while a row is found and written.
     const COLUMN_BYTES: f64 = 400.0;
-    /// And for each way to fill it, in a list that grows by doubling.
+    /// The bytes for each [`RowFilling`], in a list that grows by doubling.
     const WAY_BYTES: f64 = 2.0 * size_of::<RowFilling>() as f64;
 
-    /// The states serve open boards and tori alike.
+    /// The matrix, unless it has more than `most` rows. It has the states of both open boards and tori.
     pub(crate) fn new(planner: &Planner, problem: &Problem, most: f64) -> Result<Self> {
         const HELP: &[Advice] = &[Advice::SmallerWidth];
         let problem = &Problem { holes: Default::default(), modulus: None, ..problem.clone() };
@@ -152,7 +154,7 @@ impl Matrix {
         Self { strip, states, basis, masks, state_of_row, row_of_state, weights, powers_by_placing }
     }
 
-    /// No weight of a way has more bits, with its denominator.
+    /// A bound on the bits of the weight of a [`RowFilling`], with its denominator.
     pub(crate) fn weight_bits(&self) -> f64 {
         let per_cell = |weights: &Weights| weights.most_bits() + 2.0 * log2(&weights.denominator);
         self.weights.as_ref().map_or(0.0, per_cell) * self.strip.width as f64
@@ -172,7 +174,7 @@ impl Matrix {
         )
     }
 
-    /// The empty mask has the most ways on, so its row takes the most memory.
+    /// The cost of listing this many ways to fill a row. The most ways follow the empty mask, so row 0 sets the memory.
     fn cost_of_listing(&self, ways: f64) -> Cost {
         let bytes =
             self.order() as f64 * Self::COLUMN_BYTES + self.way_count(0) * (Self::WAY_BYTES + self.weight_bits());

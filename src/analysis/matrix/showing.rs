@@ -1,4 +1,4 @@
-//! What the command and Python need to show a whole matrix: its price, and its masks and entries as text.
+//! What the command and Python need to show a whole matrix: its cost, and its masks and entries as text.
 
 use std::ops::RangeInclusive;
 
@@ -59,7 +59,7 @@ impl Matrix {
         self.sum_over_rows(|row| self.way_count(row).min(self.order() as f64))
     }
 
-    /// Of finding all entries, a row at a time.
+    /// The cost of finding all entries, a row at a time.
     pub(crate) fn cost(&self) -> Cost {
         self.cost_of_listing(self.sum_over_rows(|row| self.way_count(row) + self.strip.width as f64))
     }

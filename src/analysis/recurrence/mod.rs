@@ -112,7 +112,7 @@ impl Solver {
     }
 }
 
-/// Gives a recurrence what both kinds have. `$value` makes one of its values of a polynomial.
+/// The methods that both kinds of recurrence have. `$value` turns a polynomial into a `$value_type`.
 macro_rules! recurrence_methods {
     ($type:ident, $value_type:ty, $value:expr) => {
         impl $type {
@@ -126,7 +126,7 @@ macro_rules! recurrence_methods {
                 self.0.order()
             }
 
-            /// The first index for which it holds.
+            /// The first index for which the recurrence holds.
             pub fn valid_from(&self) -> usize {
                 self.0.valid_from()
             }

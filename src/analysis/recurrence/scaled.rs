@@ -14,7 +14,7 @@ use crate::arith::{Fraction, Integers, poly};
 use crate::methods::recurrence::GradedSequence;
 use crate::problem::{Error, Result};
 
-/// Its coefficients, constant term first, with no zeros at the end.
+/// A polynomial's coefficients, constant term first, with no zeros at the end.
 pub(crate) type Polynomial = Vec<Fraction>;
 
 pub(super) fn constant(polynomial: Polynomial) -> Fraction {
@@ -27,7 +27,7 @@ pub(crate) struct ScaledRecurrence {
     pub(in crate::analysis) scale: SequenceScale,
     pub step: BigUint,
     pub is_graded: bool,
-    /// The values are given modulo this. It can invert the scale.
+    /// The values are given modulo this number, which has no factor in common with the scale.
     pub modulus: Option<BigUint>,
 }
 
@@ -95,7 +95,8 @@ impl ScaledRecurrence {
         self.unscaled_terms(&self.sequence.initial)
     }
 
-    /// It has no factor in common with the denominator, since that would give a shorter recurrence.
+    /// The generating function's numerator. It has no factor in common with the denominator, since that would give a
+    /// shorter recurrence.
     pub fn numerator(&self) -> Vec<Polynomial> {
         let factors = [Vec::from_iter(&self.sequence.initial), Vec::from_iter(self.scaled_denominator())];
         // With y = x^stride, one product in x holds the product in both variables.
@@ -112,14 +113,14 @@ impl ScaledRecurrence {
         self.unscaled_terms(&numerator)
     }
 
-    /// Its constant term is 1, even modulo 1.
+    /// The generating function's denominator. Its constant term is 1, even modulo 1.
     pub fn denominator(&self) -> Vec<Polynomial> {
         let unscaled =
             |(back, scaled): (usize, &Vec<BigInt>)| self.value(scaled.iter().cloned(), &self.scale.across(back));
         std::iter::once(vec![1.into()]).chain(self.scaled_denominator().enumerate().skip(1).map(unscaled)).collect()
     }
 
-    /// The variable y counts the steps of rows. A recurrence of numbers calls that one x.
+    /// In a graded recurrence, x counts the pieces and y the steps of rows. Otherwise x counts the steps of rows.
     pub fn generating_function(&self, syntax: Syntax) -> String {
         let rows = if self.is_graded { "y" } else { "x" };
         let spelled = |series: Vec<Polynomial>| {
@@ -156,7 +157,8 @@ impl fmt::Display for ScaledRecurrence {
         let list = |values: &[Polynomial]| {
             Vec::from_iter(values.iter().map(|value| Syntax::Caret.polynomial(value))).join(", ")
         };
-        let (index, coefficients) = (self.index(), self.coefficients());
+        let index = self.index();
+        let coefficients = self.coefficients();
         let earlier =
             coefficients.iter().zip(1..).map(|(coefficient, back)| times(coefficient, format!("a({index}-{back})")));
         writeln!(f, "order: {}", self.order())?;

@@ -16,7 +16,7 @@ impl<'a> KrylovBasis<'a> {
     /// A block of the usual number of vectors stays in the cache between two uses.
     pub const BLOCK_ROWS: usize = 1024;
 
-    /// No vectors yet, and no room for any.
+    /// An empty basis for vectors of this length. [`Self::reserve`] makes room for them.
     pub fn new(length: usize, context: Context<'a>) -> Self {
         let block = |start: usize| DMatrix::zeros(Self::BLOCK_ROWS.min(length - start), 0);
         Self { blocks: (0..length).step_by(Self::BLOCK_ROWS).map(block).collect(), count: 0, context }
@@ -33,7 +33,8 @@ impl<'a> KrylovBasis<'a> {
     }
 
     pub fn push(&mut self, vector: &[f64]) {
-        let (parts, column) = (self.blocks.iter_mut().zip(vector.chunks(Self::BLOCK_ROWS)), self.count);
+        let column = self.count;
+        let parts = self.blocks.iter_mut().zip(vector.chunks(Self::BLOCK_ROWS));
         self.context.for_each(parts, |(block, part)| block.column_mut(column).copy_from_slice(part));
         self.count += 1;
     }

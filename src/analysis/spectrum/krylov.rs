@@ -1,8 +1,9 @@
 //! The eigenvalues of largest modulus, by Arnoldi's method with Stewart's Krylov–Schur restarts. On a symmetric
 //! matrix that is Lanczos's method with thick restarts.
 //!
-//! It keeps S·V = V·H + f·bᵀ, where the columns of V and the vector f are orthonormal. Each step moves f into V. When
-//! V is full, the Schur vectors of H's largest eigenvalues are kept, and b then holds their residuals.
+//! For the transfer matrix S, it keeps S·V = V·H + f·bᵀ, where the columns of V and the vector f are orthonormal. Each
+//! step moves f into V. When V is full, the Schur vectors of H's largest eigenvalues are kept, and b then holds their
+//! residuals. A step takes one row of the sweep and a few passes over V, and V takes most of the memory.
 //!
 //! One start vector gives one vector for all eigenvalues that rounding cannot tell apart. So where the largest may have
 //! such a *twin*, its Schur vectors are locked once they have converged, and f starts afresh. The twin is then the
@@ -21,6 +22,7 @@ use crate::runtime::Context;
 /// How much a search asks for, and may use.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct KrylovSearch {
+    /// How many distinct moduli are wanted.
     pub levels: usize,
     pub states: usize,
     /// The period of the matrix, which is also how many eigenvalues have the largest modulus.
@@ -30,7 +32,7 @@ pub(super) struct KrylovSearch {
     /// The vectors of the basis at first, and after it has grown as far as it may.
     pub first_vectors: usize,
     pub most_vectors: usize,
-    /// What it is expected to take.
+    /// The number of rows that the search is expected to take.
     pub rows: f64,
 }
 
@@ -38,13 +40,15 @@ pub(super) struct KrylovSearch {
 pub(super) struct Eigenvalues {
     /// The largest comes first.
     pub values: Vec<Complex<f64>>,
-    /// For the largest eigenvalue. It has length 1, and either sign.
+    /// The eigenvector of the largest eigenvalue. It has length 1, and either sign.
     pub leading_vector: Vec<f64>,
     /// The longest column of S·V − V·H for their Schur vectors, over the largest eigenvalue.
     pub residual: f64,
 }
 
+/// S·V = V·H + f·bᵀ.
 struct Decomposition<'a> {
+    /// V.
     basis: KrylovBasis<'a>,
     /// H, with b as one more row.
     projected: DMatrix<f64>,
@@ -53,7 +57,7 @@ struct Decomposition<'a> {
 }
 
 impl KrylovSearch {
-    /// It gives up after this many times the rows that were expected.
+    /// A search gives up after this many times the rows that were expected.
     const LONGEST_WAIT: f64 = 12.0;
     /// A basis that has not converged after this many restarts grows by half.
     const RESTARTS_BEFORE_GROWING: usize = 12;
@@ -85,7 +89,9 @@ impl KrylovSearch {
     /// It is `None` if not even the largest eigenvalue has converged.
     pub fn run(&self, row: &mut FloatRow, direction: Direction, context: Context) -> Result<Option<Eigenvalues>> {
         let mut krylov = Decomposition::new(row.random_vector(direction as u64), row);
-        let (mut vectors, mut rows, mut restarts) = (self.first_vectors, 0, 0);
+        let mut vectors = self.first_vectors;
+        let mut rows = 0;
+        let mut restarts = 0;
         let mut is_locked = false;
         loop {
             let stride = Self::LEAST_STRIDE.max(krylov.basis.count() / 3);
@@ -158,7 +164,8 @@ impl<'a> Decomposition<'a> {
 
     /// Cuts the basis down to this many of the first Schur vectors.
     fn keep(&mut self, schur: &OrderedSchur, kept: usize) {
-        let (vectors, count) = (schur.vectors.columns(0, kept).into_owned(), self.basis.count());
+        let vectors = schur.vectors.columns(0, kept).into_owned();
+        let count = self.basis.count();
         let images = &self.projected * &vectors;
         self.projected = vectors.tr_mul(&images.rows(0, count)).insert_row(kept, 0.0);
         self.projected.row_mut(kept).copy_from(&images.row(count));
@@ -182,7 +189,8 @@ impl<'a> Decomposition<'a> {
         direction: Direction,
     ) -> Result<Option<Eigenvalues>> {
         self.next = None;
-        let (count, mut residuals) = (self.basis.count(), Vec::new());
+        let count = self.basis.count();
+        let mut residuals = Vec::new();
         for index in 0..count {
             let mut image = self.basis.vector(index);
             row.apply(direction, 1.0, &mut image)?;

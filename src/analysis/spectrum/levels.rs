@@ -4,13 +4,13 @@ use nalgebra::Complex;
 
 use super::schur::modulus;
 
-/// Below the largest, eigenvalues that differ by less than this share of their size are one.
+/// Below the largest, eigenvalues that differ by less than this share of their size count as one.
 pub(super) const SAME: f64 = 1e-9;
 /// The rounding of any eigenvalue, as a share of the largest.
 pub(super) const ROUNDING: f64 = 1e-14;
 /// No answer has a larger residual, as a share of the largest eigenvalue.
 pub(super) const MOST_RESIDUAL: f64 = 1e-12;
-/// Nor has any eigenvalue a larger error, as a share of itself.
+/// No eigenvalue in an answer has a larger error, as a share of its own size.
 const MOST_OWN_ERROR: f64 = 1e-6;
 /// A correlation length that floats cannot resolve is longer than this.
 pub(super) const LONG_CORRELATION: f64 = 1e9;

@@ -92,7 +92,8 @@ fn find(
     asked: usize,
     context: Context,
 ) -> Result<Spectrum> {
-    let (RepeatedRow { row_sequence, period }, isa) = (repeated_row, solver.planner.isa);
+    let RepeatedRow { row_sequence, period } = repeated_row;
+    let isa = solver.planner.isa;
     let width = row_sequence.strip.width;
     let mut row = FloatRow::new(row_sequence, *period, isa, context)?;
     let runs = BothDirections::new(&mut row, search, context)?.ok_or_else(|| unconverged(width, 0))?;

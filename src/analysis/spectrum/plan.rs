@@ -16,7 +16,7 @@ use crate::runtime::{Cost, work};
 const HELP: &[Advice] = &[Advice::SmallerWidth, Advice::FewerEigenvalues];
 
 pub(crate) struct SpectrumPlan {
-    /// Nothing, if the tiles fill no board of this width.
+    /// `None` if the tiles fill no board of this width.
     pub(super) work: Option<(RepeatedRow, KrylovSearch)>,
     pub cost: Cost,
 }
@@ -35,7 +35,7 @@ impl SpectrumPlan {
         let repeated_row = RepeatedRow::plan(planner, &instance, usual_rows(instance.width.size()), &what, HELP)?;
         require_floats(problem, &instance)?;
         let Some(repeated_row) = repeated_row else { return Ok(Self { work: None, cost: Cost::default() }) };
-        // The correlation length needs the second.
+        // The correlation length needs the second eigenvalue.
         let search = search(planner, &repeated_row, eigenvalues.max(2));
         let cost = price(planner, &repeated_row, &search);
         Ok(Self { work: Some((repeated_row, search)), cost })
@@ -46,7 +46,7 @@ impl SpectrumPlan {
     }
 }
 
-/// The gaps between eigenvalues close like 1/width at a phase transition.
+/// About how many rows a search takes. At a phase transition the gaps between eigenvalues close like 1/width.
 fn usual_rows(width: f64) -> f64 {
     40.0 + 3.0 * width
 }
@@ -65,18 +65,19 @@ fn require_floats(problem: &Problem, instance: &Instance) -> Result<()> {
 }
 
 fn search(planner: &Planner, RepeatedRow { row_sequence, period }: &RepeatedRow, levels: usize) -> KrylovSearch {
-    /// Beside those that are wanted.
+    /// The vectors of the basis, apart from those for the wanted levels.
     const SPARE_VECTORS: f64 = 16.0;
     /// A level is often a conjugate pair or a double eigenvalue, for each row of the period, and a restart keeps half.
     const VECTORS_PER_LEVEL: f64 = 4.0;
     /// A basis that converges slowly may grow by this many, within this share of the memory.
     const MOST_GROWTH: f64 = 100.0;
     const SHARE_OF_MEMORY: f64 = 0.25;
-    /// With no more states it may come to span them all, and then nothing is left to converge.
+    /// With at most this many states, the basis may grow to span them all. Nothing is then left to converge.
     const FEW_STATES: f64 = 500.0;
     /// A search that starts afresh to look for a twin of the largest eigenvalue takes this many times the rows.
     const ROWS_WITH_LOCK: f64 = 1.5;
-    let (states, wanted) = (row_sequence.states(), levels as f64 * f64::from(*period));
+    let states = row_sequence.states();
+    let wanted = levels as f64 * f64::from(*period);
     let first = (SPARE_VECTORS + VECTORS_PER_LEVEL * wanted).min(states);
     let most = if states <= FEW_STATES { states } else { first + MOST_GROWTH };
     let affordable = SHARE_OF_MEMORY * planner.resources().bytes / vector_bytes(row_sequence);
@@ -99,13 +100,15 @@ fn vector_bytes(row_sequence: &RowSequence) -> f64 {
 }
 
 fn price(planner: &Planner, RepeatedRow { row_sequence, period }: &RepeatedRow, search: &KrylovSearch) -> Cost {
-    /// Beside the basis: the balance, the leading vectors and the one at work.
+    /// The vectors outside the basis: the one that balances the matrix, the leading ones and the one being multiplied.
     const OTHER_VECTORS: f64 = 6.0;
     /// The projected matrix, its Schur form and their copies.
     const SMALL_MATRICES: f64 = 8.0;
     let resources = planner.resources();
     let runs = if row_sequence.is_symmetric() { 1.0 } else { 2.0 };
-    let (rows, vectors, most) = (runs * search.rows, search.first_vectors as f64, search.most_vectors as f64);
+    let rows = runs * search.rows;
+    let vectors = search.first_vectors as f64;
+    let most = search.most_vectors as f64;
     let basis_work = rows * vectors * row_sequence.padded_states() * 3.0 * work::WORD_PRODUCT;
     // A restart comes after half a basis of rows.
     let schur_work = 2.0 * rows * vectors * vectors * 3.0 * work::STEP;

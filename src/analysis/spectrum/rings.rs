@@ -8,7 +8,7 @@ use nalgebra::Complex;
 use super::levels::{MOST_RESIDUAL, confirms};
 use super::schur::modulus;
 
-/// The width of a ring, as a share of its distance from 0. That leaves out the rings around 0, which true
+/// The greatest width of a ring, as a share of its distance from 0. That leaves out the rings around 0, which true
 /// eigenvalues can form too.
 const MOST_WIDTH: f64 = 0.05;
 
@@ -19,7 +19,8 @@ pub(super) fn centred(values: &[Complex<f64>], other_run: &[Complex<f64>]) -> Ve
     let is_doubtful = |&value: &Complex<f64>| {
         !other_run.iter().any(|other| confirms(modulus(value - other), modulus(value), largest))
     };
-    let (mut centres, mut rest) = (Vec::new(), values.to_vec());
+    let mut centres = Vec::new();
+    let mut rest = values.to_vec();
     while let Some(member) = rest.iter().copied().find(is_doubtful) {
         rest.sort_by(|a, b| modulus(a - member).total_cmp(&modulus(b - member)));
         let near = rest.iter().take_while(|&value| modulus(value - member) <= MOST_WIDTH * modulus(member)).count();

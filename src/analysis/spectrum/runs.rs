@@ -15,19 +15,19 @@ use crate::runtime::{Context, Isa};
 
 pub(super) struct BothDirections {
     down: Eigenvalues,
-    /// A symmetric matrix is its own transpose.
+    /// The run on the transpose, or `None` if the matrix is symmetric.
     up: Option<Eigenvalues>,
 }
 
 pub(super) struct Confirmed {
-    /// The largest distinct ones.
+    /// The largest distinct moduli of the eigenvalues.
     pub moduli: Vec<f64>,
-    /// The matrix has no others.
+    /// Whether the matrix has no other moduli.
     pub is_complete: bool,
     pub residual: f64,
 }
 
-/// What is made of one run's values, given the other's.
+/// Corrects the values of one run, given those of the other.
 type Correction = fn(&[Complex<f64>], &[Complex<f64>]) -> Vec<Complex<f64>>;
 
 impl BothDirections {
@@ -76,11 +76,12 @@ impl BothDirections {
     /// The derivative of ln λ₀ by t, where every weight is multiplied by e^t. With the two leading eigenvectors held
     /// fixed, that is the derivative of ln(u·S·v), to which a row of n pieces adds a multiple of e^(n·t).
     pub fn pieces_per_row(&self, row: &mut FloatRow, width: usize) -> Result<f64> {
-        /// Of the central difference of order 8, at 1, 2, 3 and 4 steps.
+        /// The coefficients of the central difference of order 8, at 1, 2, 3 and 4 steps.
         const COEFFICIENTS: [f64; 4] = [4.0 / 5.0, -1.0 / 5.0, 4.0 / 105.0, -1.0 / 280.0];
         /// With n·t at most this for a step, the formula's error is that of rounding: about 10^−14.
         const STEP_EXPONENT: f64 = 0.04;
-        let ([down, up], step) = (self.both(), STEP_EXPONENT / width as f64);
+        let [down, up] = self.both();
+        let step = STEP_EXPONENT / width as f64;
         let mut product_at = |t: f64| -> Result<f64> {
             let mut image = down.leading_vector.clone();
             row.apply(Direction::Down, t.exp(), &mut image)?;

@@ -12,7 +12,7 @@ pub(super) struct OrderedSchur {
     form: DMatrix<f64>,
 }
 
-/// What a step may drop, beside entries of about 1.
+/// An exchange of blocks may drop an entry of this size, where the largest entries are about 1.
 const NEGLIGIBLE: f64 = 20.0 * f64::EPSILON;
 
 impl OrderedSchur {
@@ -30,7 +30,7 @@ impl OrderedSchur {
         Some(schur)
     }
 
-    /// The most vectors, up to this many, that leave no block in two.
+    /// The largest number of first vectors, up to this many, that splits no 2×2 block.
     pub fn whole_blocks(&self, vectors: usize) -> usize {
         vectors - usize::from(vectors > 0 && self.block_size(vectors - 1) == 2)
     }
@@ -90,7 +90,8 @@ fn decompose(matrix: DMatrix<f64>) -> Option<(DMatrix<f64>, DMatrix<f64>)> {
     const TRIES: [(f64, f64); 6] = [(2.0, 0.0), (16.0, 0.0), (4.0, 2.0), (128.0, 0.0), (64.0, 2.0), (512.0, 2.0)];
     let size = matrix.nrows();
     TRIES.into_iter().find_map(|(units, shift)| {
-        let (tolerance, shift) = (units * f64::EPSILON, DMatrix::from_diagonal_element(size, size, shift));
+        let tolerance = units * f64::EPSILON;
+        let shift = DMatrix::from_diagonal_element(size, size, shift);
         let (vectors, form) = Schur::try_new(&matrix + &shift, tolerance, MOST_STEPS_PER_VALUE * size)?.unpack();
         form.iter().all(|entry| entry.is_finite()).then(|| (vectors, form - shift))
     })

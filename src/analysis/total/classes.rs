@@ -3,6 +3,9 @@
 //! The boards of a class differ only in how often they repeat one block of rows. A method sums their totals as a
 //! geometric series in the block's matrix. The counts for at most k pieces are a polynomial of degree at most k in the
 //! number of blocks, so k + 1 boards give them all, however wide the strip is.
+//!
+//! Holes with a period of p rows make up to p classes. Each class is planned and summed by itself, which passes over
+//! all p rows of the block. So the time grows with p², and with the logarithm of the height.
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -23,17 +26,20 @@ use crate::runtime::{Cost, work};
 use crate::solver::Solver;
 use crate::table::{PieceRange, Table};
 
+/// The regular heights of a subrange, and the way to sum each of their classes.
 pub(super) struct HeightClasses {
-    /// It has only the regular heights.
+    /// The subrange without its first, irregular heights.
     subrange: Subrange,
     /// The rows from one board of a class to the next.
     stride: BigUint,
     terms: ClassTerms,
 }
 
+/// What is summed over the boards of a class.
 enum ClassTerms {
+    /// The totals of a strip with these rows.
     Totals(EndlessRows),
-    /// The number of its coefficients.
+    /// The values of a polynomial with this many coefficients.
     Polynomial(usize),
 }
 
@@ -82,7 +88,7 @@ impl HeightClasses {
         firsts.filter_map(|first| Span::new(first, &heights.last, self.stride.clone()))
     }
 
-    /// The first class stands for all.
+    /// The cost of all classes, if each costs as much as the first.
     pub fn cost(&self, planner: &Planner) -> Result<Cost> {
         let first = self.each().next().expect("there is a height");
         let cost = match &self.terms {
@@ -116,7 +122,8 @@ impl HeightClasses {
 
     /// The instance of a class's tallest board, and the job whose sum has that instance's scale.
     fn job(&self, rows: &EndlessRows, heights: &Span, planner: &Planner) -> Result<(Instance, Box<dyn Job>)> {
-        let (instance, boards) = (Instance::weighted(&self.tallest_board(heights)?), rows.boards(heights));
+        let instance = Instance::weighted(&self.tallest_board(heights)?);
+        let boards = rows.boards(heights);
         let meter = planner.meter();
         let offer = |method: Method, resources| {
             methods::sum_offer(method, &instance, &boards, resources, &planner.cache, &meter)
@@ -143,7 +150,8 @@ impl HeightClasses {
     fn extending_cost(&self, heights: &Span, length: usize, planner: &Planner) -> Result<Cost> {
         let table = self.subrange.table(heights.clone());
         let [_, tallest] = table.boards.corners();
-        let (order, index) = (length as f64, &heights.count());
+        let order = length as f64;
+        let index = &heights.count();
         let modulus = self.subrange.strip.modulus.as_ref();
         let bits = table.query(&tallest)?.answer_bits() + order * index.bits() as f64;
         let binomials = Cost::from(order * order / 64.0 * work::LIMB_PASS);

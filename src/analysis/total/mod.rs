@@ -1,7 +1,7 @@
 //! The sum of all the lines of a table.
 //!
 //! Any table can be added up line by line. A long range of heights on one width is cut where a range of holes starts or
-//! ends, and [`summands`] sums each part in a time that grows with the logarithm of its length.
+//! ends, and [`summands`] sums each *subrange* in a time that grows with the logarithm of its length.
 
 mod classes;
 mod subrange;
@@ -25,7 +25,7 @@ use summands::Summand;
 const WHAT: &str = "the sum";
 const HELP: &[Advice] = &[Advice::SmallerWidth, Advice::ModulusIfLong, Advice::ShorterRange];
 
-/// A table with more widths, or whose holes cut its heights into more subranges, is added up line by line.
+/// A table with more subranges than this, over all its widths, is added up line by line.
 const MOST_SUBRANGES: usize = 1000;
 
 impl Solver {
@@ -89,7 +89,8 @@ impl RunningTotal {
 /// The parts of a table's sum, unless they are past a limit together.
 fn plan(table: &Table, planner: &Planner) -> Result<Vec<Summand>> {
     let Some(subranges) = subranges(table) else { return Ok(vec![Summand::Lines(table.clone().into())]) };
-    let (mut summands, mut cost) = (Vec::new(), Cost::default());
+    let mut summands = Vec::new();
+    let mut cost = Cost::default();
     // The largest come first, so that a refusal comes early.
     for subrange in subranges.iter().rev() {
         let (more, more_cost) = subrange.plan(planner)?;
@@ -100,8 +101,8 @@ fn plan(table: &Table, planner: &Planner) -> Result<Vec<Summand>> {
     Ok(summands)
 }
 
-/// The table's boards by width, and by the ranges of holes that they see. It is `None` unless one side has a long
-/// range.
+/// Groups the table's boards by their width, and by the ranges of holes that reach them. The result is `None` unless
+/// one side has a long range.
 fn subranges(table: &Table) -> Option<Vec<Subrange>> {
     let (template, [widths, heights]) = as_strips(table)?;
     let cuts = template.holes.changing_heights(&heights.last, MOST_SUBRANGES)?;
@@ -126,12 +127,14 @@ fn subranges(table: &Table) -> Option<Vec<Subrange>> {
     Some(widths.iter().flat_map(|width| Vec::from_iter(spans.iter().map(|span| subrange(&width, span)))).collect())
 }
 
-/// The problem, its widths and its heights, if the boards are a grid. A single row of the grid is turned into a column.
+/// The problem, its widths and its heights, if the boards are a grid. If all have one height, they are turned if
+/// they can be, so that the height varies.
 fn as_strips(table: &Table) -> Option<(Problem, [Span; 2])> {
     if matches!(&table.boards, Boards::Family(family) if family.pieces.is_some()) {
         return None;
     }
-    let ([widths, heights], mut template) = (table.boards.as_grid()?, table.template.clone());
+    let [widths, heights] = table.boards.as_grid()?;
+    let mut template = table.template.clone();
     if heights.first == heights.last && template.holes.is_empty() && template.boundary != Boundary::Cylinder {
         template.model.rule = template.model.rule.turned();
         return Some((template, [heights, widths]));
@@ -139,7 +142,8 @@ fn as_strips(table: &Table) -> Option<(Problem, [Span; 2])> {
     Some((template, [widths, heights]))
 }
 
-/// Every number of pieces together is any number.
+/// The table's pieces and its range of pieces. The sum over `each` or `0..max` is the count for any number of pieces,
+/// which is cheaper.
 fn simplest_pieces(table: &Table) -> (Pieces, Option<PieceRange>) {
     let is_every = match &table.ks {
         None => table.template.pieces == Pieces::Each,

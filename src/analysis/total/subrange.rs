@@ -6,9 +6,9 @@ use crate::table::{PieceRange, Table};
 /// Heights of one strip, among which no range of holes starts or ends.
 #[derive(Clone)]
 pub(super) struct Subrange {
-    /// Its own height is ignored. Its ranges of holes that have not ended have no end.
+    /// The problem, whose own height is ignored. A range of holes that goes on through these heights has no end here.
     pub strip: Problem,
-    /// In place of the strip's pieces.
+    /// A range of pieces that replaces the strip's own.
     pub ks: Option<PieceRange>,
     pub heights: Span,
 }

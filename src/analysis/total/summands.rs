@@ -22,7 +22,7 @@ pub(super) const FEW_HEIGHTS: f64 = 16.0;
 pub(super) enum Summand {
     Lines(Box<Table>),
     Classes(Box<HeightClasses>),
-    /// The counts for each of these numbers fewer than the most pieces, by their recurrences.
+    /// The counts for `-k max-J`, for each J of the span, summed by their recurrences.
     Packings(Box<(Subrange, Span)>),
 }
 
@@ -30,7 +30,7 @@ pub(super) enum Summand {
 type PricedSummands = (Vec<Summand>, Cost);
 
 impl Subrange {
-    /// The quicker of the lines and the shortcut.
+    /// Plans to count every board or to take the [shortcut](Self::shortcut), whichever is quicker.
     pub fn plan(&self, planner: &Planner) -> Result<PricedSummands> {
         /// The cost of a recurrence for the most pieces shows only as it is found. Lines that take less than these
         /// seconds are not worth the attempt.
@@ -78,7 +78,7 @@ impl Subrange {
         Ok(Some((summands, cost)))
     }
 
-    /// How many fewer than the most pieces each line of a board is for, if that is how they are given.
+    /// The values of J, if each line of a board is for `-k max-J`.
     fn fewer_than_the_most(&self) -> Option<Span> {
         match &self.ks {
             None => self.strip.pieces.below_max().map(Span::only),

@@ -9,7 +9,7 @@ use crate::arith::{Fraction, huge};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Claim {
     negative: bool,
-    /// With no zero in front.
+    /// The decimal digits, with no zero in front. The number 0 has none.
     digits: String,
     /// The value is the digits times this power of ten. It is set if the claim is written as a float: with an
     /// exponent, or with digits other than 0 after its point.
@@ -133,7 +133,8 @@ impl Claim {
             .then(|| "rounded, as by a float or a spreadsheet".into())
     }
 
-    /// Floats only choose the words here. The claim has been rejected already.
+    /// Whether the claim is the count as a float would round it. The claim has been rejected already, so the floating
+    /// point here only chooses the words of the message.
     fn looks_rounded(&self, count: &BigInt, digits: &str) -> bool {
         let leading = |digits: &str| format!("0.{}", &digits[..digits.len().min(18)]).parse::<f64>().unwrap_or(0.0);
         let shift = self.digits.len() as i64 + self.scale.unwrap_or(0) - digits.len() as i64;

@@ -1,4 +1,6 @@
 //! A user's rows, held compactly until our lines are counted. The rows may come in any order.
+//!
+//! Here a *row* is one of the user's values with its address, and a *line* is one of our table's counts.
 
 use std::ops::Range;
 
@@ -42,8 +44,9 @@ impl RowAddress {
 /// An address in a few bytes. Keys that differ in `last` alone are neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct HeldKey {
-    /// The positions on all axes but the last, or `None` if `last` counts all our lines.
+    /// The positions on all axes but the last, or `None` if the address has no coordinates.
     pub outer: Option<[u32; 2]>,
+    /// The position on the last axis or, without coordinates, among all our lines.
     pub last: u64,
 }
 

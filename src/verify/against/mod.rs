@@ -22,7 +22,7 @@ use held::{HeldKey, HeldRow};
 /// Numbers that are right but for their index are looked for this many rows away.
 const FURTHEST_SHIFT: u64 = 8;
 
-/// A row whose value is not our count.
+/// A user's row whose value is not our count.
 pub(crate) struct Mismatch {
     /// The number of the row's line in its source.
     pub line: usize,
@@ -59,7 +59,7 @@ pub(crate) struct Agreement {
     pub missing: u64,
     /// The address, in words, of the first line that no row is for.
     pub first_missing: Option<String>,
-    /// It is set if the user's row n seems to hold our count for n plus this number.
+    /// Set if the user's row n seems to hold our count for n plus this number.
     pub shift: Option<BigInt>,
 }
 
@@ -112,6 +112,7 @@ fn wraps_a_side_of_one(boundary: Boundary, board: &Board) -> bool {
     boundary != Boundary::Open && board.width.is_one() || boundary == Boundary::Torus && board.height.is_one()
 }
 
+/// A comparison under way. It takes our lines in order.
 struct Comparison<'a, 'b> {
     held: &'a HeldRows<'a>,
     report: ReportMismatch<'b>,

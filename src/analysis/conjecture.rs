@@ -1,14 +1,17 @@
-//! Verdicts on conjectured recurrences.
+//! Proves or refutes a conjectured recurrence, by comparing it with the true one.
+//!
+//! The errors of the conjecture, term minus prediction, obey the true recurrence too. So d errors decide the matter, if
+//! the true recurrence has d first terms. For c conjectured coefficients that takes about d·(c + d) products, and holds
+//! about 3d terms at a time.
 
 use std::collections::{BTreeSet, VecDeque};
 
 use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
-use num_traits::One;
 
-use super::heights::{HeightSequence, RecurrenceForecast};
+use super::heights::{HeightSequence, RecurrenceEstimate};
 use super::recurrence::Recurrence;
-use super::scale::SequenceScale;
+use super::scale::{SequenceScale, common_denominator};
+use super::sizes::{growth_per_term, most_bits};
 use crate::arith::{Fraction, Integers, Semiring};
 use crate::model::log2;
 use crate::problem::{Advice, Error, Problem, Result};
@@ -60,25 +63,21 @@ impl Solver {
 
 /// A term, beside what the conjecture makes of the terms before it.
 #[derive(Clone, Default)]
-struct Trial {
+struct Prediction {
     actual: BigInt,
     predicted: BigInt,
 }
 
-/// What the cost of a check depends on, of the true recurrence.
-struct Sizes {
-    /// The number of first terms.
+/// The sizes of the true recurrence, on which the cost of a check depends.
+struct RecurrenceSizes {
+    /// The number of first terms, which is also how many terms are held at a time.
     held: f64,
     initial_bits: f64,
     coefficient_bits: f64,
     bits_per_term: f64,
 }
 
-fn most_bits<'a>(numbers: impl IntoIterator<Item = &'a BigInt>) -> f64 {
-    numbers.into_iter().map(BigInt::bits).max().unwrap_or(0) as f64
-}
-
-impl Sizes {
+impl RecurrenceSizes {
     /// The cost of checking a conjecture, unless it is past a limit.
     fn admit(&self, solver: &Solver, conjecture: &[Fraction], scale: &SequenceScale) -> Result<Cost> {
         let terms = conjecture.len() as f64 + self.held;
@@ -88,7 +87,7 @@ impl Sizes {
         let scaling_bits = common_bits + conjecture.len() as f64 * scale.bits_per_term();
         let factor_bits = most_bits(conjecture.iter().map(Fraction::numerator)) + scaling_bits + self.coefficient_bits;
 
-        // A term has half the last one's limbs on average. Each product is made, and then added.
+        // On average a term has half as many limbs as the last term. Each product is made, and then added.
         let limb_products = last_bits / 128.0 * (factor_bits / 64.0 + 4.0);
         let per_term = self.held * (12.0 * work::STEP + limb_products * work::LIMB_PRODUCT);
         let numbers_held = 3.0 * self.held + 16.0;
@@ -99,7 +98,7 @@ impl Sizes {
 }
 
 impl Recurrence {
-    /// The true recurrence, and what it makes of a conjecture. One that is too long is refused before any work.
+    /// The true recurrence, and the verdict on a conjecture. A conjecture that is too long is refused before any work.
     pub(crate) fn judge(
         solver: &Solver,
         problem: &Problem,
@@ -111,35 +110,32 @@ impl Recurrence {
         }
         let solver = &solver.for_one_query();
         let heights = HeightSequence::new(solver, problem, step)?;
-        let RecurrenceForecast { order, bits_per_term } = heights.forecast()?;
+        let RecurrenceEstimate { order, bits_per_term } = heights.estimate()?;
         // The true order may be far below its bound, which must not refuse a short conjecture.
         let held = order.min(conjecture.len() as f64);
-        Sizes { held, initial_bits: 0.0, coefficient_bits: held / 2.0, bits_per_term }.admit(
-            solver,
-            conjecture,
-            &heights.scale,
-        )?;
+        let least_sizes = RecurrenceSizes { held, initial_bits: 0.0, coefficient_bits: held / 2.0, bits_per_term };
+        least_sizes.admit(solver, conjecture, &heights.scale)?;
         let recurrence = solver.recurrence(problem, step.clone())?;
         let verdict = recurrence.check(solver, conjecture)?;
         Ok((recurrence, verdict))
     }
 
-    /// The conjecture's errors obey the true recurrence once all their terms do, and that one runs
-    /// backwards as well. So they end in zeros just if its last `order` starting values are zeros.
+    /// From the index at which the true recurrence holds, the conjecture's errors obey it, both forwards and backwards.
+    /// So the errors end in zeros exactly if the last `order` of the first `valid_from` errors are 0.
     fn check(&self, solver: &Solver, conjecture: &[Fraction]) -> Result<Verdict> {
         let cost = self.sizes().admit(solver, conjecture, &self.0.scale)?;
         // The same conjecture for the scaled terms, with both sides multiplied so that it is whole.
-        let common = conjecture.iter().fold(BigUint::one(), |common, factor| common.lcm(factor.denominator()));
+        let common = common_denominator(conjecture);
         let scaled = |(factor, back): (&Fraction, usize)| factor.cleared_by(&(&common * self.0.scale.across(back)));
         let conjecture: Vec<_> = conjecture.iter().zip(1..).map(scaled).collect();
-        let mut trials = solver.within(cost, |context| self.trials(&conjecture, context))?;
-        trials.iter_mut().for_each(|trial| trial.actual *= BigInt::from(common.clone()));
+        let mut predictions = solver.within(cost, |context| self.predictions(&conjecture, context))?;
+        predictions.iter_mut().for_each(|prediction| prediction.actual *= BigInt::from(common.clone()));
 
-        let fails = |trial: &Trial| trial.actual != trial.predicted;
-        let settled = trials.iter().rposition(fails).map_or(0, |last| last + 1);
-        Ok(match trials.iter().position(fails).filter(|_| settled + self.order() > trials.len()) {
+        let fails = |prediction: &Prediction| prediction.actual != prediction.predicted;
+        let settled = predictions.iter().rposition(fails).map_or(0, |last| last + 1);
+        Ok(match predictions.iter().position(fails).filter(|_| settled + self.order() > predictions.len()) {
             Some(first) => {
-                let Trial { actual, predicted } = trials.swap_remove(first);
+                let Prediction { actual, predicted } = predictions.swap_remove(first);
                 let at = conjecture.len() + first;
                 let unscaled = |number| Fraction::new(number, &common * self.0.scale.of_term(at));
                 Verdict::Fails { at, actual: unscaled(actual), predicted: unscaled(predicted) }
@@ -148,26 +144,27 @@ impl Recurrence {
         })
     }
 
-    /// The first `valid_from` terms that the conjecture predicts. All terms before them would fill the
-    /// memory, so each is added to the predictions as it passes.
-    fn trials(&self, conjecture: &[BigInt], context: Context) -> Result<Vec<Trial>> {
-        let (ring, coefficients) = (&Integers::EXACT, self.scaled_coefficients());
-        let mut trials = vec![Trial::default(); self.valid_from()];
+    /// The first `valid_from` terms that the conjecture predicts. The terms before them could fill the memory if the
+    /// conjecture is long, so each is added to the predictions and then dropped.
+    fn predictions(&self, conjecture: &[BigInt], context: Context) -> Result<Vec<Prediction>> {
+        let ring = &Integers::EXACT;
+        let coefficients = self.scaled_coefficients();
+        let mut predictions = vec![Prediction::default(); self.valid_from()];
         let mut upcoming = VecDeque::from(self.scaled_initial());
-        let term_count = conjecture.len() + trials.len();
+        let term_count = conjecture.len() + predictions.len();
         for index in 0..term_count {
             upcoming.push_back(ring.dot(coefficients.iter().zip(upcoming.iter().rev())));
             let term = upcoming.pop_front().unwrap_or_default();
-            for (target, trial) in (conjecture.len()..).zip(&mut trials) {
+            for (target, prediction) in (conjecture.len()..).zip(&mut predictions) {
                 if target == index {
-                    trial.actual = term.clone();
+                    prediction.actual = term.clone();
                 } else if let Some(coefficient) = target.checked_sub(index + 1).and_then(|back| conjecture.get(back)) {
-                    trial.predicted += ring.mul(coefficient, &term);
+                    prediction.predicted += ring.mul(coefficient, &term);
                 }
             }
             context.one_of(term_count).done()?;
         }
-        Ok(trials)
+        Ok(predictions)
     }
 
     fn scaled_initial(&self) -> Vec<BigInt> {
@@ -178,15 +175,13 @@ impl Recurrence {
         self.0.scaled_denominator().skip(1).map(|constant| -&constant[0]).collect()
     }
 
-    fn sizes(&self) -> Sizes {
+    fn sizes(&self) -> RecurrenceSizes {
         let coefficients = self.scaled_coefficients();
-        // The roots set the growth, and coefficient j is a sum of products of j of them.
-        let root_bits = coefficients.iter().zip(1u32..).map(|(sum, roots)| sum.bits() as f64 / f64::from(roots));
-        Sizes {
+        RecurrenceSizes {
             held: self.valid_from() as f64,
             initial_bits: most_bits(&self.scaled_initial()),
             coefficient_bits: most_bits(&coefficients),
-            bits_per_term: root_bits.fold(0.0, f64::max),
+            bits_per_term: growth_per_term(coefficients.iter().map(|coefficient| coefficient.bits() as f64)),
         }
     }
 }

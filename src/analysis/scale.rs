@@ -1,22 +1,31 @@
-//! Weighted sums as integers. Their recurrence is found and proven over the integers, and scaled back.
+//! Turns a sequence of weighted sums, which are fractions, into integers. The sequence's recurrence is found and proven
+//! over the integers, and then scaled back.
 
 use num_bigint::BigUint;
+use num_integer::Integer;
 use num_traits::{One, Pow};
 
-use crate::model::{Weights, log2};
-use crate::problem::{Pieces, Problem};
+use crate::arith::Fraction;
+use crate::model::{Weights, log2, product_bits};
+use crate::problem::{Pieces, Problem, size};
+
+/// The least number whose products with all these fractions are whole.
+pub(super) fn common_denominator(fractions: &[Fraction]) -> BigUint {
+    fractions.iter().fold(BigUint::one(), |common, fraction| common.lcm(fraction.denominator()))
+}
 
 /// Term n is a whole number once it is multiplied by `denominator`^(`first` + n·`per_term`).
 #[derive(Clone, Debug)]
 pub(super) struct SequenceScale {
-    /// The weights' common one.
+    /// The common denominator of the weights.
     denominator: BigUint,
     first: BigUint,
     per_term: BigUint,
 }
 
 impl SequenceScale {
-    /// For totals it is the factor that an instance's integers have.
+    /// Term n is the count for n·`step` rows. A total gets the same scale that the methods give it, and a count of k
+    /// pieces gets one denominator for each piece.
     pub fn new(problem: &Problem, step: &BigUint) -> Self {
         let denominator = Weights::new(&problem.weights, 0).denominator;
         match &problem.pieces {
@@ -29,6 +38,7 @@ impl SequenceScale {
         if self.denominator.is_one() { BigUint::one() } else { Pow::pow(&self.denominator, exponent) }
     }
 
+    /// The factor that makes this term whole.
     pub fn of_term(&self, index: usize) -> BigUint {
         self.power(&self.first + &self.per_term * index)
     }
@@ -39,6 +49,6 @@ impl SequenceScale {
     }
 
     pub fn bits_per_term(&self) -> f64 {
-        crate::model::product_bits(crate::problem::size(&self.per_term), log2(&self.denominator))
+        product_bits(size(&self.per_term), log2(&self.denominator))
     }
 }

@@ -30,24 +30,26 @@ impl CheckBudget {
         Self { seconds, times_the_count }
     }
 
+    /// The seconds that a check may take, for a count of this cost.
     fn beside(self, count: Cost) -> f64 {
         self.seconds.max(self.times_the_count * count.seconds())
     }
 }
 
+/// How much time a command spends on checking a count.
 #[derive(Clone, Copy)]
 pub(crate) struct Effort {
-    /// For the profile DP.
+    /// The budget for the profile DP.
     direct: CheckBudget,
-    /// For each other check. It may also take as long as the profile DP does.
+    /// The budget for each other check, which may also take as long as the profile DP does.
     other: CheckBudget,
-    /// For the fastest check, if the two above admit none.
+    /// The budget for the fastest check, if the two above admit none.
     last_resort: CheckBudget,
     most_checks: usize,
 }
 
 impl Effort {
-    /// Checking is what was asked for.
+    /// For `verify`, where the user has asked for the checks themselves.
     pub const THOROUGH: Self = Self {
         direct: CheckBudget::ANY,
         other: CheckBudget::new(5.0, 3.0),
@@ -63,7 +65,7 @@ impl Effort {
         most_checks: 1,
     };
 
-    /// For each of thousands of problems.
+    /// For the built-in suite, which checks thousands of problems.
     pub(super) const INSTANT: Self = Self {
         direct: CheckBudget::new(0.005, 0.0),
         other: CheckBudget::new(0.005, 0.0),
@@ -76,7 +78,7 @@ impl Effort {
 pub(super) struct CrossCheck {
     pub query: Query,
     pub candidate: Candidate,
-    /// It only finds the remainders modulo the spare prime.
+    /// Whether the check finds only the remainders modulo the spare prime.
     pub is_spare: bool,
 }
 
@@ -146,29 +148,11 @@ impl CheckList {
             Some(own) => method != own && method != Method::ProfileDp,
             None => counts_evident_totals(method, &query.instance),
         };
-        for cross_check in
-            cross_checks(planner, query, methods::ALL.into_iter().filter(is_other), &mut check_list.skipped, meter)
-        {
-            if check_list.cross_checks.len() < effort.most_checks && check_list.admits(&cross_check, budget, planner) {
-                check_list.add(cross_check);
-            } else {
-                passed_over.push(cross_check);
-            }
-        }
+        let other_methods = methods::ALL.into_iter().filter(is_other);
+        let by_other_methods = cross_checks(planner, query, other_methods, &mut check_list.skipped, meter);
+        passed_over.extend(check_list.fill_from(by_other_methods, effort.most_checks, budget, planner));
         if check_list.cross_checks.is_empty() && own.method.is_some() {
-            let by_spare_prime = spare(planner, query, own.engines, meter);
-            // A recurrence's other engines share its sweep and its jump, which an audit holds against other code.
-            let auditor = Planner { engines: Engines::AUDITS, ..planner.clone() };
-            let audited = own.method.filter(|&method| method == Method::Recurrence);
-            let by_audit = cross_checks(&auditor, query, audited, &mut Vec::new(), meter);
-            let by_other_engine = cross_checks(planner, query, own.method, &mut Vec::new(), meter);
-            for cross_check in by_spare_prime.into_iter().chain(by_audit).chain(by_other_engine) {
-                if check_list.cross_checks.is_empty() && check_list.admits(&cross_check, budget, planner) {
-                    check_list.add(cross_check);
-                } else {
-                    passed_over.push(cross_check);
-                }
-            }
+            passed_over.extend(check_list.fill_from(weaker_checks(planner, query, own, meter), 1, budget, planner));
         }
         if check_list.cross_checks.is_empty() {
             passed_over.sort_by(|a, b| a.seconds().total_cmp(&b.seconds()));
@@ -196,6 +180,20 @@ impl CheckList {
         };
         let what = Asked::about("nothing independent can check ", &query.problem);
         Err(Error::refused(what, bound, &[help, Advice::SmallerBoard]))
+    }
+
+    /// Adds each check that takes at most `budget` seconds and is within the limits, until the list has `most` checks.
+    /// It returns the others.
+    fn fill_from(&mut self, offered: Vec<CrossCheck>, most: usize, budget: f64, planner: &Planner) -> Vec<CrossCheck> {
+        let mut passed_over = Vec::new();
+        for cross_check in offered {
+            if self.cross_checks.len() < most && self.admits(&cross_check, budget, planner) {
+                self.add(cross_check);
+            } else {
+                passed_over.push(cross_check);
+            }
+        }
+        passed_over
     }
 
     fn admits(&self, cross_check: &CrossCheck, budget: f64, planner: &Planner) -> bool {
@@ -244,8 +242,19 @@ fn cross_checks(
     cross_checks
 }
 
-/// The best way to an exact count's remainder that is a new computation. One of the count's `own` engines may
-/// serve, since it now works on other numbers.
+/// The checks that may use the count's own method, the most independent first.
+fn weaker_checks(planner: &Planner, query: &Query, own: CountOrigin, meter: &Meter) -> Vec<CrossCheck> {
+    let by_spare_prime = spare(planner, query, own.engines, meter);
+    // A recurrence's other engines share its sweep and its jump. An audit compares those two with other code.
+    let auditor = Planner { engines: Engines::AUDITS, ..planner.clone() };
+    let audited = own.method.filter(|&method| method == Method::Recurrence);
+    let by_audit = cross_checks(&auditor, query, audited, &mut Vec::new(), meter);
+    let by_other_engine = cross_checks(planner, query, own.method, &mut Vec::new(), meter);
+    by_spare_prime.into_iter().chain(by_audit).chain(by_other_engine).collect()
+}
+
+/// The fastest way to compute an exact count again, modulo the spare prime. One of the count's `own` engines may serve,
+/// since it now works on other numbers.
 fn spare(planner: &Planner, query: &Query, own: Engines, meter: &Meter) -> Option<CrossCheck> {
     let query = query.modulo_spare_prime()?;
     let planner = Planner { engines: planner.engines | own, ..planner.clone() }.in_the_modulus();

@@ -4,9 +4,9 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
 use super::plan::{self, GrowthPlan, GrowthSource};
-use super::radius::Radius;
+use super::radius::SpectralRadius;
 use super::root::{self, LargestRoot};
-use super::rows::Rows;
+use super::rows::RowIteration;
 use crate::analysis::packings::PackingsPlan;
 use crate::analysis::{heights, strips};
 use crate::arith::interval::Interval;
@@ -24,16 +24,16 @@ pub(super) struct Brackets<'a> {
     context: Context<'a>,
 }
 
-/// A source at work.
+/// A [`GrowthSource`] with what it has computed so far.
 enum Bracketing<'a> {
     Modes,
-    Rows { rows: Rows<'a>, most_periods: f64 },
+    Rows { rows: RowIteration<'a>, most_periods: f64 },
     Polynomial(LargestRoot),
-    Packings(Radius),
+    Packings(SpectralRadius),
 }
 
-/// Weights can bring the second eigenvalue as close as they like. So the power method stops to think after this many
-/// times the rows that it was expected to take, and again whenever it has taken this many times more.
+/// Weights can bring the second eigenvalue arbitrarily close to the first, which slows the power method down. So its
+/// cost is estimated again after this many times the expected rows, and whenever the rows have grown by this factor.
 const LONGEST_WAIT: f64 = 4.0;
 
 impl<'a> Brackets<'a> {
@@ -47,7 +47,7 @@ impl<'a> Brackets<'a> {
             },
             GrowthSource::Polynomial => Bracketing::Polynomial(largest_root(solver, instance)?),
             GrowthSource::Packings(packings) => Bracketing::Packings(radius(solver, problem, packings, plan.bits)?),
-            GrowthSource::Barren => return Err(strips::barren(problem, "growth")),
+            GrowthSource::NoTiling => return Err(strips::no_tiling(problem, "growth")),
         };
         Ok(Self { solver, instance, bracketing, context })
     }
@@ -81,15 +81,15 @@ impl<'a> Brackets<'a> {
         Ok(Some(bracket))
     }
 
-    /// A closer bracket, if this one hugs an integer that is an eigenvalue. A rational eigenvalue is an integer,
+    /// A closer bracket, if this one is tight around an integer eigenvalue. A rational eigenvalue is an integer,
     /// and a bracket around one may never settle a digit.
     pub fn at_integer(&self, bracket: Interval) -> Result<Option<Interval>> {
-        /// Chance seldom comes closer to an integer. A weight can, by a factor of its square.
-        const HUGGING_BITS: u64 = 48;
-        let hugging_bits = HUGGING_BITS + 2 * plan::weight_bits(self.instance) as u64;
+        /// An irrational growth is seldom within this many bits of an integer. A weight w can bring it w² times closer.
+        const CLOSE_BITS: u64 = 48;
+        let close_bits = CLOSE_BITS + 2 * plan::weight_bits(self.instance) as u64;
         let integer = &bracket.high >> bracket.bits;
         let exactly = Interval::ratio(integer.clone(), 1u32, bracket.bits);
-        if exactly.low < bracket.low || (&bracket.high - &bracket.low).bits() + hugging_bits >= bracket.bits {
+        if exactly.low < bracket.low || (&bracket.high - &bracket.low).bits() + close_bits >= bracket.bits {
             return Ok(None);
         }
         Ok(match &self.bracketing {
@@ -103,12 +103,17 @@ impl<'a> Brackets<'a> {
         })
     }
 
-    fn has_root(&self, radius: &Radius, integer: &BigUint) -> Result<bool> {
+    /// Whether the integer is an eigenvalue of one of the components that may have the largest.
+    fn has_root(&self, radius: &SpectralRadius, integer: &BigUint) -> Result<bool> {
         let integer = BigInt::from(integer.clone());
-        radius.contenders().try_fold(false, |is_found, component| {
-            let monic = || Ok::<_, Error>(heights::of_system(self.solver, component, &1u32.into(), &[])?.monic);
-            Ok(is_found || root::evaluate(&monic()?, &integer, 0).0.is_zero())
-        })
+        for component in radius.contenders() {
+            let monic = heights::of_system(self.solver, component, &1u32.into(), &[])?.monic;
+            let (value, _) = root::evaluate(&monic, &integer, 0);
+            if value.is_zero() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 
@@ -117,12 +122,12 @@ fn largest_root(solver: &Solver, instance: &Instance) -> Result<LargestRoot> {
 }
 
 /// The power method on the packings' system, unless that is past a limit.
-fn radius(solver: &Solver, problem: &Problem, packings: &PackingsPlan, bits: u64) -> Result<Radius> {
+fn radius(solver: &Solver, problem: &Problem, packings: &PackingsPlan, bits: u64) -> Result<SpectralRadius> {
     /// Adding the identity to the matrix slows the power method down about this much.
     const SLOWDOWN: f64 = 4.0;
     let system = packings.system(solver, &1u32.into(), "the growth")?;
     GrowthPlan::admit(&solver.planner, system.walking_cost(SLOWDOWN * ROWS_PER_BIT * bits as f64, bits as f64, 1))?;
-    Radius::new(&system).ok_or_else(|| {
+    SpectralRadius::new(&system).ok_or_else(|| {
         Error::Invalid(format!(
             "the counts for -k {} are 0 at width {}, so there is no growth",
             problem.pieces, problem.width

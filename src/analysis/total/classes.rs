@@ -3,14 +3,18 @@
 //! The boards of a class differ only in how often they repeat one block of rows. A method sums their totals as a
 //! geometric series in the block's matrix. The counts for at most k pieces are a polynomial of degree at most k in the
 //! number of blocks, so k + 1 boards give them all, however wide the strip is.
+//!
+//! Holes with a period of p rows make up to p classes. Each class is planned and summed by itself, which passes over
+//! all p rows of the block. So the time grows with p², and with the logarithm of the height.
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::stretch::HeightStretch;
+use super::subrange::Subrange;
 use super::{HELP, RunningTotal, WHAT};
 use crate::analysis::periodic;
+use crate::analysis::scale::common_denominator;
 use crate::arith::Fraction;
 use crate::methods::recurrence::{FarTerm, Sequence};
 use crate::methods::{self, Job};
@@ -22,26 +26,29 @@ use crate::runtime::{Cost, work};
 use crate::solver::Solver;
 use crate::table::{PieceRange, Table};
 
+/// The regular heights of a subrange, and the way to sum each of their classes.
 pub(super) struct HeightClasses {
-    /// It has only the regular heights.
-    stretch: HeightStretch,
+    /// The subrange without its first, irregular heights.
+    subrange: Subrange,
     /// The rows from one board of a class to the next.
     stride: BigUint,
     terms: ClassTerms,
 }
 
+/// What is summed over the boards of a class.
 enum ClassTerms {
+    /// The totals of a strip with these rows.
     Totals(EndlessRows),
-    /// The number of its coefficients.
+    /// The values of a polynomial with this many coefficients.
     Polynomial(usize),
 }
 
 impl HeightClasses {
-    /// It is `None` if the stretch has too few regular heights, or if no allowed method can sum its counts.
-    pub fn new(stretch: &HeightStretch, planner: &Planner) -> Result<Option<Self>> {
-        let strip = &stretch.strip;
+    /// It is `None` if the subrange has too few regular heights, or if no allowed method can sum its counts.
+    pub fn new(subrange: &Subrange, planner: &Planner) -> Result<Option<Self>> {
+        let strip = &subrange.strip;
         let Ok(period) = strip.holes.period() else { return Ok(None) };
-        let most_pieces = match (&stretch.ks, &strip.pieces) {
+        let most_pieces = match (&subrange.ks, &strip.pieces) {
             (Some(PieceRange::Fixed(ks)), _) => Some(ks.last.clone()),
             (None, Pieces::Exactly(k)) => Some(k.clone()),
             (None, Pieces::Full | Pieces::Any) => strip.width.is_zero().then_some(BigUint::ZERO),
@@ -62,26 +69,26 @@ impl HeightClasses {
                 (ClassTerms::Totals(rows), first_height)
             }
         };
-        let stride = stretch.heights.step.lcm(&period.into());
+        let stride = subrange.heights.step.lcm(&period.into());
         // Each class must have more boards than its polynomial has coefficients.
         let least_boards = if let ClassTerms::Polynomial(length) = terms { length + 1 } else { 2 };
-        let heights = stretch.heights.split(&first_height).1;
+        let heights = subrange.heights.split(&first_height).1;
         let heights = heights.filter(|heights| &heights.last - &heights.first >= &stride * least_boards);
-        Ok(heights.map(|heights| Self { stretch: HeightStretch { heights, ..stretch.clone() }, stride, terms }))
+        Ok(heights.map(|heights| Self { subrange: Subrange { heights, ..subrange.clone() }, stride, terms }))
     }
 
     pub fn first_height(&self) -> &BigUint {
-        &self.stretch.heights.first
+        &self.subrange.heights.first
     }
 
     /// The heights of each class.
     fn each(&self) -> impl Iterator<Item = Span> {
-        let heights = &self.stretch.heights;
+        let heights = &self.subrange.heights;
         let firsts = heights.iter().take_while(|first| *first < &heights.first + &self.stride);
         firsts.filter_map(|first| Span::new(first, &heights.last, self.stride.clone()))
     }
 
-    /// The first class stands for all.
+    /// The cost of all classes, if each costs as much as the first.
     pub fn cost(&self, planner: &Planner) -> Result<Cost> {
         let first = self.each().next().expect("there is a height");
         let cost = match &self.terms {
@@ -95,7 +102,7 @@ impl HeightClasses {
                 self.first_boards(&first, *length).cost(planner)?.then(self.extending_cost(&first, *length, planner)?)
             }
         };
-        Ok(cost.times(size(&(&self.stride / &self.stretch.heights.step))))
+        Ok(cost.times(size(&(&self.stride / &self.subrange.heights.step))))
     }
 
     pub fn add_to(&self, total: &mut RunningTotal, solver: &Solver) -> Result<()> {
@@ -109,13 +116,14 @@ impl HeightClasses {
     }
 
     fn tallest_board(&self, heights: &Span) -> Result<Problem> {
-        let problem = Problem { height: heights.last.clone(), ..self.stretch.strip.clone() };
+        let problem = Problem { height: heights.last.clone(), ..self.subrange.strip.clone() };
         problem.validate().map(|()| problem)
     }
 
     /// The instance of a class's tallest board, and the job whose sum has that instance's scale.
     fn job(&self, rows: &EndlessRows, heights: &Span, planner: &Planner) -> Result<(Instance, Box<dyn Job>)> {
-        let (instance, boards) = (Instance::weighted(&self.tallest_board(heights)?), rows.boards(heights));
+        let instance = Instance::weighted(&self.tallest_board(heights)?);
+        let boards = rows.boards(heights);
         let meter = planner.meter();
         let offer = |method: Method, resources| {
             methods::sum_offer(method, &instance, &boards, resources, &planner.cache, &meter)
@@ -135,15 +143,16 @@ impl HeightClasses {
     }
 
     fn first_boards(&self, heights: &Span, count: usize) -> Table {
-        self.stretch.table(Span { last: heights.nth(count - 1), ..heights.clone() })
+        self.subrange.table(Span { last: heights.nth(count - 1), ..heights.clone() })
     }
 
     /// The cost of going from a polynomial's first values to the sum of all.
     fn extending_cost(&self, heights: &Span, length: usize, planner: &Planner) -> Result<Cost> {
-        let table = self.stretch.table(heights.clone());
+        let table = self.subrange.table(heights.clone());
         let [_, tallest] = table.boards.corners();
-        let (order, index) = (length as f64, &heights.count());
-        let modulus = self.stretch.strip.modulus.as_ref();
+        let order = length as f64;
+        let index = &heights.count();
+        let modulus = self.subrange.strip.modulus.as_ref();
         let bits = table.query(&tallest)?.answer_bits() + order * index.bits() as f64;
         let binomials = Cost::from(order * order / 64.0 * work::LIMB_PASS);
         Ok(FarTerm { modulus, order, index, bits, monic_bits: order, threads: planner.threads }.sum_cost() + binomials)
@@ -156,8 +165,8 @@ impl HeightClasses {
             values[position.expect("it is one of the first boards")].add(&line.value);
             Ok(())
         })?;
-        let denominator = values.iter().fold(BigUint::one(), |common, value| common.lcm(value.denominator()));
-        let modulus = self.stretch.strip.modulus.as_ref();
+        let denominator = common_denominator(&values);
+        let modulus = self.subrange.strip.modulus.as_ref();
         let sequence =
             Sequence::of_polynomial(values.iter().map(|value| value.cleared_by(&denominator)).collect(), modulus);
         let positions = Span { last: heights.count() - 1u32, ..Span::only(BigUint::ZERO) };

@@ -1,12 +1,12 @@
 //! Counts in each output format.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
 use std::time::Instant;
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
-use num_traits::{One, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 use serde_json::{Value, json};
 
 use super::args::Format;
@@ -18,20 +18,32 @@ use crate::table::{Board, Line};
 
 /// The longest term that the OEIS usually takes.
 const BFILE_DIGITS: usize = 1000;
+/// Writing a count of this many digits may raise the peak memory, and takes far longer than reading that peak.
+const LONG_COUNT_DIGITS: usize = 10_000;
+
+/// What stands for the method of a line of `--sum`.
+const SUM_METHOD: &str = "sum";
 
 pub(super) struct Printer<'a> {
     console: &'a Console,
     format: Format,
+    /// Whether `--time` was given.
     timed: bool,
     /// When the work for the next line began.
     line_start: Instant,
+    /// The process's peak memory, once it has been read for the answer that is being printed.
+    peak_bytes: OnceCell<Option<u64>>,
+    /// The board of that answer.
+    measured_board: Board,
     has_weight_column: bool,
     /// The name of the value in JSON and CSV.
     value_key: &'static str,
     /// How the next lines were checked, if they were.
     check: Option<String>,
+    /// How many lines have been printed.
     lines: u64,
-    has_warned: bool,
+    has_warned_of_long_term: bool,
+    /// The methods of those lines, for the report of `--time`.
     methods: BTreeSet<String>,
 }
 
@@ -39,7 +51,8 @@ fn has_gaps(span: &Span) -> bool {
     span.first < span.last && span.step > 1u32.into()
 }
 
-/// A table may have millions of lines, and a word is spelled several times as fast as a long integer.
+/// Writes a coordinate of a line. A table may have millions of lines, and a `u64` is written several times as fast as
+/// a `BigUint`.
 fn write_label(out: &mut dyn Write, label: &BigUint) -> io::Result<()> {
     match label.to_u64() {
         Some(word) => write!(out, "{word} "),
@@ -69,6 +82,13 @@ pub(super) fn describe(template: &Problem, line: &Line) -> Value {
     object
 }
 
+/// Makes `weight` the last key, which is null without weights. The other columns of CSV are then in the same places
+/// with weights and without.
+pub(super) fn put_weight_last(object: &mut Value) {
+    let weight = object.as_object_mut().and_then(|fields| fields.shift_remove("weight"));
+    object["weight"] = weight.into();
+}
+
 impl<'a> Printer<'a> {
     pub fn new(console: &'a Console, format: Format, timed: bool, has_weight_column: bool) -> Self {
         Self {
@@ -76,11 +96,13 @@ impl<'a> Printer<'a> {
             format,
             timed,
             line_start: Instant::now(),
+            peak_bytes: OnceCell::new(),
+            measured_board: Board::default(),
             has_weight_column,
             value_key: "count",
             check: None,
             lines: 0,
-            has_warned: false,
+            has_warned_of_long_term: false,
             methods: BTreeSet::new(),
         }
     }
@@ -90,9 +112,10 @@ impl<'a> Printer<'a> {
         Self { value_key, ..self }
     }
 
-    /// Leaves the time so far out of the next line's, such as a wait for input.
+    /// Starts to measure a new query. The time so far, such as a wait for input, is left out of the next line's.
     pub fn restart_clock(&mut self) {
         self.line_start = Instant::now();
+        self.peak_bytes.take();
     }
 
     pub fn set_check(&mut self, check: Option<String>) {
@@ -105,22 +128,43 @@ impl<'a> Printer<'a> {
 
     /// Prints this text in place of the line's value.
     pub fn print_spelled(&mut self, request: &Request, line: &Line, count: String) -> Result<()> {
-        self.write(request, line, count)?;
-        if self.timed {
-            self.restart_clock();
+        if !self.timed {
+            return self.write(request, line, count);
         }
+        self.methods.insert(method_name(line.method));
+        self.forget_stale_peak(line.board, &count);
+        self.write(request, line, count)?;
+        self.line_start = Instant::now();
         Ok(())
+    }
+
+    /// Reading the peak memory takes longer than printing a short line. All lines of a board come from one answer,
+    /// which is computed before the first of them, so they share one reading.
+    fn forget_stale_peak(&mut self, board: &Board, count: &str) {
+        let Board { width, height, n } = &self.measured_board;
+        let is_same_answer = (width, height, n) == (&board.width, &board.height, &board.n);
+        if !is_same_answer || count.len() >= LONG_COUNT_DIGITS {
+            self.peak_bytes.take();
+            self.measured_board = board.clone();
+        }
+    }
+
+    /// Prints the one line of `--sum`. In JSON and CSV, `keys` says what was added up.
+    pub fn print_sum(&mut self, mut keys: Value, sum: String) -> Result<()> {
+        self.methods.insert(SUM_METHOD.into());
+        if self.format == Format::Text {
+            return self.console.line(sum);
+        }
+        keys["method"] = SUM_METHOD.into();
+        self.console.record(self.format, &self.record(keys, sum))
     }
 
     fn write(&mut self, request: &Request, line: &Line, count: String) -> Result<()> {
         let position = self.lines;
         self.lines += 1;
-        if self.timed {
-            self.methods.insert(method_name(line.method));
-        }
         match self.format {
             Format::Json | Format::Csv => {
-                self.console.record(self.format, &self.object(&request.table.template, line, count))
+                self.console.record(self.format, &self.record(describe(&request.table.template, line), count))
             }
             Format::Bfile => {
                 let index = request.index_of(line, position);
@@ -129,7 +173,7 @@ impl<'a> Printer<'a> {
                         "warning: the indices have gaps, which the OEIS rejects; --offset N numbers the lines N, N+1, …",
                     );
                 }
-                if count.len() > BFILE_DIGITS && !std::mem::replace(&mut self.has_warned, true) {
+                if count.len() > BFILE_DIGITS && !std::mem::replace(&mut self.has_warned_of_long_term, true) {
                     self.console.remark(format!(
                         "warning: term {index} has over 1,000 digits, the usual limit of an OEIS b-file"
                     ));
@@ -173,7 +217,8 @@ impl<'a> Printer<'a> {
 
     /// As many fields as any row: `error`, and then empty ones.
     fn error_row(&self) -> Value {
-        let mut row = self.object(&Problem::kings(0, 0), &Line::blank(&Board::default()), String::new());
+        let keys = describe(&Problem::kings(0, 0), &Line::blank(&Board::default()));
+        let mut row = self.record(keys, String::new());
         for field in row.as_object_mut().into_iter().flat_map(|fields| fields.values_mut()) {
             *field = Value::Null;
         }
@@ -181,21 +226,18 @@ impl<'a> Printer<'a> {
         row
     }
 
-    fn object(&self, template: &Problem, line: &Line, count: String) -> Value {
-        let mut object = describe(template, line);
-        let weight =
-            object.as_object_mut().filter(|_| self.format == Format::Csv).map(|fields| fields.shift_remove("weight"));
+    /// A whole line of JSON or CSV, from the keys that say what it is about.
+    fn record(&self, mut object: Value, count: String) -> Value {
         object[self.value_key] = count.into();
         if let Some(check) = self.check.as_ref().filter(|_| self.format == Format::Json) {
             object["verified"] = check.as_str().into();
         }
         if self.timed {
             object["seconds"] = (self.line_start.elapsed().as_micros() as f64 / 1e6).into();
-            object["peak_bytes"] = peak_bytes().into();
+            object["peak_bytes"] = (*self.peak_bytes.get_or_init(peak_bytes)).into();
         }
-        // In CSV the weight comes last, so that the other columns are in the same places with weights and without.
-        if let Some(weight) = weight.filter(|_| self.has_weight_column) {
-            object["weight"] = weight.into();
+        if self.format == Format::Csv && self.has_weight_column {
+            put_weight_last(&mut object);
         }
         object
     }

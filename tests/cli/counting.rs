@@ -168,6 +168,22 @@ fn the_times_of_the_rows_add_up_to_no_more_than_the_whole() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn the_peak_memory_is_read_once_for_each_answer() {
+    let peaks = |outcome: crate::Outcome| {
+        let peak = |line: &str| line.parse::<Value>().unwrap()["peak_bytes"].as_u64().unwrap();
+        Vec::from_iter(outcome.out.lines().map(peak))
+    };
+    let of_one_answer = peaks(run("count kings 8 -k each --time --format json"));
+    assert_eq!(of_one_answer, [of_one_answer[0]; 17]);
+    // The second query of the batch has the board of the first, and needs far more memory.
+    let of_a_batch = peaks(crate::feed("batch --time --format json", "kings 27 -k 0\nkings 27\n"));
+    assert!(of_a_batch[0] < of_a_batch[1], "{of_a_batch:?}");
+    let of_a_range = peaks(run("count kings 1..27:26 --time --format json"));
+    assert!(of_a_range[0] < of_a_range[1], "{of_a_range:?}");
+}
+
+#[test]
 fn a_count_that_is_computed_in_decimal_is_the_one_that_the_library_gives_in_binary() {
     use transmat::{Pieces, Problem, Solver};
     let cases = [

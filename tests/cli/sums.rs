@@ -1,5 +1,7 @@
 //! `count --sum`.
 
+use serde_json::{Value, json};
+
 use crate::{answer, run};
 
 #[test]
@@ -47,6 +49,29 @@ fn a_record_names_the_range() {
     assert_eq!(
         answer("count dominoes 2x1..5:2 --sum --format csv"),
         "model,width,height,pieces,boundary,modulus,method,count / dominoes,2,1..5:2,full,open,,sum,12"
+    );
+}
+
+#[test]
+fn a_timed_sum_has_its_seconds_and_its_peak_memory() {
+    let outcome = run("count dominoes 2x1..5 --sum --time --format json");
+    outcome.fails(0, "method: sum; time: ");
+    let mut line: Value = outcome.lines(0).parse().unwrap();
+    let line = line.as_object_mut().unwrap();
+    assert!(line.remove("seconds").unwrap().is_number());
+    assert_eq!(line.remove("peak_bytes").unwrap().is_u64(), cfg!(target_os = "linux"));
+    let expected = json!({
+        "model": "dominoes", "width": "2", "height": "1..5", "pieces": "full", "boundary": "open", "modulus": null,
+        "method": "sum", "count": "19",
+    });
+    assert_eq!(line, expected.as_object().unwrap());
+}
+
+#[test]
+fn the_weight_is_the_last_column_of_a_sum() {
+    assert_eq!(
+        answer("count kings 2x1..3 --sum --weight 2 --format csv"),
+        "model,width,height,pieces,boundary,modulus,method,count,weight / kings,2,1..3,any,open,,sum,43,2"
     );
 }
 

@@ -149,9 +149,8 @@ impl<'a> BenchReport<'a> {
         object["seconds"] =
             measurement.figures.map(|figures| (figures.seconds * MICROSECONDS).round() / MICROSECONDS).into();
         object["peak_bytes"] = measurement.figures.map(|figures| figures.peak_bytes as u64).into();
-        // As in the CSV of `count`, the weight comes last.
-        if let Some(weight) = object.as_object_mut().and_then(|fields| fields.shift_remove("weight")) {
-            object["weight"] = weight;
+        if !case.problem.weights.is_empty() {
+            printer::put_weight_last(&mut object);
         }
         object
     }

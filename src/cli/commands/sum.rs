@@ -1,12 +1,10 @@
 //! `count --sum`.
 
-use std::time::Instant;
-
 use crate::analysis::RunningTotal;
 use crate::arith::Fraction;
 use crate::cli::args::{CountArgs, Format};
-use crate::cli::console::{Console, peak_bytes};
-use crate::cli::printer;
+use crate::cli::console::Console;
+use crate::cli::printer::{self, Printer};
 use crate::cli::request::Request;
 use crate::problem::{Error, Result, Steps};
 use crate::solver::Solver;
@@ -18,32 +16,22 @@ pub(super) fn run(args: &CountArgs, request: &Request, solver: &Solver, console:
     if request.axes.is_empty() {
         return Err(Error::invalid("--sum adds up the lines of a range or a family, so it needs one, as in 4x1..100"));
     }
-    let start = Instant::now();
+    let has_weights = !request.table.template.weights.is_empty();
+    let mut printer = Printer::new(console, args.format, args.reports.time, has_weights);
     let sum = if args.reports.verify {
         verified_sum(&request.table, solver, console)?
     } else {
         solver.total_of(&request.table)?
     };
-    if args.format == Format::Text {
-        console.line(solver.spell(&sum))?;
-    } else {
-        let mut object = describe(request);
-        object["count"] = solver.spell(&sum).into();
-        if args.reports.time {
-            object["seconds"] = start.elapsed().as_secs_f64().into();
-            object["peak_bytes"] = peak_bytes().into();
-        }
-        console.record(args.format, &object)?;
-    }
-    if args.reports.time {
-        console.report_time("sum", solver);
-    }
+    printer.print_sum(describe(request), solver.spell(&sum))?;
+    printer.finish(solver);
     Ok(())
 }
 
 /// Each line is counted and checked on its own.
 fn verified_sum(table: &Table, solver: &Solver, console: &Console) -> Result<Fraction> {
-    let (mut total, solver) = (RunningTotal::of(table)?, solver.for_one_query());
+    let mut total = RunningTotal::of(table)?;
+    let solver = solver.for_one_query();
     solver.admit_checked(table, Effort::ONE_CHECK)?;
     for board in table.boards.iter() {
         let (count, _) = super::count::answer(&table.query(&board)?, true, &solver, console)?;
@@ -59,7 +47,6 @@ fn verified_sum(table: &Table, solver: &Solver, console: &Console) -> Result<Fra
 fn describe(request: &Request) -> serde_json::Value {
     let [first, last] = request.table.boards.corners();
     let mut object = printer::describe(&request.table.template, &Line::blank(&first));
-    object["method"] = "sum".into();
     for (key, first, last) in [("width", first.width, last.width), ("height", first.height, last.height)] {
         object[key] = Steps::new(first, last, 1u32).to_string().into();
     }

@@ -144,6 +144,13 @@ fn a_list_of_counts_may_be_bare_or_as_count_prints_it() {
 }
 
 #[test]
+fn a_long_answer_for_a_range_up_to_max_is_no_flood() {
+    let query = "kings 2x3000 -k 0..max";
+    shell(&format!("transmat bench {query} --method auto {ONCE} --run transmat count {query}"), Path::new("/"))
+        .lines(0);
+}
+
+#[test]
 fn a_crash_a_hang_and_a_flood_get_their_status_and_leave_nothing_running() {
     for (script, limit, statuses, exit, starts) in [
         ("ulimit -c 0; kill -SEGV $$", "60s", "failed,failed", 1, 2),

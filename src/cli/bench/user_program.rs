@@ -11,7 +11,7 @@ use super::template;
 use crate::cli::notation::quote;
 use crate::cli::runner::{Completion, Invocation, ProgramExit, Runner, USUAL_OUTPUT_BYTES};
 use crate::plan::Query;
-use crate::problem::{Error, Result};
+use crate::problem::{Error, Result, size};
 use crate::verify::abbreviate;
 use crate::verify::against::Claim;
 
@@ -102,7 +102,14 @@ fn shell_word(word: &str) -> String {
 fn most_output_bytes(case: &BenchCase) -> usize {
     /// For a sign, a line break, and the number of pieces before a count.
     const BYTES_BESIDE_A_COUNT: f64 = 24.0;
-    let longest = |query: Query| query.answer_length() * (query.answer_bits() * LOG10_2 + BYTES_BESIDE_A_COUNT);
+    let longest = |query: Query| {
+        // With a range such as `max-9..max`, the query is for the total, which is at least as long as any count.
+        let counts = match case.near_max {
+            Some(range) => size(&range.depth(&query.instance.most_pieces())) + 1.0,
+            None => query.answer_length(),
+        };
+        counts * (query.answer_bits() * LOG10_2 + BYTES_BESIDE_A_COUNT)
+    };
     let answer_bytes = Query::new(&case.problem).map_or(0.0, longest);
     USUAL_OUTPUT_BYTES + answer_bytes.min(MOST_OUTPUT_BYTES) as usize
 }

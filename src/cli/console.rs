@@ -37,11 +37,12 @@ pub(super) struct StepProgress {
     pub doing: String,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+/// Locks a mutex even after a thread has panicked with it, since the output must still go out.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn failed_write(source: io::Error) -> Error {
+pub(super) fn failed_write(source: io::Error) -> Error {
     Error::Io { path: "standard output".into(), source }
 }
 

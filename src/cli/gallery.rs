@@ -6,8 +6,13 @@ use std::io::{self, IsTerminal};
 use super::args::Format;
 use super::console::Console;
 use crate::arrangements::{Arrangement, Placement};
-use crate::problem::Result;
+use crate::problem::{Problem, Result, size};
 use crate::text::pictures::{self, TextGrid};
+
+/// The number of cells in a picture of the problem's board.
+pub(super) fn cell_count(problem: &Problem) -> f64 {
+    size(&(&problem.width * &problem.height))
+}
 
 pub(super) struct Gallery<'a> {
     console: &'a Console,

@@ -27,7 +27,7 @@ use clap::Parser;
 use crate::problem::Error;
 use crate::solver::Solver;
 use args::Cli;
-use console::Console;
+use console::{Console, failed_write};
 use status::{Status, is_closed_pipe};
 
 /// Runs the command with these arguments, the first being its name, and returns the exit status.
@@ -51,9 +51,7 @@ fn run_on(console: &Console, launcher: &[OsString], arguments: impl IntoIterator
             let _ = args::with_suggestion(flaw, &arguments).print();
             Ok(Status::BadInput)
         }
-        Err(help) => {
-            help.print().map(|()| Status::Done).map_err(|source| Error::Io { path: "standard output".into(), source })
-        }
+        Err(help) => help.print().map(|()| Status::Done).map_err(failed_write),
     };
     let error = match (outcome, console.flush()) {
         (Ok(status), Ok(())) => return status as u8,
@@ -66,11 +64,7 @@ fn run_on(console: &Console, launcher: &[OsString], arguments: impl IntoIterator
     for (index, line) in error.lines(vocabulary::FLAGS).into_iter().enumerate() {
         console.remark(if index == 0 { format!("error: {line}") } else { line });
     }
-    (match error {
-        Error::Disagreement(_) => Status::Disagreement,
-        Error::Limit(_) => Status::TooMuch,
-        Error::Invalid(_) | Error::Io { .. } | Error::Cancelled => Status::BadInput,
-    }) as u8
+    Status::of_error(&error) as u8
 }
 
 #[cfg(test)]

@@ -23,6 +23,14 @@ impl Status {
         if agrees { Self::Done } else { Self::Disagreement }
     }
 
+    pub fn of_error(error: &Error) -> Self {
+        match error {
+            Error::Disagreement(_) => Self::Disagreement,
+            Error::Limit(_) => Self::TooMuch,
+            Error::Invalid(_) | Error::Io { .. } | Error::Cancelled => Self::BadInput,
+        }
+    }
+
     /// The status of a command that found this verdict, and whose work and printing then had this `ending`.
     /// A verdict that has been found stands, even if the reader of the output has gone away.
     pub fn despite_closed_pipe(self, ending: Result<()>) -> Result<Self> {

@@ -37,7 +37,6 @@ const LONGEST_WAIT: Duration = Duration::from_millis(20);
 struct Call {
     problem: Problem,
     solver: Solver,
-    is_stored: bool,
 }
 
 type NumberList = Vec<Number>;
@@ -88,11 +87,11 @@ impl Call {
     fn new(problem: convert::ProblemFields, options: convert::Options) -> PyResult<Self> {
         let mut solver = options.solver()?;
         solver.planner.cache = CACHE.clone();
-        Ok(Self { problem: problem.problem()?, solver, is_stored: false })
+        Ok(Self { problem: problem.problem()?, solver })
     }
 
     fn stored_in(&self, path: PathBuf) -> Self {
-        Self { problem: self.problem.clone(), solver: self.solver.clone().work_dir(path), is_stored: true }
+        Self { problem: self.problem.clone(), solver: self.solver.clone().work_dir(path) }
     }
 
     /// Whether the answer is a list.
@@ -111,7 +110,7 @@ impl Call {
             let Ok(best) = hurried.choose(&query) else { return Ok(None) };
             Ok(Some(Sum::new(&query, self.solver.run(&query, &best)?)))
         };
-        let short = if self.is_stored { None } else { py.detach(if_short)? };
+        let short = if self.solver.work_dir.is_some() { None } else { py.detach(if_short)? };
         Ok(numbers(short.map_or_else(|| self.interruptibly(py, Solver::sum), Ok)?.values))
     }
 

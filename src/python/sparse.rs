@@ -9,7 +9,7 @@ use crate::analysis::{Matrix, Syntax};
 use crate::plan::Planner;
 use crate::problem::{Advice, Problem, Result};
 use crate::runtime::{Cost, work};
-use crate::text::matrix::{MatrixForm, MatrixPage};
+use crate::text::matrix::{MatrixForm, MatrixPage, entry_work};
 
 /// A list holds a pointer for each item. All zeros point to one object, and so do equal small integers.
 const ITEM_BYTES: f64 = 8.0;
@@ -46,11 +46,10 @@ impl<'py> SparseBuilder<'py> {
 }
 
 fn admit_entries(matrix: &Matrix, has_polynomials: bool, planner: &Planner) -> Result<()> {
-    let work = if has_polynomials { 6.0 * work::ALLOCATION } else { 1.5 * work::ALLOCATION };
     let has_objects = has_polynomials || matrix.weight_bits() > 0.0;
     let bytes = ENTRY_BYTES + if has_objects { OBJECT_BYTES + matrix.weight_bits() } else { 0.0 };
     let count = matrix.entry_estimate();
-    let cost = matrix.cost() + Cost { work: count * work, bytes: count * bytes };
+    let cost = matrix.cost() + Cost { work: count * entry_work(has_polynomials), bytes: count * bytes };
     planner.admit(format!("the matrix of {} rows", matrix.order()), cost, &[Advice::SmallerWidth])
 }
 

@@ -13,6 +13,12 @@ const SPARSE_LINE_BYTES: f64 = 13.0;
 /// Most programs read a JSON number as a float, which holds every integer up to this.
 const MOST_JSON_INTEGER: i64 = 1 << f64::MANTISSA_DIGITS;
 
+/// The work of turning one entry into text or into a Python object, apart from its digits.
+pub(crate) fn entry_work(is_polynomial: bool) -> Work {
+    let allocations = if is_polynomial { 6.0 } else { 1.5 };
+    allocations * work::ALLOCATION
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum MatrixForm {
     /// With labels and a legend.
@@ -99,8 +105,7 @@ impl<'a> MatrixPage<'a> {
     fn cost(&self) -> Cost {
         let entries = self.matrix.entry_estimate();
         let finding = self.matrix.cost();
-        let one = if self.has_polynomials { 6.0 * work::ALLOCATION } else { 1.5 * work::ALLOCATION };
-        let spelling = entries * (one + huge::decimal_work(self.matrix.weight_bits(), 1));
+        let spelling = entries * (entry_work(self.has_polynomials) + huge::decimal_work(self.matrix.weight_bits(), 1));
         let work = if self.form == MatrixForm::Market {
             // One pass counts the entries, and another writes them.
             2.0 * finding.work + entries * SPARSE_LINE_BYTES * work::OUTPUT_BYTE

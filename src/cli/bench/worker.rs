@@ -15,7 +15,7 @@ use crate::cli::args::{BfileArgs, Limits, LineArgs};
 use crate::cli::console::{Console, peak_bytes};
 use crate::cli::request::Request;
 use crate::cli::runner::{Completion, Invocation, ProgramExit, Runner};
-use crate::problem::{Error, Method, Pieces, Result};
+use crate::problem::{Error, Method, Result};
 use crate::solver::{Printable, Solver};
 
 /// Starts workers.
@@ -105,6 +105,6 @@ fn print_counts(request: &Request, solver: &Solver, console: &Console) -> Result
             console.line(solver.spell(&line.value))
         })?,
     }
-    let is_near_max = matches!(table.template.pieces, Pieces::Max | Pieces::BelowMax(_));
+    let is_near_max = table.template.pieces.below_max().is_some();
     Ok(last_pieces.filter(|_| is_near_max).map(|pieces| pieces.to_string()))
 }

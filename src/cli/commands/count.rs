@@ -1,13 +1,12 @@
 use num_traits::One;
-use serde_json::json;
 
 use crate::analysis::LeadingDigits;
 use crate::cli::args::{CountArgs, Format};
 use crate::cli::console::Console;
-use crate::cli::printer::{self, Printer};
+use crate::cli::printer::Printer;
 use crate::cli::request::Request;
 use crate::plan::Query;
-use crate::problem::{Error, Pieces, Result, Weight, units};
+use crate::problem::{Error, Pieces, Result, Weight, method_name};
 use crate::solver::{Outcome, Printable, Solver};
 use crate::table::Line;
 use crate::verify::{Effort, abbreviate};
@@ -17,13 +16,13 @@ pub(super) fn run(args: &CountArgs, solver: &Solver, console: &Console) -> Resul
         return Err(Error::invalid("--offset numbers the lines of a b-file, so it needs --format bfile"));
     }
     let request = Request::new(&args.request, &args.layout)?;
-    let (table, is_one) = (&request.table, request.is_one_problem());
+    let table = &request.table;
     request.allow_work_dir(args.work_dir.as_deref())?;
     if args.sum {
         return super::sum::run(args, &request, solver, console);
     }
     if args.explain {
-        return explain(args.format, &request, solver, console);
+        return super::explain::run(args.format, &request, solver, console);
     }
     if let Some(digits) = args.leading {
         return leading(digits, args, &request, solver, console);
@@ -36,39 +35,52 @@ pub(super) fn run(args: &CountArgs, solver: &Solver, console: &Console) -> Resul
         ));
     }
     let mut printer = Printer::new(console, args.format, args.reports.time, !table.template.weights.is_empty());
-    if !is_one && !args.reports.verify {
-        table.run(solver, &mut |line| printer.print(&request, &line, solver))?;
+    if request.is_one_problem() || args.reports.verify {
+        board_by_board(args, &request, &mut printer, solver, console)?;
     } else {
-        let mut solver = if args.reports.verify { solver.for_one_query() } else { solver.clone() };
-        solver.work_dir.clone_from(&args.work_dir);
-        if !is_one {
-            solver.admit_checked(table, Effort::ONE_CHECK)?;
-        }
-        for board in table.boards.iter() {
-            let query = table.query(&board)?;
-            if let (Some(path), Some(shard)) = (&args.work_dir, args.shard) {
-                solver.resume(&query, path, Some(shard))?;
-                break;
-            }
-            let count = if args.reports.verify {
-                let (count, check) = answer(&query, true, &solver, console)?;
-                printer.set_check(check);
-                Printable::Counted(count)
-            } else {
-                solver.printable_answer(&query)?
-            };
-            solver.exempt(|| match count {
-                Printable::Counted(count) => table.emit_board(&board, count.window, count.method, &mut |line| {
-                    printer.print(&request, &line, &solver)
-                }),
-                Printable::Spelled { digits, pieces, method } => {
-                    let pieces = (!matches!(query.problem.pieces, Pieces::Full | Pieces::Any)).then_some(pieces);
-                    printer.print_spelled(&request, &Line { pieces, method, ..Line::blank(&board) }, digits)
-                }
-            })?;
-        }
+        table.run(solver, &mut |line| printer.print(&request, &line, solver))?;
     }
     printer.finish(solver);
+    Ok(())
+}
+
+/// Counts each board on its own, as a check or a work folder needs. Otherwise the boards of a range share their work.
+fn board_by_board(
+    args: &CountArgs,
+    request: &Request,
+    printer: &mut Printer,
+    solver: &Solver,
+    console: &Console,
+) -> Result<()> {
+    let table = &request.table;
+    let mut solver = if args.reports.verify { solver.for_one_query() } else { solver.clone() };
+    solver.work_dir.clone_from(&args.work_dir);
+    if !request.is_one_problem() {
+        solver.admit_checked(table, Effort::ONE_CHECK)?;
+    }
+    for board in table.boards.iter() {
+        let query = table.query(&board)?;
+        if let (Some(path), Some(shard)) = (&args.work_dir, args.shard) {
+            solver.resume(&query, path, Some(shard))?;
+            break;
+        }
+        let count = if args.reports.verify {
+            let (count, check) = answer(&query, true, &solver, console)?;
+            printer.set_check(check);
+            Printable::Counted(count)
+        } else {
+            solver.printable_answer(&query)?
+        };
+        solver.exempt(|| match count {
+            Printable::Counted(count) => {
+                table.emit_board(&board, count.window, count.method, &mut |line| printer.print(request, &line, &solver))
+            }
+            Printable::Spelled { digits, pieces, method } => {
+                let pieces = (!matches!(query.problem.pieces, Pieces::Full | Pieces::Any)).then_some(pieces);
+                printer.print_spelled(request, &Line { pieces, method, ..Line::blank(&board) }, digits)
+            }
+        })?;
+    }
     Ok(())
 }
 
@@ -97,7 +109,7 @@ pub(super) fn answer(
     }
     let (count, check) = solver.answer_and_check(query)?;
     let problem = query.problem.summary();
-    let method = crate::problem::method_name(count.method);
+    let method = method_name(count.method);
     if !check.agrees {
         let [ours, theirs] = [count.sum(query), check.sum()].map(|sum| abbreviate(&sum.to_string()));
         let other = check.name();
@@ -106,40 +118,4 @@ pub(super) fn answer(
     let how = format!("{method} agrees with {}", check.name());
     solver.exempt(|| console.remark(format!("verified {problem}: {how}")));
     Ok((count, Some(how)))
-}
-
-/// Of a range it shows the largest board's plan, and the whole range's time and memory.
-pub(super) fn explain(format: Format, request: &Request, solver: &Solver, console: &Console) -> Result<()> {
-    format.require("--explain", &[])?;
-    let (planner, [_, board]) = (solver.planner.settled(), request.table.boards.corners());
-    let query = request.table.query(&board)?;
-    let (mut plan, admission) = solver.planner.explain(&query)?;
-    let range = (!request.is_one_problem()).then(|| request.table.cost(&planner)).transpose()?;
-    plan.cost.bytes = range.map_or(0.0, |range| range.bytes).max(plan.cost.bytes);
-    if format == Format::Json {
-        let line = Line { method: plan.method(), ..Line::blank(&board) };
-        let mut object = printer::describe(&query.problem, &line);
-        object["how"] = plan.description.clone().into();
-        object["why"] = plan.reason.into();
-        object["states"] = plan.states.map(units::amount).into();
-        object["digits"] = units::amount(plan.digits).into();
-        object["seconds"] = range.map_or(plan.seconds(), |range| planner.seconds_here(range)).into();
-        object["peak_bytes"] = plan.bytes().ceil().into();
-        #[cfg(feature = "operation-counts")]
-        {
-            object["operations"] = plan.cost.work.counts().collect();
-        }
-        let others = plan
-            .others
-            .iter()
-            .map(|(method, cost)| json!({ "method": method.to_string(), "seconds": cost.map(|cost| cost.seconds) }));
-        object["others"] = others.collect();
-        console.line(object)?;
-    } else {
-        console.line(&plan)?;
-        range.iter().try_for_each(|range| {
-            console.line(format!("range:   about {} in all", units::time(planner.seconds_here(*range))))
-        })?;
-    }
-    if range.is_some() { request.table.admitted_cost(&planner).map(drop) } else { admission }
 }

@@ -1,8 +1,8 @@
 use crate::cli::args::{Format, ListArgs};
 use crate::cli::console::Console;
-use crate::cli::gallery::Gallery;
+use crate::cli::gallery::{Gallery, cell_count};
 use crate::cli::request::one_problem;
-use crate::problem::{Advice, Result, size};
+use crate::problem::{Advice, Result};
 use crate::solver::Solver;
 use crate::text::pictures;
 
@@ -13,7 +13,7 @@ pub(super) fn run(args: &ListArgs, solver: &Solver, console: &Console) -> Result
     let problem = one_problem(&args.board.request)?;
     let mut arrangements =
         if args.states { solver.arrangements_by_rows(&problem) } else { solver.arrangements(&problem) }?;
-    let cells = size(&(&problem.width * &problem.height));
+    let cells = cell_count(&problem);
     let admit = |count: f64| {
         if args.format == Format::Svg {
             pictures::admit(count * cells, &[Advice::FirstArrangements, Advice::SmallerBoard])?;

@@ -2,8 +2,9 @@ use serde_json::json;
 
 use crate::cli::args::{Format, ProbabilitiesArgs};
 use crate::cli::console::Console;
+use crate::cli::gallery::cell_count;
 use crate::cli::request::one_problem;
-use crate::problem::{Advice, Result, size};
+use crate::problem::{Advice, Result};
 use crate::solver::Solver;
 use crate::text::pictures;
 
@@ -11,7 +12,7 @@ pub(super) fn run(args: &ProbabilitiesArgs, solver: &Solver, console: &Console) 
     let problem = one_problem(&args.board.request)?;
     if args.format == Format::Svg {
         let maps = problem.model.rule.orientations() as f64;
-        pictures::admit(maps * size(&(&problem.width * &problem.height)), &[Advice::SmallerBoard])?;
+        pictures::admit(maps * cell_count(&problem), &[Advice::SmallerBoard])?;
     }
     let probabilities = solver.probabilities(&problem)?;
     let total = probabilities.total().to_string();

@@ -1,9 +1,9 @@
 use crate::arrangements::Order;
 use crate::cli::args::{Format, SampleArgs};
 use crate::cli::console::Console;
-use crate::cli::gallery::Gallery;
+use crate::cli::gallery::{Gallery, cell_count};
 use crate::cli::request::one_problem;
-use crate::problem::{Advice, Result, size};
+use crate::problem::{Advice, Result};
 use crate::solver::Solver;
 use crate::text::pictures;
 
@@ -12,7 +12,7 @@ pub(super) fn run(args: &SampleArgs, solver: &Solver, console: &Console) -> Resu
     if args.format == Format::Svg {
         let help: &[_] =
             if args.count > 1 { &[Advice::FewerSamples, Advice::SmallerBoard] } else { &[Advice::SmallerBoard] };
-        pictures::admit(args.count as f64 * size(&(&problem.width * &problem.height)).max(1.0), help)?;
+        pictures::admit(args.count as f64 * cell_count(&problem).max(1.0), help)?;
     }
     let seed = args.seed.unwrap_or_else(rand::random);
     let (mut gallery, mut is_untold) = (Gallery::new(console, args.format), args.seed.is_none());

@@ -12,7 +12,7 @@ pub(super) fn run(args: &VerifyArgs, solver: &Solver, console: &Console) -> Resu
     let (words, as_json) = (&args.request, args.format == Format::Json);
     if args.explain {
         let request = Request::new(words, &args.layout)?;
-        return super::count::explain(args.format, &request, solver, console).map(|()| Status::of_check(true));
+        return super::explain::run(args.format, &request, solver, console).map(|()| Status::of_check(true));
     }
     let is_bare = words.model.is_none()
         && words.pieces.is_none()

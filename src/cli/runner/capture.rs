@@ -4,8 +4,10 @@
 
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read};
 use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
+
+use crate::cli::console::lock;
 
 /// As much as a pipe holds on Linux.
 const CHUNK_BYTES: usize = 1 << 16;
@@ -26,10 +28,6 @@ pub(super) struct Capture {
     /// The reading thread holds the sender until it ends.
     reading: Receiver<()>,
     pub most_bytes: usize,
-}
-
-fn lock(received: &Mutex<Received>) -> MutexGuard<'_, Received> {
-    received.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Capture {

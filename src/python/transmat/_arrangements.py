@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -16,12 +16,12 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from ._core import Numbers, ProblemFields
-    from ._query import Limits, Number, Weights
+    from ._query import Drawn, Holes, Limits, Number, Weights
 
     class _Board(Limits, total=False):
         boundary: str
-        holes: Iterable[Iterable[SupportsIndex]]
-        board: str | bytes | Iterable[Iterable[object]] | None
+        holes: Holes
+        board: Drawn
         free: str | None
         separator: str | None
 
@@ -129,7 +129,22 @@ class Probabilities(_Picture, Sequence[Probability]):
         return f"<Probabilities of {len(self)} placements>"
 
 
+def _problem_and_query(
+    function: str,
+    model: str,
+    width: SupportsIndex | None,
+    height: SupportsIndex | None,
+    k: SupportsIndex | str | None,
+    options: Mapping[str, object],
+) -> tuple[ProblemFields, Query]:
+    """A result keeps the problem, because it needs that to be unpickled."""
+    _query.check_keywords(function, options, _KEYWORDS)
+    problem, limits = _query.arguments(function, model, width, height, k, options)
+    return problem, Query(problem, limits)
+
+
 def _in_batches(native: NativeList, problem: ProblemFields) -> Iterator[Arrangement]:
+    """The batches double in size, so the first arrangement comes at once and a long list takes few calls."""
     size = 1
     while batch := native.take(size):
         yield from (Arrangement(arrangement, problem) for arrangement in batch)
@@ -149,9 +164,8 @@ def arrangements(
     >>> [tiling.pieces for tiling in arrangements("dominoes", 2, 2)]
     [[[(1, 1), (2, 1)], [(1, 2), (2, 2)]], [[(1, 1), (1, 2)], [(2, 1), (2, 2)]]]
     """
-    _query.check_keywords("arrangements", options, _KEYWORDS)
-    problem, limits = _query.arguments("arrangements", model, width, height, k, options)
-    return _in_batches(NativeList(Query(problem, limits)), problem)
+    problem, query = _problem_and_query("arrangements", model, width, height, k, options)
+    return _in_batches(NativeList(query), problem)
 
 
 @overload
@@ -194,9 +208,7 @@ def sample(
     >>> len(sample("kings", 8, k=12, seed=1).pieces)
     12
     """
-    _query.check_keywords("sample", options, _KEYWORDS)
-    problem, limits = _query.arguments("sample", model, width, height, k, options)
-    query = Query(problem, limits)
+    problem, query = _problem_and_query("sample", model, width, height, k, options)
     natives = draw_samples(query, 1 if count is None else count, secrets.randbits(_SEED_BITS) if seed is None else seed)
     samples = [Arrangement(native, problem) for native in natives]
     return samples[0] if count is None else samples
@@ -215,6 +227,5 @@ def probabilities(
     >>> probabilities("dominoes", 3, 4)[0]
     Probability(cells=[(1, 1), (1, 2)], count=7, total=11)
     """
-    _query.check_keywords("probabilities", options, _KEYWORDS)
-    problem, limits = _query.arguments("probabilities", model, width, height, k, options)
-    return Probabilities(NativeProbabilities(Query(problem, limits)), problem)
+    problem, query = _problem_and_query("probabilities", model, width, height, k, options)
+    return Probabilities(NativeProbabilities(query), problem)

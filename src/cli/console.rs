@@ -23,7 +23,7 @@ pub(super) struct Console {
     results: Mutex<BufWriter<Box<dyn Write + Send>>>,
     remarks: Mutex<Box<dyn Write + Send>>,
     bar: Mutex<Option<ProgressBar>>,
-    stage: Mutex<Option<StepProgress>>,
+    step: Mutex<Option<StepProgress>>,
     /// Whether the header of CSV has been written.
     has_header: AtomicBool,
     pub start: Instant,
@@ -63,7 +63,7 @@ impl Console {
             results: Mutex::new(BufWriter::with_capacity(1 << 16, Box::new(results))),
             remarks: Mutex::new(Box::new(remarks)),
             bar: Mutex::default(),
-            stage: Mutex::default(),
+            step: Mutex::default(),
             has_header: false.into(),
             start: Instant::now(),
         }
@@ -132,11 +132,11 @@ impl Console {
     }
 
     /// Runs a command while a second thread sends out its finished lines and shows its progress.
-    pub fn attend<T>(&self, monitor: &Monitor, command: impl FnOnce() -> T) -> T {
+    pub fn with_progress<T>(&self, monitor: &Monitor, command: impl FnOnce() -> T) -> T {
         let (running, ended) = mpsc::channel::<()>();
         let (starting, started) = mpsc::channel::<()>();
         let result = std::thread::scope(|scope| {
-            let attend = move || {
+            let report = move || {
                 drop(starting);
                 while ended.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
                     self.pass_on_notes(monitor);
@@ -148,7 +148,7 @@ impl Console {
                 }
             };
             // Without the thread the lines only come later.
-            let _ = std::thread::Builder::new().spawn_scoped(scope, attend);
+            let _ = std::thread::Builder::new().spawn_scoped(scope, report);
             if Room::now().bytes().is_finite() {
                 // The thread takes address space as it starts, which no plan may count on.
                 let _ = started.recv();
@@ -161,14 +161,14 @@ impl Console {
         result
     }
 
-    /// While there is a stage, the bar shows that in place of a job's progress.
-    pub fn set_stage(&self, stage: Option<StepProgress>) {
-        *lock(&self.stage) = stage;
+    /// While there is a step, the bar shows that in place of a job's progress.
+    pub fn set_step(&self, step: Option<StepProgress>) {
+        *lock(&self.step) = step;
     }
 
     /// The share that is done and the words beside it, once the work has lasted long enough for a bar.
     fn progress(&self, monitor: &Monitor) -> Option<(f64, String)> {
-        if let Some(StepProgress { done, total, doing }) = &*lock(&self.stage) {
+        if let Some(StepProgress { done, total, doing }) = &*lock(&self.step) {
             let is_long = self.start.elapsed().as_secs_f64() > BAR_AFTER_SECONDS;
             return is_long.then(|| (*done as f64 / *total as f64, format!("{} of {total}: {doing}", done + 1)));
         }

@@ -45,7 +45,7 @@ fn run_on(console: &Console, launcher: &[OsString], arguments: impl IntoIterator
     let outcome = match Cli::try_parse_from(&arguments) {
         Ok(cli) => {
             let solver = Solver::new();
-            console.attend(&solver.planner.monitor, || commands::run(&cli.command, launcher, &solver, console))
+            console.with_progress(&solver.planner.monitor, || commands::run(&cli.command, launcher, &solver, console))
         }
         Err(flaw) if flaw.use_stderr() => {
             let _ = args::with_suggestion(flaw, &arguments).print();

@@ -15,8 +15,8 @@ pub(super) enum Status {
 impl Status {
     /// Of two statuses, the one that a script most needs to hear: a disagreement, then bad input, then a refusal.
     pub fn or_worse(self, other: Self) -> Self {
-        let by_gravity = [Self::Disagreement, Self::BadInput, Self::TooMuch];
-        by_gravity.into_iter().find(|status| [self, other].contains(status)).unwrap_or(Self::Done)
+        let worst_first = [Self::Disagreement, Self::BadInput, Self::TooMuch];
+        worst_first.into_iter().find(|status| [self, other].contains(status)).unwrap_or(Self::Done)
     }
 
     pub fn of_check(agrees: bool) -> Self {

@@ -50,7 +50,7 @@ Examples:
   transmat recurrence kings 3 -k 3 --check 4,-6,4,-1")]
 pub(in crate::cli) struct RecurrenceArgs {
     #[command(flatten)]
-    pub subject: PieceArgs,
+    pub piece: PieceArgs,
     #[arg(value_name = "W", value_parser = notation::number, allow_negative_numbers = true, help = "The width")]
     #[arg(required_unless_present = "drawing")]
     pub width: Option<BigUint>,
@@ -93,7 +93,7 @@ Examples:
   transmat formula dominoes -k 3 --rectangle --format sympy")]
 pub(in crate::cli) struct FormulaArgs {
     #[command(flatten)]
-    pub subject: PieceArgs,
+    pub piece: PieceArgs,
     /// In w and h
     #[arg(long)]
     pub rectangle: bool,
@@ -117,7 +117,7 @@ Examples:
   transmat growth dominoes 2..10 --format csv        with the entropy per site")]
 pub(in crate::cli) struct GrowthArgs {
     #[command(flatten)]
-    pub subject: PieceArgs,
+    pub piece: PieceArgs,
     /// The width, or a range of them
     #[arg(value_name = "W", value_parser = notation::extent, allow_negative_numbers = true)]
     pub widths: Extent,
@@ -141,7 +141,7 @@ Examples:
   transmat matrix dominoes 8 --format mtx")]
 pub(in crate::cli) struct MatrixArgs {
     #[command(flatten)]
-    pub subject: PieceArgs,
+    pub piece: PieceArgs,
     #[arg(value_name = "W", value_parser = notation::number, allow_negative_numbers = true, help = "The width")]
     pub width: BigUint,
     /// Show an x for each piece placed

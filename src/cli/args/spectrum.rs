@@ -19,7 +19,7 @@ Examples:
 )]
 pub(in crate::cli) struct SpectrumArgs {
     #[command(flatten)]
-    pub subject: PieceArgs,
+    pub piece: PieceArgs,
     /// The width, or a range of them
     #[arg(value_name = "W", value_parser = notation::extent, allow_negative_numbers = true)]
     pub widths: Extent,

@@ -12,8 +12,8 @@ use crate::table::{Axis, Board, NearMax, PieceRange};
 const MOST_CASES: u32 = 10_000;
 
 /// A method says at once if it does not apply, so the planning that would follow gets next to no time or memory.
-const GLANCE_SECONDS: f64 = 1e-3;
-const GLANCE_BYTES: f64 = 0.0;
+const PLANNING_SECONDS: f64 = 1e-3;
+const PLANNING_BYTES: f64 = 0.0;
 
 pub(in crate::cli) struct BenchCase<'a> {
     pub board: Board,
@@ -124,8 +124,8 @@ impl<'a> BenchCases<'a> {
 
     /// The methods that apply to some case. If no case needs any work, that is the planner's choice alone.
     pub fn methods_that_apply(&self, planner: &Planner) -> Vec<Method> {
-        let planner = Planner { max_seconds: GLANCE_SECONDS, max_bytes: Some(GLANCE_BYTES), ..planner.clone() };
-        let mut unseen = methods::ALL.to_vec();
+        let planner = Planner { max_seconds: PLANNING_SECONDS, max_bytes: Some(PLANNING_BYTES), ..planner.clone() };
+        let mut never_applying = methods::ALL.to_vec();
         for case in self.iter() {
             let query = match case.near_max {
                 Some(_) => self.request.table.query(&case.board),
@@ -134,11 +134,11 @@ impl<'a> BenchCases<'a> {
             if let Some(query) = query.ok().filter(|query| query.shortcut().is_none()) {
                 let meter = planner.meter();
                 meter.hurry();
-                unseen.retain(|&method| matches!(planner.offer(method, &query, &meter), Err(NoOffer::Only(_))));
+                never_applying.retain(|&method| matches!(planner.offer(method, &query, &meter), Err(NoOffer::Only(_))));
             }
         }
-        let seen: Vec<_> = methods::ALL.into_iter().filter(|method| !unseen.contains(method)).collect();
-        if seen.is_empty() { vec![Method::Auto] } else { seen }
+        let applying: Vec<_> = methods::ALL.into_iter().filter(|method| !never_applying.contains(method)).collect();
+        if applying.is_empty() { vec![Method::Auto] } else { applying }
     }
 }
 

@@ -67,9 +67,9 @@ impl Contest<'_> {
         }
         let right = results::right_answer(&votes).or(of_referee.outputs.first().map(String::as_str));
 
-        let mut measurements: Vec<_> = of_methods.iter().map(|trials| of_method(trials, right)).collect();
+        let mut measurements: Vec<_> = of_methods.iter().map(|trials| method_measurement(trials, right)).collect();
         if let Some(program) = &self.program {
-            let mut measurement = of_user(&of_program, right);
+            let mut measurement = user_measurement(&of_program, right);
             if measurement.status.is_fault() {
                 measurement.report.splice(..0, program.given(case)?);
             }
@@ -137,7 +137,7 @@ fn measurement(
     }
 }
 
-fn of_method(trials: &Trials, right: Option<&str>) -> Measurement {
+fn method_measurement(trials: &Trials, right: Option<&str>) -> Measurement {
     let wrong = trials.outputs.iter().find(|output| Some(output.as_str()) != right).map(|output| {
         let others = right.map_or("  as many methods give another answer".into(), expected);
         (output, vec![format!("  output:   {}", abbreviate(&in_one_line(output))), others])
@@ -145,7 +145,7 @@ fn of_method(trials: &Trials, right: Option<&str>) -> Measurement {
     measurement(trials, wrong, |output| Some(in_one_line(output)))
 }
 
-fn of_user(trials: &Trials, right: Option<&str>) -> Measurement {
+fn user_measurement(trials: &Trials, right: Option<&str>) -> Measurement {
     let wrong = trials.outputs.iter().find_map(|output| Some((output, user_program::mistake(output, right?)?)));
     let right_length = right.map_or(0, |right| right.lines().count());
     let count = |output: &str| user_program::as_counts(&user_program::claims(output, right_length));
@@ -171,11 +171,11 @@ mod tests {
 
     #[test]
     fn a_method_is_wrong_if_any_run_differs_or_the_methods_are_tied() {
-        assert_eq!(of_method(&trials(&["5\n", "5\n"]), Some("5\n")).status, RunStatus::Ok);
-        assert_eq!(of_method(&trials(&["5\n"]), None).status, RunStatus::Wrong);
+        assert_eq!(method_measurement(&trials(&["5\n", "5\n"]), Some("5\n")).status, RunStatus::Ok);
+        assert_eq!(method_measurement(&trials(&["5\n"]), None).status, RunStatus::Wrong);
         let mut unsteady = trials(&["5\n", "6\n"]);
         unsteady.add(Err(NoAnswer::TOO_SLOW));
-        let found = of_method(&unsteady, Some("5\n"));
+        let found = method_measurement(&unsteady, Some("5\n"));
         assert_eq!((found.status, found.count.as_deref()), (RunStatus::Wrong, Some("6")));
     }
 }

@@ -37,7 +37,7 @@ pub(super) fn run(args: &BenchArgs, launcher: &[OsString], solver: &Solver, cons
     let mut report = BenchReport::new(args.format, &cases, &contest, console);
     let ending = cases.iter().enumerate().try_for_each(|(done, case)| {
         let announce = |contender: Contender| {
-            console.set_stage(Some(StepProgress {
+            console.set_step(Some(StepProgress {
                 done,
                 total: cases.count,
                 doing: format!("{}, {contender}", case.label),
@@ -46,7 +46,7 @@ pub(super) fn run(args: &BenchArgs, launcher: &[OsString], solver: &Solver, cons
         };
         report.add(&case, &contest.measure(&case, &announce)?)
     });
-    console.set_stage(None);
+    console.set_step(None);
     let status = Status::of_check(report.faults.is_empty());
     status.despite_closed_pipe(ending.and_then(|()| report.finish(args.runs)))
 }

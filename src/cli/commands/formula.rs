@@ -13,7 +13,7 @@ pub(super) fn run(args: &FormulaArgs, solver: &Solver, console: &Console) -> Res
         Shape::Rectangle => "w, h",
         Shape::Strip(_) => "h",
     };
-    let formula = solver.formula(&args.subject.problem(&0u32.into())?, shape)?;
+    let formula = solver.formula(&args.piece.problem(&0u32.into())?, shape)?;
     let is_python = matches!(args.format, Format::Json | Format::Sympy);
     let expression = formula.spelled(if is_python { Syntax::Python } else { Syntax::Caret });
     let condition = format!("for {variables} >= {}", formula.valid_from());

@@ -10,11 +10,11 @@ use crate::solver::Solver;
 
 pub(super) fn run(args: &GrowthArgs, solver: &Solver, console: &Console) -> Result<()> {
     let planner = solver.planner.settled();
-    let cost = |width: &BigUint| Ok(GrowthPlan::new(&planner, &args.subject.problem(width)?, args.digits)?.cost);
+    let cost = |width: &BigUint| Ok(GrowthPlan::new(&planner, &args.piece.problem(width)?, args.digits)?.cost);
     GrowthPlan::admit(&planner, widths::total_cost(&args.widths, cost)?)?;
 
     widths::each(&args.widths, console, |width| {
-        let problem = args.subject.problem(width)?;
+        let problem = args.piece.problem(width)?;
         let growth = solver.growth(&problem, args.digits)?;
         let object = json!({
             "model": problem.model.to_string(),

@@ -9,7 +9,7 @@ pub(super) fn run(args: &MatrixArgs, solver: &Solver, console: &Console) -> Resu
     if args.graded {
         args.format.require("matrix --graded", &[Format::Csv, Format::Pari, Format::Sympy, Format::Mathematica])?;
     }
-    let matrix = Matrix::new(&solver.planner, &args.subject.problem(&args.width)?, Matrix::MOST_PRINTED_MASKS)?;
+    let matrix = Matrix::new(&solver.planner, &args.piece.problem(&args.width)?, Matrix::MOST_PRINTED_MASKS)?;
     let form = match args.format {
         Format::Json => MatrixForm::Json,
         Format::Csv => MatrixForm::Csv,

@@ -54,21 +54,21 @@ fn draw_tiles(out: &mut dyn Write, model: &Description, tiles: &[Tile]) -> io::R
     writeln!(out, "{model}: {} orientation{}", tiles.len(), if tiles.len() == 1 { "" } else { "s" })?;
     let mut by_term = tiles.to_vec();
     by_term.sort_by_key(|tile| tile.term);
-    let mut shelves: Vec<Vec<Polyomino>> = vec![Vec::new()];
+    let mut lines: Vec<Vec<Polyomino>> = vec![Vec::new()];
     let mut filled = 0;
     for Tile { shape, .. } in by_term {
         let width = 2 * shape.width() - 1 + GAP.len();
         if filled + width > PAGE_WIDTH + GAP.len() {
-            shelves.push(Vec::new());
+            lines.push(Vec::new());
             filled = 0;
         }
         filled += width;
-        shelves.last_mut().expect("there is a shelf").push(shape);
+        lines.last_mut().expect("there is a line").push(shape);
     }
-    for shelf in shelves {
+    for line in lines {
         writeln!(out)?;
-        for row in 0..shelf.iter().map(|shape| shape.height()).max().unwrap_or(0) {
-            let parts: Vec<_> = shelf.iter().map(|&shape| row_of(shape, row)).collect();
+        for row in 0..line.iter().map(|shape| shape.height()).max().unwrap_or(0) {
+            let parts: Vec<_> = line.iter().map(|&shape| row_of(shape, row)).collect();
             writeln!(out, "{}", parts.join(GAP).trim_end())?;
         }
     }

@@ -41,7 +41,7 @@ fn strip(args: &RecurrenceArgs) -> Result<Problem> {
     if args.holes.iter().any(|hole| matches!(hole, Hole::InN(_))) {
         return Err(Error::invalid("this command takes numbers for a hole, and no n"));
     }
-    let mut problem = args.subject.problem(&args.width.clone().unwrap_or_default())?;
+    let mut problem = args.piece.problem(&args.width.clone().unwrap_or_default())?;
     if let Some(path) = &args.drawing {
         let drawn = drawing::read(path, args.free.as_deref(), args.separator)?.repeated(problem.model.clone(), 0u32);
         problem = Problem { width: drawn.width, holes: drawn.holes, ..problem };

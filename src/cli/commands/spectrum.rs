@@ -15,18 +15,18 @@ const LEAST_ERROR: f64 = 1e-14;
 
 pub(super) fn run(args: &SpectrumArgs, solver: &Solver, console: &Console) -> Result<()> {
     let planner = solver.planner.settled();
-    let cost = |width: &BigUint| Ok(SpectrumPlan::new(&planner, &args.subject.problem(width)?, args.eigenvalues)?.cost);
+    let cost = |width: &BigUint| Ok(SpectrumPlan::new(&planner, &args.piece.problem(width)?, args.eigenvalues)?.cost);
     SpectrumPlan::admit(&planner, widths::total_cost(&args.widths, cost)?)?;
 
     let mut has_header = false;
     widths::each(&args.widths, console, |width| {
-        let problem = args.subject.problem(width)?;
+        let problem = args.piece.problem(width)?;
         let spectrum = solver.spectrum(&problem, args.eigenvalues)?;
         let is_first = !std::mem::replace(&mut has_header, true);
         match args.format {
             Format::Json | Format::Csv => console.record(args.format, &object(&problem, &spectrum, args.format)),
-            _ if args.widths.is_range => Text::new(&spectrum).as_row(width, is_first, console),
-            _ => Text::new(&spectrum).as_lines(console),
+            _ if args.widths.is_range => RoundedSpectrum::new(&spectrum).as_row(width, is_first, console),
+            _ => RoundedSpectrum::new(&spectrum).as_lines(console),
         }
     })
 }
@@ -60,7 +60,7 @@ fn unresolved_length() -> String {
 }
 
 /// The numbers, rounded to the digits that can be trusted.
-struct Text {
+struct RoundedSpectrum {
     eigenvalues: Vec<String>,
     free_energy: String,
     density: String,
@@ -68,7 +68,7 @@ struct Text {
     residual: String,
 }
 
-impl Text {
+impl RoundedSpectrum {
     fn new(spectrum: &Spectrum) -> Self {
         let sound_digits =
             |share_of_largest: f64| (share_of_largest / spectrum.residual().max(LEAST_ERROR)).log10() as usize;

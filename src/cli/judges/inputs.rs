@@ -19,7 +19,7 @@ const USUAL_CASES: u64 = 20;
 /// The cases of one input.
 pub(super) type JudgeInput = Vec<Case>;
 
-pub(super) struct SizeOrder {
+pub(super) struct InputsBySize {
     /// The smallest first.
     pub inputs: Vec<JudgeInput>,
     /// Whether each case within the limits is an input of its own.
@@ -43,7 +43,7 @@ impl InputField {
 }
 
 /// All the values if they are few. Otherwise the first ones, then an odd and an even one for each doubling.
-fn rungs(range: RangeInclusive<u64>) -> Vec<u64> {
+fn values_to_try(range: RangeInclusive<u64>) -> Vec<u64> {
     let (least, most) = range.clone().into_inner();
     if most - least < MOST_VALUES {
         return range.collect();
@@ -63,7 +63,7 @@ fn thinned(cases: Vec<Case>) -> Vec<Case> {
     first.iter().chain(spaced).cloned().collect()
 }
 
-fn words(case: &Case) -> Vec<u64> {
+fn small_numbers(case: &Case) -> Vec<u64> {
     case.numbers.iter().filter_map(BigUint::to_u64).collect()
 }
 
@@ -96,13 +96,13 @@ impl Judge {
         (0..random.random_range(1..=self.most_cases())).map(|_| self.random_case(&mut random)).collect()
     }
 
-    pub(super) fn ladder(&self) -> SizeOrder {
+    pub(super) fn inputs_by_size(&self) -> InputsBySize {
         let (mut tuples, mut is_every_case) = (vec![Vec::new()], !self.has_grid);
         for field in self.fields {
             for earlier in std::mem::take(&mut tuples) {
                 let range = field.range(&earlier);
                 is_every_case &= range.end() - range.start() < MOST_VALUES;
-                tuples.extend(rungs(range).into_iter().map(|value| [&earlier[..], &[value]].concat()));
+                tuples.extend(values_to_try(range).into_iter().map(|value| [&earlier[..], &[value]].concat()));
             }
         }
         let mut random = ChaCha8Rng::seed_from_u64(0);
@@ -127,7 +127,7 @@ impl Judge {
             inputs.push((0..count).map(|_| self.random_case(&mut random)).collect());
             inputs.push(cases.iter().rev().step_by(cases.len().div_ceil(count)).cloned().collect());
         }
-        SizeOrder { inputs, is_every_case }
+        InputsBySize { inputs, is_every_case }
     }
 
     /// Inputs with a case fewer, or with one case smaller. The boldest changes come first.
@@ -144,7 +144,7 @@ impl Judge {
     }
 
     fn smaller_cases(&self, case: &Case) -> Vec<Case> {
-        let (numbers, mut cases) = (words(case), Vec::new());
+        let (numbers, mut cases) = (small_numbers(case), Vec::new());
         for (index, field) in self.fields.iter().enumerate() {
             let room = numbers[index] - field.range(&numbers[..index]).start();
             let halves = std::iter::successors(Some(room), |cut| Some(cut / 2)).take_while(|&cut| cut > 2);
@@ -178,7 +178,7 @@ mod tests {
     #[test]
     fn every_input_is_within_the_limits_and_reads_back() {
         for judge in JUDGES {
-            let mut inputs = judge.ladder().inputs;
+            let mut inputs = judge.inputs_by_size().inputs;
             inputs.extend((0..5).map(|seed| judge.random_input(seed)));
             inputs.extend((0..20).flat_map(|seed| judge.smaller_inputs(&judge.random_input(seed)[..1])));
             for input in inputs {
@@ -186,7 +186,7 @@ mod tests {
                 let text = Box::new(std::io::Cursor::new(judge.input(&input)));
                 let mut read = Cases::new(judge, LineReader::new(text, "input".into())).unwrap();
                 for case in input {
-                    let numbers = words(&case);
+                    let numbers = small_numbers(&case);
                     let fits = |(at, field): (usize, &InputField)| field.range(&numbers[..at]).contains(&numbers[at]);
                     assert!(judge.fields.iter().enumerate().all(fits), "{}: {numbers:?}", judge.name);
                     assert_eq!(read.next().unwrap(), Some(case));
@@ -197,16 +197,16 @@ mod tests {
     }
 
     #[test]
-    fn a_ladder_goes_from_the_smallest_case_to_the_largest() {
+    fn the_inputs_go_from_the_smallest_case_to_the_largest() {
         for (name, first, last, cases, is_every_case) in [
             ("poj2411", "1 1", "11 11", 121, true),
             ("sgu223", "1 0", "10 100", 395, true),
             ("poj3420", "1 1", "1000000000 100000", MOST_CASES, false),
             ("timus1594", "1 1", "100 100", MOST_CASES, false),
         ] {
-            let ladder = JUDGES.iter().find(|judge| judge.name == name).unwrap().ladder();
-            let singles: Vec<_> = ladder.inputs.iter().filter(|input| input.len() == 1).flatten().collect();
-            assert_eq!((singles.len(), ladder.is_every_case), (cases, is_every_case), "{name}");
+            let by_size = JUDGES.iter().find(|judge| judge.name == name).unwrap().inputs_by_size();
+            let singles: Vec<_> = by_size.inputs.iter().filter(|input| input.len() == 1).flatten().collect();
+            assert_eq!((singles.len(), by_size.is_every_case), (cases, is_every_case), "{name}");
             assert_eq!([&singles[0].lines()[0], &singles[cases - 1].lines()[0]], [first, last]);
         }
     }

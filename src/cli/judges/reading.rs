@@ -12,7 +12,7 @@ use crate::text::drawing::MOST_CELLS;
 pub(in crate::cli) struct Cases<'a> {
     judge: &'a Judge,
     tokens: Tokens,
-    promise: Option<Promise>,
+    stated: Option<StatedCount>,
     /// How many have been read.
     pub count: u64,
     /// Where the last one starts.
@@ -20,18 +20,18 @@ pub(in crate::cli) struct Cases<'a> {
 }
 
 /// The number of cases that an input states.
-struct Promise {
+struct StatedCount {
     cases: BigUint,
     line: usize,
 }
 
 impl<'a> Cases<'a> {
     pub fn new(judge: &'a Judge, lines: LineReader) -> Result<Self> {
-        let mut cases = Self { judge, tokens: Tokens::new(lines), promise: None, count: 0, line: 0 };
+        let mut cases = Self { judge, tokens: Tokens::new(lines), stated: None, count: 0, line: 0 };
         if let Framing::Counted(_) = judge.framing
             && let Some(token) = cases.tokens.next()?
         {
-            cases.promise = Some(Promise { cases: cases.number(&token)?, line: cases.lines().number });
+            cases.stated = Some(StatedCount { cases: cases.number(&token)?, line: cases.lines().number });
         }
         Ok(cases)
     }
@@ -42,20 +42,21 @@ impl<'a> Cases<'a> {
 
     /// Whether the judge could give an input without a case.
     pub fn may_be_empty(&self) -> bool {
-        matches!(self.judge.framing, Framing::Until(_)) || self.promise.is_some()
+        matches!(self.judge.framing, Framing::Until(_)) || self.stated.is_some()
     }
 
     pub fn next(&mut self) -> Result<Option<Case>> {
         let Some(numbers) = self.numbers()? else {
-            return match &self.promise {
-                Some(Promise { cases, line }) if *cases > self.count.into() => Err(self
+            return match &self.stated {
+                Some(StatedCount { cases, line }) if *cases > self.count.into() => Err(self
                     .lines()
                     .flaw_at(*line, format!("{cases} cases are promised, but only {} follow", self.count))),
                 _ => Ok(None),
             };
         };
         self.count += 1;
-        if let Some(Promise { cases, .. }) = self.promise.as_ref().filter(|promise| promise.cases < self.count.into()) {
+        if let Some(StatedCount { cases, .. }) = self.stated.as_ref().filter(|stated| stated.cases < self.count.into())
+        {
             return Err(self
                 .lines()
                 .flaw_at(self.line, format!("more cases than the {cases} that the first line promises")));

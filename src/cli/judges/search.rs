@@ -40,16 +40,16 @@ pub(in crate::cli) fn search(
     arguments: &[OsString],
     solver: &Solver,
 ) -> Result<Finding> {
-    let (tester, ladder) = (Tester { judge, runner, program, arguments, solver }, judge.ladder());
-    for input in &ladder.inputs {
+    let (tester, by_size) = (Tester { judge, runner, program, arguments, solver }, judge.inputs_by_size());
+    for input in &by_size.inputs {
         let Some(mut failure) = tester.run(input)? else { continue };
-        let has_skipped_smaller = !ladder.is_every_case || input.len() > 1;
+        let has_skipped_smaller = !by_size.is_every_case || input.len() > 1;
         if has_skipped_smaller {
             failure = tester.shrunk(failure)?;
         }
         return Ok(Finding::Fails { input: judge.input(&failure.input), fault: failure.fault });
     }
-    Ok(Finding::Passes { inputs: ladder.inputs.len(), is_every_case: ladder.is_every_case })
+    Ok(Finding::Passes { inputs: by_size.inputs.len(), is_every_case: by_size.is_every_case })
 }
 
 impl Tester<'_> {

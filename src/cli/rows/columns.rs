@@ -96,7 +96,7 @@ pub(super) struct Columns {
     /// The columns that must repeat what the query says.
     settings: Vec<(usize, Role)>,
     /// The other columns whose names do not rule out that they hold the values.
-    pub rivals: Vec<(usize, String)>,
+    pub alternatives: Vec<(usize, String)>,
 }
 
 impl Columns {
@@ -115,7 +115,7 @@ impl Columns {
                 ));
             }
         };
-        Ok(Self { count, value: count - 1, placing, settings: Vec::new(), rivals: Vec::new() })
+        Ok(Self { count, value: count - 1, placing, settings: Vec::new(), alternatives: Vec::new() })
     }
 
     /// As [`Self::named`], except that two columns are an index and a value unless their names say otherwise.
@@ -144,9 +144,11 @@ impl Columns {
             Placing::Order => {}
         }
         let spare = roles.into_iter().enumerate().filter(|&(_, role)| role != Role::Remark);
-        let (rivals, settings): (Vec<_>, _) = spare.partition(|(_, role)| matches!(role, Role::Value | Role::Unknown));
-        let rivals = rivals.into_iter().filter(|_| choice.is_none()).map(|(column, _)| (column, names[column].clone()));
-        Ok(Self { count: names.len(), value, placing, settings, rivals: rivals.collect() })
+        let (alternatives, settings): (Vec<_>, _) =
+            spare.partition(|(_, role)| matches!(role, Role::Value | Role::Unknown));
+        let alternatives =
+            alternatives.into_iter().filter(|_| choice.is_none()).map(|(column, _)| (column, names[column].clone()));
+        Ok(Self { count: names.len(), value, placing, settings, alternatives: alternatives.collect() })
     }
 
     pub fn address(&self, row: &[&str], request: &Request) -> ParsedRow<RowAddress> {

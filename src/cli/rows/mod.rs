@@ -38,13 +38,13 @@ struct RowReader<'a, 'b> {
     choice: Option<&'a str>,
     held: &'a mut HeldRows<'b>,
     /// For each column that might hold the values instead: how many more of its numbers look like counts than not.
-    rivals: BTreeMap<String, i64>,
+    alternatives: BTreeMap<String, i64>,
 }
 
 pub(super) fn read(lines: LineReader, request: &Request, choice: Option<&str>, held: &mut HeldRows) -> Result<()> {
-    let mut reader = RowReader { lines, ahead: VecDeque::new(), request, choice, held, rivals: BTreeMap::new() };
+    let mut reader = RowReader { lines, ahead: VecDeque::new(), request, choice, held, alternatives: BTreeMap::new() };
     reader.read_from_the_top()?;
-    match reader.rivals.iter().find(|&(_, &lead)| lead >= 0) {
+    match reader.alternatives.iter().find(|&(_, &lead)| lead >= 0) {
         Some((name, _)) => Err(reader.lines.flaw_of_whole(&format!(
             "more than one column may hold the values, among them {}; choose one with --column",
             quote(name)
@@ -112,11 +112,11 @@ impl RowReader<'_, '_> {
 
     fn take_row(&mut self, line: usize, columns: &Columns, row: &[&str]) -> Result<()> {
         let address = columns.address(row, self.request).map_err(|cause| self.lines.flaw_at(line, cause))?;
-        for (column, name) in &columns.rivals {
+        for (column, name) in &columns.alternatives {
             let field = columns::field(row, *column);
             if let Some(claim) = Claim::parse(&fields::ungrouped(field, true)) {
                 let is_like_a_count = claim.is_whole() || field.contains('/') || self.has_fractions();
-                *self.rivals.entry(name.clone()).or_default() += if is_like_a_count { 1 } else { -1 };
+                *self.alternatives.entry(name.clone()).or_default() += if is_like_a_count { 1 } else { -1 };
             }
         }
         let field = columns::field(row, columns.value);

@@ -8,32 +8,32 @@ pub(super) struct GridLines {
     width: usize,
     height: usize,
     /// Above each cell and below the last row, in reading order.
-    level: Vec<bool>,
+    horizontal: Vec<bool>,
     /// Left of each cell and right of the last column, column by column.
-    upright: Vec<bool>,
+    vertical: Vec<bool>,
 }
 
 impl GridLines {
     pub fn new(CellGrid { width, height, .. }: &CellGrid) -> Self {
-        let (level, upright) = (vec![false; width * (height + 1)], vec![false; (width + 1) * height]);
-        Self { width: *width, height: *height, level, upright }
+        let (horizontal, vertical) = (vec![false; width * (height + 1)], vec![false; (width + 1) * height]);
+        Self { width: *width, height: *height, horizontal, vertical }
     }
 
     /// Adds the sides of a cell, but for those that lead on to the same piece.
-    pub fn surround(&mut self, cell: Cell, leads_on: impl Fn(Offset) -> bool) {
+    pub fn surround(&mut self, cell: Cell, is_same_piece: impl Fn(Offset) -> bool) {
         let (column, row) = (cell.column as usize, cell.row as usize);
         for (beyond, step) in [(0, -1), (1, 1)] {
-            self.level[(row + beyond) * self.width + column] |= !leads_on(Offset::new(0, step));
-            self.upright[(column + beyond) * self.height + row] |= !leads_on(Offset::new(step, 0));
+            self.horizontal[(row + beyond) * self.width + column] |= !is_same_piece(Offset::new(0, step));
+            self.vertical[(column + beyond) * self.height + row] |= !is_same_piece(Offset::new(step, 0));
         }
     }
 
     /// Adds them to a path's steps, with the board's top left corner at `origin`.
     pub fn stroke(&self, steps: &mut String, [left, top]: [usize; 2]) {
-        for (column, row, length, _) in runs(&self.level, self.width).filter(|run| run.3) {
+        for (column, row, length, _) in runs(&self.horizontal, self.width).filter(|run| run.3) {
             *steps += &format!("M{} {}h{length}", left + column, top + row);
         }
-        for (row, column, length, _) in runs(&self.upright, self.height).filter(|run| run.3) {
+        for (row, column, length, _) in runs(&self.vertical, self.height).filter(|run| run.3) {
             *steps += &format!("M{} {}v{length}", left + column, top + row);
         }
     }

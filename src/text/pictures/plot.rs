@@ -222,10 +222,10 @@ impl Plot {
                 |(board, point): (usize, &Option<[f64; 2]>)| Some((board as f64, (*point)?[panel.index].log10()));
             let places: Vec<_> = curve.points.iter().enumerate().map(place).collect();
             // A board without a figure breaks the line.
-            for stretch in places.split(Option::is_none).filter(|stretch| !stretch.is_empty()) {
-                let stretch: Vec<_> = stretch.iter().flatten().copied().collect();
-                let marked = stretch.iter().step_by(marker_step).map(|&place| EmptyElement::at(place) + marker(index));
-                chart.draw_series([PathElement::new(stretch.clone(), colour(index).stroke_width(STROKE_WIDTH))])?;
+            for unbroken in places.split(Option::is_none).filter(|unbroken| !unbroken.is_empty()) {
+                let unbroken: Vec<_> = unbroken.iter().flatten().copied().collect();
+                let marked = unbroken.iter().step_by(marker_step).map(|&place| EmptyElement::at(place) + marker(index));
+                chart.draw_series([PathElement::new(unbroken.clone(), colour(index).stroke_width(STROKE_WIDTH))])?;
                 chart.draw_series(marked)?;
             }
         }

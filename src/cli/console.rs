@@ -18,6 +18,11 @@ use crate::solver::Solver;
 
 /// Shorter work is not worth a progress bar.
 const BAR_AFTER_SECONDS: f64 = 1.0;
+/// The bar's length, in the units of its position.
+const BAR_LENGTH: u64 = 1000;
+/// How often finished lines are sent out, and the bar is drawn again.
+const REPORT_INTERVAL: Duration = Duration::from_millis(50);
+const BUFFER_BYTES: usize = 1 << 16;
 
 pub(super) struct Console {
     results: Mutex<BufWriter<Box<dyn Write + Send>>>,
@@ -26,10 +31,10 @@ pub(super) struct Console {
     step: Mutex<Option<StepProgress>>,
     /// Whether the header of CSV has been written.
     has_header: AtomicBool,
-    pub start: Instant,
+    start: Instant,
 }
 
-/// How far a command is whose steps take times that nobody has estimated.
+/// The progress of a command such as `bench`, which has a known number of steps but no estimate of their time.
 pub(super) struct StepProgress {
     pub done: usize,
     pub total: usize,
@@ -51,7 +56,7 @@ pub(super) fn peak_bytes() -> Option<u64> {
     memory::process_status("VmHWM:")
 }
 
-/// Text that a terminal will only show, whatever file it came from.
+/// The text with its control characters escaped, so that a terminal only shows it, whatever file it came from.
 pub(super) fn printable(text: impl Display) -> String {
     let escape = |letter: char| if letter.is_control() { letter.escape_default().to_string() } else { letter.into() };
     text.to_string().chars().map(escape).collect()
@@ -60,7 +65,7 @@ pub(super) fn printable(text: impl Display) -> String {
 impl Console {
     pub fn new(results: impl Write + Send + 'static, remarks: impl Write + Send + 'static) -> Self {
         Self {
-            results: Mutex::new(BufWriter::with_capacity(1 << 16, Box::new(results))),
+            results: Mutex::new(BufWriter::with_capacity(BUFFER_BYTES, Box::new(results))),
             remarks: Mutex::new(Box::new(remarks)),
             bar: Mutex::default(),
             step: Mutex::default(),
@@ -110,7 +115,7 @@ impl Console {
         lock(&self.results).flush().map_err(failed_write)
     }
 
-    /// One line on standard error, after the results so far. Nothing depends on its arriving.
+    /// One line on standard error, after the results so far. A failure to write it is ignored.
     pub fn remark(&self, text: impl Display) {
         let _ = self.flush();
         let say = || _ = writeln!(lock(&self.remarks), "{}", printable(&text));
@@ -123,22 +128,25 @@ impl Console {
 
     /// The report of `--time`.
     pub fn report_time(&self, methods: &str, solver: &Solver) {
-        let (seconds, peak) = (
-            self.start.elapsed().as_secs_f64(),
-            peak_bytes().map_or("unknown".into(), |bytes| units::memory(bytes as f64)),
-        );
-        let (threads, isa) = (solver.planner.threads, solver.planner.isa.name());
-        self.remark(format!("method: {methods}; time: {seconds:.4} seconds; peak memory: {peak}; threads: {threads}; instruction set: {isa}"));
+        let seconds = self.start.elapsed().as_secs_f64();
+        let peak = peak_bytes().map_or("unknown".into(), |bytes| units::memory(bytes as f64));
+        let threads = solver.planner.threads;
+        let isa = solver.planner.isa.name();
+        self.remark(format!(
+            "method: {methods}; time: {seconds:.4} seconds; peak memory: {peak}; threads: {threads}; \
+             instruction set: {isa}"
+        ));
     }
 
     /// Runs a command while a second thread sends out its finished lines and shows its progress.
     pub fn with_progress<T>(&self, monitor: &Monitor, command: impl FnOnce() -> T) -> T {
+        // Nothing is sent on these channels. Dropping the sender is the signal.
         let (running, ended) = mpsc::channel::<()>();
         let (starting, started) = mpsc::channel::<()>();
         let result = std::thread::scope(|scope| {
             let report = move || {
                 drop(starting);
-                while ended.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
+                while ended.recv_timeout(REPORT_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                     self.pass_on_notes(monitor);
                     self.show(self.progress(monitor));
                     if self.flush().is_err() {
@@ -161,7 +169,7 @@ impl Console {
         result
     }
 
-    /// While there is a step, the bar shows that in place of a job's progress.
+    /// While a step is set, the bar shows that step in place of a job's progress.
     pub fn set_step(&self, step: Option<StepProgress>) {
         *lock(&self.step) = step;
     }
@@ -187,8 +195,8 @@ impl Console {
             return bar.take().iter().for_each(ProgressBar::finish_and_clear);
         };
         let style = || ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}").expect("the template is valid");
-        let bar = bar.get_or_insert_with(|| ProgressBar::new(1000).with_style(style()));
-        bar.set_position((1000.0 * share) as u64);
+        let bar = bar.get_or_insert_with(|| ProgressBar::new(BAR_LENGTH).with_style(style()));
+        bar.set_position((BAR_LENGTH as f64 * share) as u64);
         bar.set_message(words);
     }
 }

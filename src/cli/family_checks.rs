@@ -1,4 +1,7 @@
-//! Whether every n of a family gives a problem.
+//! Whether every n of a family gives a valid problem. A family is a board for each n, as in `kings 2nxn -n 1..9`.
+//!
+//! If the sizes and holes are polynomials in n, each condition is a quadratic that must not be negative, and four
+//! values of n decide that. Only a family with n in an exponent has every n tried.
 
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -12,7 +15,8 @@ impl Quadratic {
         Self([0, 1, 2].map(|degree| &self.0[degree] - &other.0[degree]))
     }
 
-    /// An n for which it is negative, if there is one. It is least at an end, or beside its vertex.
+    /// An n for which the quadratic is negative, if there is one. A quadratic is least at an end of the range, or
+    /// beside its vertex.
     fn negative_among(&self, ns: &Span) -> Option<BigUint> {
         let [_, linear, square] = &self.0;
         let vertex = square.is_positive().then(|| (-linear).div_ceil(&(2 * square)).to_biguint()).flatten();
@@ -38,7 +42,7 @@ impl Family {
         }
     }
 
-    /// The polynomials that must not be negative, unless n is in some exponent.
+    /// The polynomials that must not be negative, or `None` if n is in some exponent.
     fn margins(&self, holes: &[[FunctionOfN; 2]]) -> Option<Vec<Quadratic>> {
         let (width, height) = (self.width.as_quadratic()?, self.height.as_quadratic()?);
         let mut margins = vec![width.clone(), height.clone()];
@@ -55,7 +59,7 @@ impl Family {
 
     /// Tries every n. The last comes first, since a number is most likely to pass its limit there.
     fn validate_each(&self, holes: &[[FunctionOfN; 2]]) -> Result<()> {
-        /// The numbers of all boards together. That is enough for 10^n up to n = 5000.
+        /// The most bits in the numbers of all boards together. That is enough for 10^n up to n = 5000.
         const MOST_BITS: u64 = 50_000_000;
         /// A board's numbers count for at least this much.
         const LEAST_BITS: u64 = 500;

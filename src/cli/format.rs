@@ -26,6 +26,7 @@ impl Format {
         self.to_possible_value().expect("no format is hidden")
     }
 
+    /// The format with this name, if it is text, JSON or one of `others`. `user` is what an error says lacks it.
     pub fn named(name: &str, user: &str, others: &[Self]) -> Result<Self> {
         let allowed = [&Self::COMMON, others].concat();
         Self::from_str(name, true).ok().filter(|format| allowed.contains(format)).ok_or_else(|| {

@@ -17,7 +17,7 @@ pub(super) fn cell_count(problem: &Problem) -> f64 {
 pub(super) struct Gallery<'a> {
     console: &'a Console,
     format: Format,
-    /// Once the first arrangement has shown the board.
+    /// The writer of text. It needs the board, so it is made with the first arrangement.
     grid: Option<TextGrid>,
     text: Vec<u8>,
     json: JsonLine,
@@ -40,7 +40,10 @@ impl<'a> Gallery<'a> {
             Format::Json => self.json.write(&arrangement, states),
             _ => {
                 self.text.clear();
-                self.text.extend(self.grid.is_some().then_some(b'\n'));
+                let is_first = self.grid.is_none();
+                if !is_first {
+                    self.text.push(b'\n');
+                }
                 let grid = self.grid.get_or_insert_with(|| TextGrid::new(&arrangement.board, wants_colour()));
                 grid.write(&arrangement, states, &mut self.text);
                 &self.text
@@ -58,11 +61,13 @@ impl<'a> Gallery<'a> {
     }
 }
 
-/// It is written by hand, since a tree of values would take many times as long as finding the arrangement.
+/// An arrangement as a line of JSON. It is written by hand, since a tree of values would take many times as long as
+/// finding the arrangement.
 #[derive(Default)]
 struct JsonLine {
     text: Vec<u8>,
-    /// The pieces that it has, each with the end of its text. The next line of a list starts with most of them.
+    /// The pieces in `text`, each with the offset at which it ends. The next line of a list starts with most of the same
+    /// pieces, so their text is kept.
     pieces: Vec<(Placement, usize)>,
     /// For each number up to the board's longer side, its digits.
     numerals: Vec<String>,

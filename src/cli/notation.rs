@@ -58,12 +58,12 @@ pub(super) fn positive(text: &str) -> Parsed<BigUint> {
     Some(number(text)?).filter(|number| !number.is_zero()).ok_or_else(|| "it must be at least 1".into())
 }
 
-/// A positive number. One past a word saturates, and is refused later as too much.
+/// A positive number. A number too large for `usize` saturates, and is refused later as too much.
 pub(super) fn small(text: &str) -> Parsed<usize> {
     Ok(positive(text)?.to_usize().unwrap_or(usize::MAX))
 }
 
-/// How many are wanted, from 0 up. One past a word saturates.
+/// How many are wanted, from 0 up. A number too large for `u64` saturates.
 pub(super) fn amount(text: &str) -> Parsed<u64> {
     Ok(number(text)?.to_u64().unwrap_or(u64::MAX))
 }
@@ -124,6 +124,7 @@ fn extent_of(text: &str, quantity: Quantity) -> Parsed<Extent> {
     Ok(Extent { span, is_range: true })
 }
 
+/// A width or a height, as it was written.
 #[derive(Clone, Debug)]
 pub(super) enum SideArgument {
     Given(Extent),
@@ -167,6 +168,7 @@ pub(super) fn sides(text: &str) -> Parsed<Sides> {
     }
 }
 
+/// The value of `-k`.
 #[derive(Clone, Debug)]
 pub(super) enum Ks {
     One(Pieces),
@@ -232,7 +234,7 @@ pub(super) enum Hole {
 }
 
 impl Hole {
-    /// Adds it to a problem, unless it depends on n.
+    /// Adds the hole to a problem, unless the hole depends on n.
     pub fn added_to(&self, problem: Problem) -> Problem {
         match self {
             Self::At(column, row) => problem.hole(column.clone(), row.clone()),
@@ -311,7 +313,7 @@ fn coefficient(text: &str) -> Parsed<Fraction> {
     Ok(Fraction::new(numerator, denominator))
 }
 
-/// The list inside `(1, 2)`. Those of `(1+1)/3, 1/(1+1)` belong to its numbers, and stay.
+/// The list inside `(1, 2)`. The parentheses of `(1+1)/3, 1/(1+1)` belong to its numbers, and stay.
 fn without_outer_parentheses(list: &str) -> &str {
     let Some(inner) = list.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) else { return list };
     let depth_after = |depth: usize, symbol| match symbol {

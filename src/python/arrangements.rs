@@ -57,12 +57,13 @@ impl NativeList {
         Ok(Self { query, rest: Arc::new(Mutex::new(rest)) })
     }
 
-    /// The next few, and at most `most`. There are none only at the end.
+    /// The next few arrangements, and at most `most`. The batch is empty only at the end of the list.
     fn take(&self, py: Python, most: usize) -> PyResult<Vec<NativeArrangement>> {
         let rest = self.rest.clone();
         self.query.get().interruptibly(py, move |_, _| {
-            let (mut rest, mut batch, mut pieces) =
-                (rest.lock().unwrap_or_else(PoisonError::into_inner), Vec::new(), 0);
+            let mut rest = rest.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut batch = Vec::new();
+            let mut pieces = 0;
             while batch.len() < most
                 && pieces < PIECES_IN_A_BATCH
                 && let Some(next) = rest.next().transpose()?

@@ -51,14 +51,15 @@ impl From<Error> for PyErr {
     }
 }
 
-/// Anything with `__index__`. Past a word it crosses as bytes, in linear time. PyO3's own
-/// conversion is for an older num-bigint.
+/// An integer: in Python, anything with `__index__`. Beyond 64 bits it is converted through its bytes, in linear time.
+/// PyO3's own conversion is for an older num-bigint.
 pub(super) struct Int(pub BigInt);
 
 pub(super) fn ints<T: Into<BigInt>>(numbers: impl IntoIterator<Item = T>) -> Vec<Int> {
     numbers.into_iter().map(|number| Int(number.into())).collect()
 }
 
+/// The keyword `signed=True`, for `to_bytes` and `from_bytes`.
 fn signed(py: Python) -> PyResult<Bound<PyDict>> {
     [("signed", true)].into_py_dict(py)
 }
@@ -162,7 +163,8 @@ fn steps(object: &Bound<PyAny>) -> PyResult<Steps> {
         return natural(object).map(Steps::only);
     }
     let part = |name: &str| object.getattr(name)?.extract::<Option<Int>>().map(|part| part.map(|number| number.0));
-    let (first, step) = (part("start")?.unwrap_or(1.into()), part("step")?.unwrap_or(1.into()));
+    let first = part("start")?.unwrap_or(1.into());
+    let step = part("step")?.unwrap_or(1.into());
     let last = part("stop")?.map(|stop| BigUint::try_from(stop - 1)).transpose();
     match (first.try_into(), last, step.try_into()) {
         (Ok(first), Ok(last), Ok(step)) => Ok(Steps { first, last, step }),
@@ -215,7 +217,7 @@ impl ProblemFields<'_> {
     }
 }
 
-/// The method, threads, memory limit and time limit. That is `...` unless the caller gave one.
+/// The method, threads, memory limit and time limit. The time limit is `...` unless the caller gave one.
 #[derive(FromPyObject)]
 pub(super) struct Options<'py>(String, Option<Object<'py>>, Option<Object<'py>>, Option<Object<'py>>);
 

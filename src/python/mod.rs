@@ -26,7 +26,7 @@ use crate::table::{Ranges, Row};
 use crate::text::drawing::Drawing;
 use convert::{DisagreementError, Int, LimitError, Natural, Number, ints, numbers};
 
-/// Calls share what they remember, but no threads, which would not survive a fork.
+/// Calls share one cache, but no threads, which would not survive a fork.
 static CACHE: LazyLock<Cache> = LazyLock::new(Cache::default);
 
 /// How long Ctrl-C may go unnoticed.
@@ -45,26 +45,30 @@ type Range = (Natural, Natural, Natural);
 /// The width, the height, the number of pieces, the power of x, and the count.
 type TableRow = (Int, Int, Option<Int>, Option<Int>, Number);
 
-/// Without `heights` the boards are squares.
+/// The ranges of a table. Without `heights` the boards are squares.
 fn ranges(widths: Range, heights: Option<Range>, ks: Option<Range>) -> Ranges {
     let steps = |(first, last, step): Range| Steps::new(first.0, last.0, step.0);
     let boards = match heights {
         Some(heights) => Ranges::grid(steps(widths), steps(heights)),
         None => Ranges::squares(steps(widths)),
     };
-    ks.map(steps).into_iter().fold(boards, Ranges::pieces)
+    match ks {
+        Some(ks) => boards.pieces(steps(ks)),
+        None => boards,
+    }
 }
 
 impl Call {
-    /// Runs on another thread, without the GIL, while this one watches for signals. After one, the
-    /// work stops by itself at its next step.
+    /// Runs the work on another thread, without the GIL, while this thread watches for signals. After a signal, the work
+    /// stops by itself at its next step.
     fn interruptibly<T: Send + 'static>(
         &self,
         py: Python,
         work: impl FnOnce(&Solver, &Problem) -> Result<T> + Send + 'static,
     ) -> PyResult<T> {
         let (sender, receiver) = mpsc::channel();
-        let (solver, problem) = (self.solver.clone(), self.problem.clone());
+        let solver = self.solver.clone();
+        let problem = self.problem.clone();
         std::thread::Builder::new().spawn(move || sender.send(work(&solver, &problem)).is_ok())?;
         let monitor = &self.solver.planner.monitor;
         py.detach(move || {
@@ -125,11 +129,8 @@ impl Call {
         let int = |number: num_bigint::BigUint| Int(number.into());
         let line =
             |row: Row| (int(row.width), int(row.height), row.pieces.map(int), row.power.map(int), Number(row.value));
-        Ok(self
-            .interruptibly(py, move |solver, problem| solver.table(problem, &ranges))?
-            .into_iter()
-            .map(line)
-            .collect())
+        let rows = self.interruptibly(py, move |solver, problem| solver.table(problem, &ranges))?;
+        Ok(rows.into_iter().map(line).collect())
     }
 
     fn total(&self, py: Python, widths: Range, heights: Option<Range>, ks: Option<Range>) -> PyResult<Number> {

@@ -90,7 +90,7 @@ impl<'a> MatrixPage<'a> {
         let has_polynomials = matrix.shows_polynomials(graded)?;
         let mut page = Self { matrix, form, graded, has_polynomials, quotes_entries: false, entry_width: 0 };
         if form == MatrixForm::Grid {
-            // The empty mask has the most ways on, and so about the longest entries.
+            // The most states can follow the empty one, so its row has about the longest entries.
             let longest = matrix.row(0).iter().map(|entry| page.spelled(entry).len()).max();
             page.entry_width = longest.unwrap_or(1).max(matrix.picture(0).len());
         }
@@ -135,7 +135,8 @@ impl<'a> MatrixPage<'a> {
     /// A field for each column.
     fn row(&self, index: usize) -> String {
         let zero = self.field("0");
-        let (mut row, mut filled) = (String::new(), 0);
+        let mut row = String::new();
+        let mut filled = 0;
         for entry in self.matrix.row(index) {
             row += &zero.repeat(entry.column() - filled);
             row += &self.field(&self.spelled(&entry));

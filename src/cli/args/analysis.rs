@@ -1,4 +1,4 @@
-//! The arguments of the commands that look behind the counts.
+//! The arguments of `recurrence`, `formula`, `growth` and `matrix`.
 
 use std::path::PathBuf;
 
@@ -12,7 +12,7 @@ use crate::problem::description::Description;
 use crate::problem::{Boundary, Error, Problem, Result};
 use crate::text::drawing::Separator;
 
-/// The help of options that some commands take in part.
+/// The help of options for which some commands accept only some of the values.
 pub(super) const ONLY_ANY: &str = "any, to let tiles leave cells empty";
 pub(super) const STRIP_BOUNDARIES: &str = "open, or cylinder (the last column touches the first)";
 pub(super) const POSITIVE_WEIGHTS: &str =

@@ -1,4 +1,4 @@
-//! The arguments of the commands that take queries.
+//! The arguments of `count`, `batch` and `verify`.
 
 use std::path::PathBuf;
 

@@ -42,9 +42,17 @@ pub(in crate::cli) struct Reports {
 
 impl Limits {
     pub fn apply(&self, solver: &Solver) -> Solver {
-        let solver = self.threads.into_iter().fold(solver.clone(), Solver::threads);
-        let solver = self.max_memory.into_iter().fold(solver, Solver::max_memory);
-        self.max_time.into_iter().fold(solver, |solver, limit| solver.max_time(limit.0))
+        let mut solver = solver.clone();
+        if let Some(threads) = self.threads {
+            solver = solver.threads(threads);
+        }
+        if let Some(bytes) = self.max_memory {
+            solver = solver.max_memory(bytes);
+        }
+        if let Some(TimeLimit(limit)) = self.max_time {
+            solver = solver.max_time(limit);
+        }
+        solver
     }
 
     /// The words that set the same limits for another process.
@@ -61,6 +69,10 @@ impl Limits {
 
 impl EffortArgs {
     pub fn apply(&self, solver: &Solver) -> Solver {
-        self.method.into_iter().fold(self.limits.apply(solver), Solver::method)
+        let solver = self.limits.apply(solver);
+        match self.method {
+            Some(method) => solver.method(method),
+            None => solver,
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! A command line that was nearly right.
+//! A tip for a command line that was nearly right.
 
 use std::ffi::OsString;
 
@@ -28,7 +28,7 @@ pub(in crate::cli) fn with_suggestion(mut flaw: clap::Error, arguments: &[OsStri
     flaw
 }
 
-/// The words after `transmat`, as a shell would take them.
+/// The words after `transmat` of a corrected line that parses, quoted for a shell.
 fn mended(arguments: &[OsString], lacks_command: bool) -> Option<String> {
     let mut words: Vec<_> = arguments.iter().map(|word| word.to_str()).collect::<Option<_>>()?;
     if words.len() > MOST_WORDS || words.iter().any(|word| word.contains(char::is_control)) {

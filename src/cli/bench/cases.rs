@@ -8,7 +8,7 @@ use crate::plan::{Planner, Query};
 use crate::problem::{Advice, Error, Method, Pieces, Problem, Result};
 use crate::table::{Axis, Board, NearMax, PieceRange};
 
-/// Each takes several processes.
+/// A case is one count to time. Each case takes several processes.
 const MOST_CASES: u32 = 10_000;
 
 /// A method says at once if it does not apply, so the planning that would follow gets next to no time or memory.
@@ -18,9 +18,10 @@ const PLANNING_BYTES: f64 = 0.0;
 pub(in crate::cli) struct BenchCase<'a> {
     pub board: Board,
     pub problem: Problem,
-    /// In place of the problem's pieces. Its ends depend on the count, so the whole range is one case.
+    /// A range such as `max-2..max`, in place of the problem's pieces. Its ends depend on the count, so the whole range
+    /// is one case.
     pub near_max: Option<&'a NearMax>,
-    /// What tells it from the other cases, such as `8x1e6` or `9x9 k=3`.
+    /// What tells this case from the other cases, such as `8x1e6` or `9x9 k=3`.
     pub label: String,
 }
 
@@ -40,7 +41,7 @@ impl BenchCase<'_> {
         [self.board.width.clone(), self.board.height.clone(), self.k().cloned().unwrap_or_default()]
     }
 
-    /// The words that ask for it after `transmat count`.
+    /// The words that ask for this count after `transmat count`.
     pub fn words(&self) -> String {
         let Some(range) = self.near_max else { return self.problem.to_string() };
         let usual = Pieces::usual_for(&self.problem.model);

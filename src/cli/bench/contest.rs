@@ -1,4 +1,4 @@
-//! Running every contender on one case, and giving each its status.
+//! Running every contender on one case, and giving each its status. A contender is a method or the user's program.
 
 use std::fmt;
 
@@ -13,7 +13,7 @@ use crate::verify::abbreviate;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::cli) enum Contender {
     Method(Method),
-    /// The user's.
+    /// The user's program, from `--run`.
     Program,
 }
 
@@ -51,7 +51,7 @@ impl Contest<'_> {
         methods.chain(self.program.as_ref().map(|_| Contender::Program)).collect()
     }
 
-    /// `announce` hears of each run before it starts, and may stop the work.
+    /// `announce` is called before each run, and may stop the work.
     pub fn measure(&mut self, case: &BenchCase, announce: &dyn Fn(Contender) -> Result<()>) -> Result<Standings> {
         let (of_methods, of_program) = self.take_turns(case, announce)?;
         let mut votes = Vec::new();

@@ -76,7 +76,7 @@ pub(super) struct Trials {
     pub pieces: Option<String>,
     seconds: Vec<f64>,
     peak_bytes: Vec<f64>,
-    /// No run follows one that has printed no answer.
+    /// Why the last run printed no answer, if so. No run follows such a one.
     pub stop: Option<NoAnswer>,
 }
 
@@ -84,7 +84,10 @@ impl Trials {
     pub fn add(&mut self, outcome: RunOutcome) {
         let run = match outcome {
             Ok(run) => run,
-            Err(stop) => return self.stop = Some(stop),
+            Err(stop) => {
+                self.stop = Some(stop);
+                return;
+            }
         };
         if !self.outputs.contains(&run.output) {
             self.outputs.push(run.output);
@@ -132,6 +135,7 @@ impl Measurement {
 /// One method's answer.
 pub(super) struct Vote<'a> {
     pub output: &'a str,
+    /// Whether the method is the profile DP.
     pub is_direct: bool,
 }
 

@@ -22,7 +22,7 @@ pub(in crate::cli) struct UserProgram<'a> {
     pub name: &'a OsString,
     arguments: &'a [OsString],
     input: Option<&'a str>,
-    /// The sizes of the cases on which it ran out of time.
+    /// The sizes of the cases on which it ran out of time. It is not started on a case that is larger than one of them.
     too_slow_for: Vec<[BigUint; 3]>,
 }
 

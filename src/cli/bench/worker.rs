@@ -73,7 +73,7 @@ fn read(Completion { output, seconds, peak_bytes }: Completion) -> RunOutcome {
     }
 }
 
-/// The worker's whole life.
+/// All that the worker does: it reads one query, and prints its counts and the line of JSON.
 pub(in crate::cli) fn serve(solver: &Solver, console: &Console) -> Result<()> {
     let words =
         io::read_to_string(io::stdin()).map_err(|source| Error::Io { path: "standard input".into(), source })?;

@@ -20,6 +20,7 @@ pub(super) fn run(path: &Path, args: &VerifyArgs, solver: &Solver, console: &Con
     let mut held = HeldRows::new(lines.name.display().to_string(), request.indexing(), solver);
     rows::read(lines, &request, args.column.as_deref(), &mut held)?;
 
+    // The verdict so far, which stands if the reader of the output goes away.
     let mut agrees = true;
     let mut wraps_a_side_of_one = false;
     let agreement = held.compare(solver, &mut |mismatch| {

@@ -1,3 +1,5 @@
+//! `bench`: runs every case, and prints the results.
+
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -26,9 +28,11 @@ pub(super) fn run(args: &BenchArgs, launcher: &[OsString], solver: &Solver, cons
     let request = Request::new(&args.request, &BfileArgs::default())?;
     let cases = BenchCases::new(&request)?;
     let program = UserProgram::new(&args.run, args.stdin.as_deref(), &cases.first())?;
-    let methods = match args.methods.is_empty() {
-        true => cases.methods_that_apply(&solver.planner),
-        false => Vec::from_iter(IndexSet::<_, FxBuildHasher>::from_iter(args.methods.iter().copied())),
+    let methods = if args.methods.is_empty() {
+        cases.methods_that_apply(&solver.planner)
+    } else {
+        let without_repeats: IndexSet<_, FxBuildHasher> = args.methods.iter().copied().collect();
+        Vec::from_iter(without_repeats)
     };
     let workers = Workers::new(launcher, &args.limits)?;
     let runner = Runner::new(args.limits.max_time.and_then(|limit| limit.0))?;
@@ -124,7 +128,7 @@ impl<'a> BenchReport<'a> {
             if contender == Contender::Program { "the program".into() } else { format!("the method {contender}") };
         let verb = if status == RunStatus::Wrong { "is first wrong" } else { "first fails" };
         let lines = [&[format!("{subject} {verb} on {}", case.label)], &measurement.report[..]].concat();
-        // A table has these under it. Any other format has no place for them.
+        // In text, these lines follow the table. No other format has a place for them.
         if self.format != Format::Text {
             lines.iter().for_each(|line| self.console.remark(line));
         }

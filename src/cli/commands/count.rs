@@ -1,3 +1,5 @@
+//! `count`: one board or a range, with `--leading` and `--verify`.
+
 use num_traits::One;
 
 use crate::analysis::LeadingDigits;

@@ -1,3 +1,5 @@
+//! `formula`: the closed polynomial for a fixed number of pieces.
+
 use serde_json::json;
 
 use crate::analysis::{Shape, Syntax};

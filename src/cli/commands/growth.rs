@@ -1,3 +1,5 @@
+//! `growth`: the factor by which each row multiplies the count.
+
 use num_bigint::BigUint;
 use serde_json::json;
 

@@ -1,3 +1,5 @@
+//! `judge`: answers an online judge's input, or tests a program that does.
+
 use std::path::Path;
 
 use num_bigint::BigInt;
@@ -71,8 +73,8 @@ fn check(args: &JudgeArgs, output: &Path, solver: &Solver) -> Result<JudgeVerdic
     while let Some(case) = cases.next()? {
         let count = count(args.judge, &case, &cases, solver)?;
         if let Some(fault) = answers.fault(count.value(), solver)? {
-            let (number, line, input) = (cases.count, cases.line, &case.lines()[0]);
-            let text = format!("case {number}, the input \"{input}\" on line {line}, fails: {fault}");
+            let input = &case.lines()[0];
+            let text = format!("case {}, the input \"{input}\" on line {}, fails: {fault}", cases.count, cases.line);
             return Ok(JudgeVerdict { agrees: false, text });
         }
     }

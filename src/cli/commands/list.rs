@@ -1,3 +1,5 @@
+//! `list`: every arrangement once.
+
 use crate::cli::args::{Format, ListArgs};
 use crate::cli::console::Console;
 use crate::cli::gallery::{Gallery, cell_count};
@@ -20,7 +22,7 @@ pub(super) fn run(args: &ListArgs, solver: &Solver, console: &Console) -> Result
         }
         solver.admit_list(&problem, count)
     };
-    // Counting them is only worthwhile if as many as are allowed would be too many.
+    // If even `--limit` arrangements are within the limits, there is no need to find how many there are.
     let limit = args.limit.map_or(f64::INFINITY, |limit| limit as f64);
     admit(limit).or_else(|_| admit(limit.min(solver.most_arrangements(&problem)?)))?;
 

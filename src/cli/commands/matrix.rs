@@ -1,3 +1,5 @@
+//! `matrix`: the transfer matrix of a strip.
+
 use crate::analysis::Matrix;
 use crate::cli::args::{Format, MatrixArgs};
 use crate::cli::console::Console;

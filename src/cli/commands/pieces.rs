@@ -1,3 +1,5 @@
+//! `pieces`: the named pieces, or a drawing of one model.
+
 use std::io::{self, Write};
 
 use crate::cli::console::Console;
@@ -54,6 +56,7 @@ fn draw_tiles(out: &mut dyn Write, model: &Description, tiles: &[Tile]) -> io::R
     writeln!(out, "{model}: {} orientation{}", tiles.len(), if tiles.len() == 1 { "" } else { "s" })?;
     let mut by_term = tiles.to_vec();
     by_term.sort_by_key(|tile| tile.term);
+    // The shapes that stand side by side on each line of drawings.
     let mut lines: Vec<Vec<Polyomino>> = vec![Vec::new()];
     let mut filled = 0;
     for Tile { shape, .. } in by_term {
@@ -63,7 +66,7 @@ fn draw_tiles(out: &mut dyn Write, model: &Description, tiles: &[Tile]) -> io::R
             filled = 0;
         }
         filled += width;
-        lines.last_mut().expect("there is a line").push(shape);
+        lines.last_mut().expect("there is a first line").push(shape);
     }
     for line in lines {
         writeln!(out)?;

@@ -1,3 +1,5 @@
+//! `probabilities`: for each placement, the share of arrangements that have it.
+
 use serde_json::json;
 
 use crate::cli::args::{Format, ProbabilitiesArgs};

@@ -1,3 +1,5 @@
+//! `recurrence`: finds a strip's shortest recurrence, or checks the user's.
+
 use serde_json::json;
 
 use crate::analysis::{Polynomial, Recurrence, ScaledRecurrence, Syntax, Verdict};
@@ -56,12 +58,14 @@ fn report(
     format: Format,
     console: &Console,
 ) -> Result<Status> {
-    let (order, is_shortest) = (recurrence.order(), conjecture.len() == recurrence.order());
+    let order = recurrence.order();
+    let is_shortest = conjecture.len() == order;
     let place = |index: usize| {
         let height = &recurrence.step * index;
         if recurrence.index() == "h" { format!("height {height}") } else { format!("height {height} (n = {index})") }
     };
-    let (holds, text, object) = match verdict {
+    let holds = matches!(verdict, Verdict::Holds { .. });
+    let (text, object) = match verdict {
         Verdict::Holds { from } => {
             let length = if is_shortest {
                 "it is the shortest".into()
@@ -69,19 +73,22 @@ fn report(
                 format!("it is not the shortest, which has order {order}")
             };
             let object = json!({ "holds": true, "valid_from": from, "shortest": is_shortest, "order": order });
-            (true, format!("proven: it holds from {} on, and {length}", place(from)), object)
+            (format!("proven: it holds from {} on, and {length}", place(from)), object)
         }
         Verdict::Fails { at, actual, predicted } => {
             let height = (&recurrence.step * at).to_string();
-            let object = json!({ "holds": false, "height": height, "count": actual.to_string(), "predicted": predicted.to_string() });
-            (
-                false,
-                format!(
-                    "refuted: it first fails at {}, where it gives {predicted} and the count is {actual}; no later start mends it",
-                    place(at)
-                ),
-                object,
-            )
+            let object = json!({
+                "holds": false,
+                "height": height,
+                "count": actual.to_string(),
+                "predicted": predicted.to_string(),
+            });
+            let text = format!(
+                "refuted: it first fails at {}, where it gives {predicted} and the count is {actual}; \
+                 no later start mends it",
+                place(at)
+            );
+            (text, object)
         }
     };
     let printing = console.line(if format == Format::Json { object.to_string() } else { text });

@@ -1,3 +1,5 @@
+//! `sample`: random arrangements.
+
 use crate::arrangements::Order;
 use crate::cli::args::{Format, SampleArgs};
 use crate::cli::console::Console;
@@ -15,9 +17,11 @@ pub(super) fn run(args: &SampleArgs, solver: &Solver, console: &Console) -> Resu
         pictures::admit(args.count as f64 * cell_count(&problem).max(1.0), help)?;
     }
     let seed = args.seed.unwrap_or_else(rand::random);
-    let (mut gallery, mut is_untold) = (Gallery::new(console, args.format), args.seed.is_none());
+    let mut gallery = Gallery::new(console, args.format);
+    // A seed that we drew is told with the first sample, so that a refusal comes without one.
+    let mut must_tell_seed = args.seed.is_none();
     solver.sample_each(&problem, Order { count: args.count, seed, kept_piece_bytes: 0.0 }, &mut |sample| {
-        if std::mem::take(&mut is_untold) {
+        if std::mem::take(&mut must_tell_seed) {
             console.remark(format!("seed: {seed}"));
         }
         gallery.show(sample, &[])

@@ -1,3 +1,5 @@
+//! `spectrum`: the largest eigenvalues of a strip's matrix, and what follows from them.
+
 use num_bigint::BigUint;
 use serde_json::{Value, json};
 
@@ -10,7 +12,7 @@ use crate::solver::Solver;
 
 /// Text has this many significant digits, or decimals where the error is absolute.
 const DIGITS: usize = 10;
-/// As a share of the largest eigenvalue, however small the residual is.
+/// The error is taken to be at least this share of the largest eigenvalue, however small the residual is.
 const LEAST_ERROR: f64 = 1e-14;
 
 pub(super) fn run(args: &SpectrumArgs, solver: &Solver, console: &Console) -> Result<()> {
@@ -77,7 +79,8 @@ impl RoundedSpectrum {
             if length.is_infinite() {
                 return unresolved_length();
             }
-            // A long one comes from a small difference of two eigenvalues, and a short one from a small eigenvalue.
+            // A long correlation length comes from a small difference of two eigenvalues, and a short one from a small
+            // eigenvalue. Either loses digits.
             let share_of_largest = length.recip().min((-length.recip()).exp());
             significant(length, sound_digits(share_of_largest))
         };
@@ -106,20 +109,21 @@ impl RoundedSpectrum {
             )?;
         }
         let Self { eigenvalues, free_energy, density, correlation_length, residual } = self;
-        // Blanks part the columns.
+        // Blanks separate the columns, so a column cannot hold one.
         let correlation_length = correlation_length.replace("over ", ">");
         console
             .line(format!("{width} {free_energy} {density} {correlation_length} {residual} {}", eigenvalues.join(" ")))
     }
 }
 
-/// Without a sign on what rounds to 0.
+/// A number with [`DIGITS`] decimals, and without a sign if it rounds to 0.
 fn decimals(number: f64) -> String {
     let is_zero = number.abs() < 0.5 * 0.1f64.powi(DIGITS as i32);
     format!("{:.DIGITS$}", if is_zero { 0.0 } else { number })
 }
 
-/// With an exponent where the digits would end before the point, or start long after it.
+/// A number with this many significant digits. It has an exponent if they would end before the point, or start long
+/// after it.
 fn significant(number: f64, digits: usize) -> String {
     const MOST_LEADING_ZEROS: i32 = 4;
     if number == 0.0 {

@@ -1,3 +1,5 @@
+//! `verify`: compares the methods on the built-in suite or on the given boards.
+
 use serde_json::json;
 
 use crate::cli::args::{Format, VerifyArgs};
@@ -9,10 +11,11 @@ use crate::solver::Solver;
 use crate::verify::{Effort, Verification, suite};
 
 pub(super) fn run(args: &VerifyArgs, solver: &Solver, console: &Console) -> Result<Status> {
-    let (words, as_json) = (&args.request, args.format == Format::Json);
+    let words = &args.request;
+    let as_json = args.format == Format::Json;
     if args.explain {
         let request = Request::new(words, &args.layout)?;
-        return super::explain::run(args.format, &request, solver, console).map(|()| Status::of_check(true));
+        return super::explain::run(args.format, &request, solver, console).map(|()| Status::Done);
     }
     let is_bare = words.model.is_none()
         && words.pieces.is_none()
@@ -29,8 +32,9 @@ pub(super) fn run(args: &VerifyArgs, solver: &Solver, console: &Console) -> Resu
             return Err(Error::invalid("--offset numbers a file's rows, so it needs --against"));
         }
         None => {
-            let (request, mut solver) = (Request::new(words, &args.layout)?, solver.clone());
+            let request = Request::new(words, &args.layout)?;
             request.allow_work_dir(args.work_dir.as_deref())?;
+            let mut solver = solver.clone();
             solver.work_dir.clone_from(&args.work_dir);
             methods(&request, as_json, &solver, console)?
         }
@@ -45,7 +49,13 @@ fn built_in(as_json: bool, solver: &Solver, console: &Console) -> Result<Status>
     let summaries = suite::run(solver)?;
     let printing = summaries.iter().try_for_each(|summary| {
         let suite::Summary { name, problems, agreed, disagreements, seconds } = summary;
-        let object = json!({ "source": name, "problems": problems, "agreed": agreed, "disagreements": disagreements, "seconds": seconds });
+        let object = json!({
+            "source": name,
+            "problems": problems,
+            "agreed": agreed,
+            "disagreements": disagreements,
+            "seconds": seconds,
+        });
         if as_json { console.line(object) } else { console.line(summary) }
     });
     Status::of_check(summaries.iter().all(|summary| summary.disagreements.is_empty())).despite_closed_pipe(printing)

@@ -46,8 +46,8 @@ impl<'a> Answers<'a> {
     /// What follows the last answer, if anything.
     pub fn surplus(&mut self) -> Result<Option<String>> {
         Ok(self.tokens.next()?.map(|extra| {
-            let (answers, line) = (self.checked, self.tokens.lines.number);
-            format!("the output has more than the {answers} answers: {} on line {line}", quote(&extra))
+            let line = self.tokens.lines.number;
+            format!("the output has more than the {} answers: {} on line {line}", self.checked, quote(&extra))
         }))
     }
 

@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 
 use crate::problem::description::Description;
 use crate::problem::{Pieces, Problem};
+use InputField::{Between, UpToCells};
 
 const PRIME: u32 = 1_000_000_007;
 
@@ -18,7 +19,7 @@ pub(in crate::cli) struct Judge {
     pub(super) has_grid: bool,
     /// An answer follows its case's number, from 1.
     pub numbers_answers: bool,
-    /// From a case's numbers.
+    /// The problem that a case's numbers ask, before any holes.
     pub(super) board: fn(&[BigUint]) -> Problem,
 }
 
@@ -29,15 +30,16 @@ pub(super) enum Framing {
     Single,
     /// Cases until this line.
     Until(&'static str),
-    /// The number of cases, which the judge keeps to this, and then the cases.
+    /// The number of cases, and then the cases. The judge gives at most this many.
     Counted(u64),
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum InputField {
-    /// From the first to the second.
+    /// The least value and the greatest.
     Between(u64, u64),
-    /// From this to the board's number of cells: the product of the first and the last number before it.
+    /// From this value up to the board's number of cells, which is the product of the first and the last number before
+    /// this field.
     UpToCells(u64),
 }
 
@@ -49,7 +51,7 @@ pub(in crate::cli) struct Case {
 }
 
 impl Case {
-    /// As the input has it.
+    /// The lines of this case in an input.
     pub fn lines(&self) -> Vec<String> {
         let numbers: Vec<_> = self.numbers.iter().map(BigUint::to_string).collect();
         let row = |row: &Vec<bool>| row.iter().map(|&free| if free { "1" } else { "0" }).collect::<Vec<_>>().join(" ");
@@ -91,8 +93,6 @@ fn wazirs(width: &BigUint, height: &BigUint) -> Problem {
 fn kings(width: &BigUint, height: &BigUint, pieces: &BigUint) -> Problem {
     Problem::of(Description::kings().clone(), width.clone(), height.clone()).pieces(Pieces::Exactly(pieces.clone()))
 }
-
-use InputField::{Between, UpToCells};
 
 pub(in crate::cli) static JUDGES: &[Judge] = &[
     Judge {

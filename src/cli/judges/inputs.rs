@@ -13,7 +13,9 @@ use super::formats::{Case, Framing, InputField, Judge};
 const MOST_CASES: usize = 600;
 /// A field with more values is sampled.
 const MOST_VALUES: u64 = 256;
-/// In one input, where the judge states no limit.
+/// Of a field that is sampled, this many of the smallest values are all tried.
+const FIRST_VALUES: u64 = 12;
+/// The most cases in one input, where the judge states no limit.
 const USUAL_CASES: u64 = 20;
 
 /// The cases of one input.
@@ -48,12 +50,12 @@ fn values_to_try(range: RangeInclusive<u64>) -> Vec<u64> {
     if most - least < MOST_VALUES {
         return range.collect();
     }
-    let doubled = std::iter::successors(Some(least + 12), |value| Some(2 * value + 1));
+    let doubled = std::iter::successors(Some(least + FIRST_VALUES), |value| Some(2 * value + 1));
     let far = doubled.take_while(|&value| value + 2 < most).chain([most - 1]);
-    (least..least + 12).chain(far.flat_map(|value| [value, value + 1])).collect()
+    (least..least + FIRST_VALUES).chain(far.flat_map(|value| [value, value + 1])).collect()
 }
 
-/// The first half of the room goes to the first items, and the rest to evenly spaced ones, up to the last.
+/// At most [`MOST_CASES`] of the cases. Half are the first ones, and the rest are evenly spaced, up to the last.
 fn thinned(cases: Vec<Case>) -> Vec<Case> {
     if cases.len() <= MOST_CASES {
         return cases;
@@ -61,6 +63,11 @@ fn thinned(cases: Vec<Case>) -> Vec<Case> {
     let (first, rest) = cases.split_at(MOST_CASES / 2);
     let spaced = (1..=first.len()).map(|step| &rest[step * rest.len() / first.len() - 1]);
     first.iter().chain(spaced).cloned().collect()
+}
+
+/// A quarter of the cells of a random grid are holes.
+fn is_randomly_free(random: &mut ChaCha8Rng) -> bool {
+    random.random_ratio(3, 4)
 }
 
 fn small_numbers(case: &Case) -> Vec<u64> {
@@ -88,7 +95,7 @@ impl Judge {
         for field in self.fields {
             numbers.push(field.random(&numbers, random));
         }
-        self.case(&numbers, |_, _| random.random_ratio(3, 4))
+        self.case(&numbers, |_, _| is_randomly_free(random))
     }
 
     pub fn random_input(&self, seed: u64) -> JudgeInput {
@@ -97,7 +104,9 @@ impl Judge {
     }
 
     pub(super) fn inputs_by_size(&self) -> InputsBySize {
-        let (mut tuples, mut is_every_case) = (vec![Vec::new()], !self.has_grid);
+        let mut is_every_case = !self.has_grid;
+        // The numbers of each case, which grow by one field at a time.
+        let mut tuples = vec![Vec::new()];
         for field in self.fields {
             for earlier in std::mem::take(&mut tuples) {
                 let range = field.range(&earlier);
@@ -109,7 +118,7 @@ impl Judge {
         let mut cases = Vec::new();
         for numbers in &tuples {
             cases.push(self.case(numbers, |_, _| true));
-            cases.push(self.case(numbers, |_, _| random.random_ratio(3, 4)));
+            cases.push(self.case(numbers, |_, _| is_randomly_free(&mut random)));
         }
         cases.dedup();
         cases.sort_by_cached_key(|case| {
@@ -130,7 +139,7 @@ impl Judge {
         InputsBySize { inputs, is_every_case }
     }
 
-    /// Inputs with a case fewer, or with one case smaller. The boldest changes come first.
+    /// Inputs with a case fewer, or with one case smaller. The largest changes come first.
     pub(super) fn smaller_inputs(&self, input: &[Case]) -> Vec<JudgeInput> {
         let replaced = |index: usize, by: &[Case]| [&input[..index], by, &input[index + 1..]].concat();
         let mut inputs = Vec::new();
@@ -144,7 +153,8 @@ impl Judge {
     }
 
     fn smaller_cases(&self, case: &Case) -> Vec<Case> {
-        let (numbers, mut cases) = (small_numbers(case), Vec::new());
+        let numbers = small_numbers(case);
+        let mut cases = Vec::new();
         for (index, field) in self.fields.iter().enumerate() {
             let room = numbers[index] - field.range(&numbers[..index]).start();
             let halves = std::iter::successors(Some(room), |cut| Some(cut / 2)).take_while(|&cut| cut > 2);

@@ -13,9 +13,9 @@ pub(in crate::cli) struct Cases<'a> {
     judge: &'a Judge,
     tokens: Tokens,
     stated: Option<StatedCount>,
-    /// How many have been read.
+    /// How many cases have been read.
     pub count: u64,
-    /// Where the last one starts.
+    /// The line on which the last case starts.
     pub line: usize,
 }
 
@@ -78,7 +78,8 @@ impl<'a> Cases<'a> {
     fn numbers(&mut self) -> Result<Option<Vec<BigUint>>> {
         let Some(first) = self.tokens.next()?.filter(|token| !self.is_end(token)) else { return Ok(None) };
         self.line = self.lines().number;
-        let (mut numbers, size) = (vec![self.number(&first)?], self.judge.fields.len());
+        let size = self.judge.fields.len();
+        let mut numbers = vec![self.number(&first)?];
         while numbers.len() < size
             && let Some(token) = self.tokens.next()?
         {

@@ -40,7 +40,8 @@ pub(in crate::cli) fn search(
     arguments: &[OsString],
     solver: &Solver,
 ) -> Result<Finding> {
-    let (tester, by_size) = (Tester { judge, runner, program, arguments, solver }, judge.inputs_by_size());
+    let tester = Tester { judge, runner, program, arguments, solver };
+    let by_size = judge.inputs_by_size();
     for input in &by_size.inputs {
         let Some(mut failure) = tester.run(input)? else { continue };
         let has_skipped_smaller = !by_size.is_every_case || input.len() > 1;
@@ -84,7 +85,7 @@ impl Tester<'_> {
         answers.surplus()
     }
 
-    /// Takes any smaller input that fails too, until there is none. Each timeout is a long wait, so one ends it.
+    /// Takes any smaller input that fails too, until there is none. Each timeout is a long wait, so it ends the search.
     fn shrunk(&self, mut failure: Failure) -> Result<Failure> {
         let mut untried = self.judge.smaller_inputs(&failure.input).into_iter();
         for _ in 0..MOST_SHRINKING_RUNS {

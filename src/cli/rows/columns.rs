@@ -11,6 +11,7 @@ use crate::problem::{Boundary, Pieces};
 use crate::table::{Axis, Boards};
 use crate::verify::against::RowAddress;
 
+/// What a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Role {
     Value,
@@ -90,7 +91,9 @@ enum Placing {
 }
 
 pub(super) struct Columns {
+    /// How many columns there are.
     pub count: usize,
+    /// The column that holds the values.
     pub value: usize,
     placing: Placing,
     /// The columns that must repeat what the query says.
@@ -174,6 +177,7 @@ pub(super) fn field<'a>(row: &[&'a str], column: usize) -> &'a str {
     row.get(column).copied().unwrap_or_default()
 }
 
+/// The columns that have this role.
 fn having(roles: &[Role], wanted: Role) -> Vec<usize> {
     (0..roles.len()).filter(|&column| roles[column] == wanted).collect()
 }
@@ -199,6 +203,7 @@ fn value_column(names: &[String], roles: &[Role], row: &[&str], choice: Option<&
     best.ok_or_else(|| "no column seems to hold the values; choose one with --column".into())
 }
 
+/// Finds the columns that place a row, given the column of the values and the first row. `None` if that is unclear.
 fn placing(roles: &[Role], value: usize, row: &[&str], request: &Request) -> Option<Placing> {
     let named = Vec::from_iter(request.axes.iter().map(|axis| only(&having(roles, Role::of_axis(axis)))));
     let unnamed = named.iter().filter(|column| column.is_none()).count();

@@ -12,6 +12,7 @@ use crate::verify::against::Claim;
 /// The separators of a table, in the order in which a header is searched for them.
 pub(super) const SEPARATORS: [char; 4] = ['\t', ';', '|', ','];
 const QUOTES: [char; 3] = ['"', '\'', '`'];
+/// What may stand between groups of three digits.
 const GROUP_MARKS: [char; 7] = [',', '.', ' ', '\'', '_', '\u{a0}', '\u{202f}'];
 /// These are damaged cells, and start no comment.
 const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#DIV/0!"];

@@ -20,7 +20,7 @@ use table::Header;
 /// The error is the cause alone. The reader adds the file and the line.
 type ParsedRow<T> = Result<T, String>;
 
-/// The form of a file is judged on about this many bytes from its first row on.
+/// Whether a file is a table, a list or JSON is decided on about this many bytes from its first row on.
 const LOOKAHEAD_BYTES: usize = 10_000;
 
 /// A line without its comment.

@@ -21,8 +21,8 @@ pub(super) struct Header {
 
 impl Header {
     pub fn read(line: &NumberedLine, choice: Option<&str>) -> Option<Self> {
-        let parts_it = |&mark: &char| line.text.contains(mark) && names(&line.text, Some(mark)).len() > 1;
-        let separator = SEPARATORS.into_iter().find(parts_it);
+        let separates_names = |&mark: &char| line.text.contains(mark) && names(&line.text, Some(mark)).len() > 1;
+        let separator = SEPARATORS.into_iter().find(separates_names);
         let names = names(&line.text, separator);
         let is_sure = names.iter().any(|name| columns::marks_a_header(name, choice));
         let has_number = names.iter().any(|name| fields::is_number(name));

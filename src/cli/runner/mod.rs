@@ -28,7 +28,7 @@ const MOST_REMARK_BYTES: usize = 64_000_000;
 /// How much of the end of standard error is shown with a crash.
 const SHOWN_BYTES: usize = 300;
 
-/// A pause between two looks at the program is its time so far divided by this, so its time is right to about 1%.
+/// The pause between two checks on the program is its time so far divided by this, so that time is right to about 1%.
 const PAUSES_IN_A_RUN: u32 = 100;
 const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
 /// This bounds how long Ctrl-C or a flood goes unnoticed.
@@ -45,7 +45,7 @@ pub(super) struct Invocation<'a> {
     pub program: &'a OsStr,
     pub arguments: &'a [OsString],
     pub input: &'a str,
-    /// More than this on standard output is a flood.
+    /// A program that prints more than this on standard output is stopped. That is called a flood.
     pub most_output_bytes: usize,
     /// Without this, the peak memory of a small program may be given as ours.
     #[cfg_attr(not(target_os = "linux"), expect(dead_code))]

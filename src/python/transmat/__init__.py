@@ -95,6 +95,7 @@ __all__ = [
 
 
 def _shaped(values: Numbers, query: Query) -> Number | Numbers:
+    """A list for k="each" or the weight "x", and otherwise the one number."""
     return values if query.has_several() else values[0]
 
 
@@ -227,10 +228,12 @@ def _table_query(
 ) -> tuple[Query, Range, Range | None, Range | None]:
     """The query, and its ranges of widths, heights and numbers of pieces."""
     ks, one_k = (_range(k), None) if isinstance(k, range) else (None, k)
+    # The query gets a board of size 0, since the ranges hold the sizes. A drawing gives its own size.
     no_columns, no_rows = (None if side is None else 0 for side in (width, height))
     problem, limits = _query.arguments(function, model, no_columns, no_rows, one_k, options)
     if width is None:
-        width, height = problem[1], problem[2] if height is None else height
+        _, width, drawn_height = problem[:3]
+        height = drawn_height if height is None else height
     return Query(problem, limits), _range(width), None if height is None else _range(height), ks
 
 
@@ -452,7 +455,8 @@ def growth(
 ) -> Growth:
     """The growth per row and the entropy per site, cut off after `digits` significant digits.
 
-    For k="max" or "max-J" it is that of the heights whose counts grow fastest. Weights must be positive.
+    With k="max" or "max-J", odd and even heights can grow at different rates, and this gives the largest rate.
+    Weights must be positive.
 
     >>> growth("kings", 6).growth
     Decimal('6.69299936587')

@@ -12,5 +12,5 @@ class _LowestTerms(NamedTuple):
 
 
 def from_lowest_terms(numerator: int, denominator: int) -> Fraction:
-    """`Fraction(a, b)` would take quadratic time to reduce them. It copies the terms of a `Rational` as they are."""
+    """`Fraction(a, b)` would spend quadratic time on a gcd, but `Fraction(rational)` copies the terms as they are."""
     return Fraction(cast(Rational, _LowestTerms(numerator, denominator)))

@@ -40,7 +40,7 @@ if TYPE_CHECKING:
         separator: str | None
 
 
-# Only a time limit that the caller gave has a backstop, so its default must differ from every value.
+# The watchdog only enforces a time limit that the caller gave, so the default must differ from every value.
 LIMITS: dict[str, Any] = {"threads": None, "max_memory": None, "max_time": ...}
 SETTING = {**LIMITS, "mod": None, "boundary": "open", "holes": (), "weight": None, "method": "auto"}
 BOARD_SETTING = {**SETTING, "board": None, "free": None, "separator": None}
@@ -75,6 +75,7 @@ def arguments(
     k: SupportsIndex | str | None,
     keywords: Mapping[str, object],
 ) -> tuple[ProblemFields, Options]:
+    """The arguments of `Query`. `function` is the name of the public function, for messages."""
     check_keywords(function, keywords, BOARD_SETTING)
     given: dict[str, Any] = {**BOARD_SETTING, **keywords}
     holes = [listed("a hole", hole) for hole in given["holes"]]
@@ -108,7 +109,7 @@ def strip_arguments(
     limits: Limits,
     **setting: object,
 ) -> tuple[ProblemFields, Options]:
-    """For a board of this width and no rows."""
+    """The arguments of `Query` for a strip: a board of this width and no rows."""
     check_keywords(function, limits, LIMITS)
     return arguments(function, model, width, 0, k, {**limits, **setting})
 

@@ -33,7 +33,7 @@ class Spectrum:
 
 
 def _exact(weight: object) -> object:
-    """The spectrum is in floating point itself, so its weights may be floats."""
+    """Writes each float as text, which is an exact weight. The spectrum takes floats, since it is in floats itself."""
     if isinstance(weight, Iterable) and not isinstance(weight, str):
         return [_exact(one) for one in _query.listed("weight", weight)]
     return repr(float(weight)) if isinstance(weight, float) else weight

@@ -77,7 +77,7 @@ def count(problem: ProblemFields, options: Options, executor: Executor) -> Numbe
     split, parts, each, at_once = schedule(problem, options, executor)
     futures: list[Future[Part]] = []
     unfinished: set[Future[Part]] = set()
-    # Only the main thread hears Ctrl-C, so it keeps the queries that other threads run, and stops them.
+    # Only the main thread receives Ctrl-C, so it keeps the queries that other threads run, and stops them.
     on_threads: list[Query] = []
     try:
         for index in range(parts):
@@ -100,7 +100,7 @@ def count(problem: ProblemFields, options: Options, executor: Executor) -> Numbe
 
 
 def _after_one_ends(futures: set[Future[Part]]) -> set[Future[Part]]:
-    """Those that are still unfinished. A part that has failed raises its error."""
+    """Waits for a part to end, and gives the futures that are still unfinished. A part that has failed raises its error."""
     finished, unfinished = wait(futures, return_when=FIRST_COMPLETED)
     for future in finished:
         future.result()

@@ -17,6 +17,7 @@ pub(super) enum Mark {
     Word,
 }
 
+/// The cells of one row.
 pub(super) type Marks = Vec<Mark>;
 
 impl Legend<'_> {

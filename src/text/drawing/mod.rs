@@ -1,5 +1,8 @@
 //! Boards drawn as text, as people type them or find them in problem statements. A drawing that has more than one
 //! reading is an error.
+//!
+//! The text goes through these steps: `size` takes a size line off the top, `markup` removes indents, brackets and a
+//! table's head, `separator` and `cells` split each line into cells, and `strays` rejects lines that are no rows.
 
 mod cells;
 mod markup;
@@ -84,7 +87,7 @@ struct TextLine {
     text: String,
 }
 
-/// How the reader of an error writes the options that settle a doubt.
+/// How an error spells the options that choose between two readings. The command and Python spell them differently.
 pub(crate) struct OptionWords {
     /// The option that names the free characters.
     pub free: &'static str,
@@ -106,7 +109,7 @@ struct Legend<'a> {
     named_free: Option<&'a str>,
     /// The separator, if the user named one.
     separator: Option<Separator>,
-    /// Whether a size line vouches for the rows.
+    /// Whether a size line stands above the rows. The size must then match, so fewer other checks are needed.
     is_sized: bool,
     options: &'static OptionWords,
 }
@@ -222,7 +225,8 @@ impl Drawing {
 
     /// The first line holds these numbers, so it is a size or, in a drawing of digits, a row.
     fn below_numbers(numbers: &[usize], lines: &[TextLine], legend: Legend) -> Result<Self, Flaw> {
-        let (first, rest) = (&lines[0], &lines[1..]);
+        let first = &lines[0];
+        let rest = &lines[1..];
         let may_be_row = size::may_be_row(first, rest, legend);
         let below = match Self::of_rows(rest, Legend { is_sized: true, ..legend }) {
             Ok(below) => below,
@@ -244,7 +248,7 @@ impl Drawing {
         if may_be_row || legend.has_free_digit() && size::is_too_long(first, numbers, width, height) {
             return Self::of_rows(lines, legend);
         }
-        // A second board is the likelier cause.
+        // If the rows have a flaw of their own, such as a second board, that is the likelier cause of the mismatch.
         Self::of_rows(rest, legend)?;
         Err(size::mismatch(first, numbers, width, height))
     }

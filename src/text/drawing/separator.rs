@@ -6,8 +6,10 @@ use super::cells::{Mark, Marks};
 use super::{Flaw, Legend, TextLine, strays};
 use crate::problem::Error;
 
-/// The characters that are recognised as separators unasked, besides blanks.
+/// The characters that are recognised as separators when the user names none, besides blanks.
 const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
+/// How much of a bad field an error shows.
+const SHOWN_LETTERS: usize = 20;
 
 /// What stands between the cells of a [`Drawing`](crate::Drawing).
 ///
@@ -104,7 +106,7 @@ impl Legend<'_> {
     pub(super) fn all_by_field(self, lines: &[TextLine]) -> Result<Vec<Marks>, Flaw> {
         let row = |line: &TextLine| {
             self.by_field(&line.text, self.delimiter_of(&line.text)).map_err(|field| {
-                let start: String = field.chars().take(20).collect();
+                let start: String = field.chars().take(SHOWN_LETTERS).collect();
                 Flaw::at(line.number, format!("{start:?} is not one cell"))
             })
         };
@@ -128,9 +130,9 @@ impl Legend<'_> {
         let Spacing { pitch, has_inner_blanks, has_indents } = self.spacing(lines)?;
         // Blanks are unlikely to be holes in a drawing that has a character for them.
         let draws_its_holes = !self.allows_any_hole() || rows.iter().flatten().any(|&mark| !self.is_free_mark(mark));
-        // Where all rows have as many characters, a wider gap may as well be a slip.
-        let may_be_a_slip = is_rectangle(&rows) && (has_inner_blanks || has_indents && draws_its_holes);
-        ((pitch == 2 || draws_its_holes) && !may_be_a_slip).then(|| self.all_by_column(lines, pitch))
+        // Where all rows have as many characters, a wider gap may as well be a typing mistake.
+        let may_be_a_typo = is_rectangle(&rows) && (has_inner_blanks || has_indents && draws_its_holes);
+        ((pitch == 2 || draws_its_holes) && !may_be_a_typo).then(|| self.all_by_column(lines, pitch))
     }
 
     fn spacing(self, lines: &[TextLine]) -> Option<Spacing> {

@@ -5,23 +5,25 @@ use crate::arrangements::{CellGrid, Probabilities};
 use crate::problem::description::Offset;
 use crate::problem::{Advice, Result};
 
-/// From the least chance to the greatest. Lightness rises evenly, and both ends show on light and dark pages.
+/// The colours from the least chance to the greatest, as red, green and blue. Lightness rises evenly, and both ends show
+/// on light and dark pages.
 const RAMP: [[f64; 3]; 5] =
     [[58.0, 40.0, 120.0], [52.0, 98.0, 160.0], [36.0, 156.0, 146.0], [124.0, 200.0, 92.0], [250.0, 222.0, 50.0]];
 const SHADES: usize = 64;
 
-/// The longer side of a map is about the first of these if there are few, and else the second.
-const MAP_PIXELS: [f64; 2] = [360.0, 144.0];
+/// About the longer side of a map. The maps are large if there are at most [`FEW_MAPS`].
+const LARGE_MAP_PIXELS: f64 = 360.0;
+const SMALL_MAP_PIXELS: f64 = 144.0;
 const FEW_MAPS: usize = 2;
 const LARGEST_CELL: f64 = 32.0;
 const GAP: f64 = 20.0;
-/// A cell of the small drawing of its tile that each map has above it.
+/// Above each map is a key, which is a small drawing of the map's tile. This is the side of a key's cell.
 const KEY_CELL: f64 = 9.0;
 const SHADE_WIDTH: f64 = 4.0;
 const SCALE_WIDTH: f64 = SHADE_WIDTH * SHADES as f64;
 const SCALE_HEIGHT: f64 = 12.0;
 const TEXT_HEIGHT: f64 = 16.0;
-/// It can be read on white and on black.
+/// The colour of text, which can be read on white and on black.
 const INK: &str = "#7d7d7d";
 
 impl Probabilities {
@@ -58,10 +60,11 @@ fn colour(shade: usize) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-/// The size of them all, and their elements.
+/// The width and height of all the maps together, and their SVG elements. A map has a shade for each cell but a hole.
 fn draw_maps(board: &CellGrid, maps: &[Vec<Option<usize>>]) -> ([f64; 2], String) {
     let longer = board.width.max(board.height).max(1) as f64;
-    let cell = (MAP_PIXELS[usize::from(maps.len() > FEW_MAPS)] / longer).round().clamp(1.0, LARGEST_CELL);
+    let map_pixels = if maps.len() <= FEW_MAPS { LARGE_MAP_PIXELS } else { SMALL_MAP_PIXELS };
+    let cell = (map_pixels / longer).round().clamp(1.0, LARGEST_CELL);
     let reach = board.rule.reach();
     let key = [reach.columns + 1, reach.rows + 2]
         .map(|cells| if board.rule.is_tiles() { cells as f64 * KEY_CELL } else { 0.0 });

@@ -15,11 +15,12 @@ pub(super) struct GridLines {
 
 impl GridLines {
     pub fn new(CellGrid { width, height, .. }: &CellGrid) -> Self {
-        let (horizontal, vertical) = (vec![false; width * (height + 1)], vec![false; (width + 1) * height]);
+        let horizontal = vec![false; width * (height + 1)];
+        let vertical = vec![false; (width + 1) * height];
         Self { width: *width, height: *height, horizontal, vertical }
     }
 
-    /// Adds the sides of a cell, but for those that lead on to the same piece.
+    /// Adds the sides of a cell, except those that it shares with a cell of the same piece.
     pub fn surround(&mut self, cell: Cell, is_same_piece: impl Fn(Offset) -> bool) {
         let (column, row) = (cell.column as usize, cell.row as usize);
         for (beyond, step) in [(0, -1), (1, 1)] {
@@ -28,7 +29,7 @@ impl GridLines {
         }
     }
 
-    /// Adds them to a path's steps, with the board's top left corner at `origin`.
+    /// Adds the lines to a path's steps, with the board's top left corner at `origin`.
     pub fn stroke(&self, steps: &mut String, [left, top]: [usize; 2]) {
         for (column, row, length, _) in runs(&self.horizontal, self.width).filter(|run| run.3) {
             *steps += &format!("M{} {}h{length}", left + column, top + row);

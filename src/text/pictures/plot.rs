@@ -31,7 +31,7 @@ const MARKER_RADIUS: i32 = 4;
 /// With more boards the markers would run together, so only some have them.
 const MOST_MARKERS: usize = 40;
 
-/// It can be read on white and on black.
+/// The colour of text, which can be read on white and on black.
 const INK: RGBColor = RGBColor(0x7d, 0x7d, 0x7d);
 const GRID_OPACITY: f64 = 0.25;
 /// Enough for every method, `auto` and a program. All are of a middle lightness, for light and dark pages.
@@ -64,7 +64,7 @@ pub(crate) struct Curve {
 /// What one panel shows.
 struct PlotPanel {
     name: &'static str,
-    /// Its place in a point.
+    /// The place of the panel's value in a point of a [`Curve`].
     index: usize,
     words: fn(f64) -> String,
     /// The middle of an axis that has no points.

@@ -23,7 +23,7 @@ const TIE: &str = r##"fill="none" stroke="#20242c" stroke-width=".1" stroke-line
 const DISC: &str = r##"fill="#27496d""##;
 
 impl Arrangement {
-    /// A picture of it, which suits light and dark pages. It is refused past a million cells.
+    /// A picture of the arrangement, which suits light and dark pages. It is refused past a million cells.
     pub fn to_svg(&self) -> Result<String> {
         sheet(std::slice::from_ref(self))
     }
@@ -40,7 +40,8 @@ pub(crate) fn sheet(arrangements: &[Arrangement]) -> Result<String> {
     let columns = svg::columns_for(arrangements.len(), pitch.map(|length| length as f64));
     let rows = arrangements.len().div_ceil(columns);
 
-    let (palette, mut layers) = (Palette::new(board), Layers::default());
+    let palette = Palette::new(board);
+    let mut layers = Layers::default();
     for (index, arrangement) in arrangements.iter().enumerate() {
         layers.draw(arrangement, &palette, [index % columns * pitch[0], index / columns * pitch[1]]);
     }
@@ -55,7 +56,7 @@ struct Layers {
     fills: [String; EMPTY + 1],
     grid: String,
     outlines: String,
-    /// They join the parts of a tile that is not connected.
+    /// Curves that join the parts of a tile that is not connected.
     ties: String,
     discs: String,
 }
@@ -87,7 +88,8 @@ impl Layers {
         outlines.stroke(&mut self.outlines, origin);
     }
 
-    /// Grows one part from the tile's first cell, always by the nearest other, and ties each that it does not touch.
+    /// Draws the curves that join a tile's parts. They are the edges between cells that do not touch, in a minimum spanning
+    /// tree of the tile's cells (Prim's algorithm).
     fn tie(&mut self, board: &CellGrid, placement: Placement, origin: [usize; 2]) {
         let mut left: Vec<_> = board.shape(placement).iter().copied().zip(board.cells(placement)).collect();
         let mut joined = vec![left.swap_remove(0)];
@@ -101,7 +103,7 @@ impl Layers {
             let crosses_no_seam = from.column.abs_diff(to.1.column) + from.row.abs_diff(to.1.row) == u32::from(apart);
             if apart > 1 && crosses_no_seam {
                 let ([x, y], [to_x, to_y]) = (centre(from, origin), centre(to.1, origin));
-                // It bows, so that two along one line stay apart.
+                // The curve bows, so that two curves along one line stay apart.
                 let (bend_x, bend_y) = ((x + to_x) / 2.0 + (to_y - y) / 4.0, (y + to_y) / 2.0 + (x - to_x) / 4.0);
                 self.ties += &format!("M{x} {y}Q{bend_x} {bend_y} {to_x} {to_y}");
             }

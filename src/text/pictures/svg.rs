@@ -2,10 +2,12 @@
 //!
 //! A picture has no background, so it suits light and dark pages. It has no ids or style sheet either, so several
 //! can stand in one page.
+//!
+//! The *steps* of a path are the text of its `d` attribute.
 
 use crate::problem::{Advice, Error, Result};
 
-/// A picture of more would be tens of megabytes.
+/// A picture of more cells would be tens of megabytes.
 const MOST_CELLS: f64 = 1e6;
 
 /// librsvg draws nothing that has more pixels on a side.
@@ -16,7 +18,7 @@ const PATH_BYTES: usize = 100_000;
 /// read ends between elements, so this many spaces follow each cut.
 const SPACES_AT_A_CUT: usize = 4096;
 
-/// Of a cell that is free and empty.
+/// The colour of a cell that is free and empty.
 pub(super) const PAPER: &str = "#e9e5dc";
 
 /// Refuses a picture of this many cells, if that is too many. `help` names what would make it smaller.
@@ -32,7 +34,7 @@ pub(super) fn allowed(letter: char) -> char {
     if letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}') { ' ' } else { letter }
 }
 
-/// Text that stays text.
+/// The text with its markup escaped.
 pub(super) fn escaped(text: &str) -> String {
     let escape = |letter: char| match letter {
         '&' | '<' | '>' | '"' | '\'' => format!("&#{};", u32::from(letter)),
@@ -93,7 +95,7 @@ pub(super) fn fill(steps_by_colour: &mut [String], colours: &[Option<usize>], wi
 pub(super) fn columns_for(count: usize, [width, height]: [f64; 2]) -> usize {
     const ASPECT: f64 = 1.6;
     let columns = ((count as f64 * ASPECT * height / width).sqrt().round() as usize).clamp(1, count.max(1));
-    // As many rows need no more columns than this.
+    // Take the fewest columns that need no more rows.
     count.div_ceil(count.div_ceil(columns).max(1)).max(1)
 }
 

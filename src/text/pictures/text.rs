@@ -19,7 +19,7 @@ pub(crate) struct TextGrid {
     /// The board without pieces, as it is printed: each cell's character, and a space or the line's end.
     blank: Vec<u8>,
     marks: Vec<u8>,
-    /// If it writes for a terminal.
+    /// The colours, if the text is for a terminal.
     palette: Option<Palette>,
 }
 
@@ -61,7 +61,7 @@ impl TextGrid {
         }
     }
 
-    /// For each cell, if there are colours.
+    /// The terminal's colour for each cell. It is empty if there are no colours.
     fn colours(&self, Arrangement { board, placements }: &Arrangement) -> Vec<Option<u8>> {
         let Some(palette) = &self.palette else { return Vec::new() };
         let mut colours = vec![None; board.area()];
@@ -72,7 +72,8 @@ impl TextGrid {
         colours
     }
 
-    /// Letters are taken in turn. Once they repeat, a tile skips those in and around its box.
+    /// The letter of the tile with this number. Letters are taken in turn. Once they repeat, a tile skips those in and
+    /// around its bounding box.
     #[inline]
     fn letter(&self, board: &CellGrid, number: usize, placement: Placement) -> u8 {
         if let Some(&unused) = LETTERS.get(number) {
@@ -82,6 +83,7 @@ impl TextGrid {
         let (columns, rows) = (farthest(|cell| cell.columns), farthest(|cell| cell.rows));
         let around = (-1..=rows + 1).flat_map(|row| (-1..=columns + 1).map(move |column| Offset::new(column, row)));
         let near = around.filter_map(|offset| board.shifted(placement.corner, offset));
+        // A set of characters, with a bit for each ASCII code.
         let taken = near.fold(0u128, |taken, cell| taken | 1 << self.marks[2 * board.index(cell)]);
         let mut in_turn = (number..number + LETTERS.len()).map(|turn| LETTERS[turn % LETTERS.len()]);
         in_turn.find(|&letter| taken >> letter & 1 == 0).unwrap_or(LETTERS[number % LETTERS.len()])

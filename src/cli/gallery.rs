@@ -66,8 +66,8 @@ impl<'a> Gallery<'a> {
 #[derive(Default)]
 struct JsonLine {
     text: Vec<u8>,
-    /// The pieces in `text`, each with the offset at which it ends. The next line of a list starts with most of the same
-    /// pieces, so their text is kept.
+    /// The pieces in `text`, each with the offset at which it ends. The next line of a list starts with most of the
+    /// same pieces, so their text is kept.
     pieces: Vec<(Placement, usize)>,
     /// For each number up to the board's longer side, its digits.
     numerals: Vec<String>,

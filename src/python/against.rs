@@ -10,8 +10,8 @@ use crate::table::{Axis, Boards, Indexing, Table};
 use crate::verify::abbreviate;
 use crate::verify::against::{Agreement, Claim, HeldRows, RowAddress};
 
-/// The fields of `Comparison` in `_results.py`: whether the values pass, the numbers of rows that agreed, disagreed, are
-/// missing and were skipped, the shift, a line for each mismatch, and the summary.
+/// The fields of `Comparison` in `_results.py`: whether the values pass, the numbers of rows that agreed, disagreed,
+/// are missing and were skipped, the shift, a line for each mismatch, and the summary.
 type VerdictFields = (bool, [u64; 4], Option<Int>, Vec<String>, String);
 
 /// A row's key: none in a sequence, or an index, or a tuple of coordinates.

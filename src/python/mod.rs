@@ -59,8 +59,8 @@ fn ranges(widths: Range, heights: Option<Range>, ks: Option<Range>) -> Ranges {
 }
 
 impl Call {
-    /// Runs the work on another thread, without the GIL, while this thread watches for signals. After a signal, the work
-    /// stops by itself at its next step.
+    /// Runs the work on another thread, without the GIL, while this thread watches for signals. After a signal, the
+    /// work stops by itself at its next step.
     fn interruptibly<T: Send + 'static>(
         &self,
         py: Python,

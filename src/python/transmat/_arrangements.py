@@ -200,7 +200,9 @@ def sample(
     seed: SupportsIndex | None = None,
     **options: Unpack[_Weighted],
 ) -> Arrangement | list[Arrangement]:
-    """A random arrangement, exactly uniform or in proportion to positive weights. It raises `ValueError` if none exists.
+    """A random arrangement, exactly uniform or in proportion to positive weights.
+
+    It raises `ValueError` if none exists.
 
     count: give a list of this many independent ones.
     seed: the same one gives the same samples on any threads and machine, and as the command's --seed.

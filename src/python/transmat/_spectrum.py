@@ -20,8 +20,8 @@ class Spectrum:
     """The largest distinct absolute values of the eigenvalues, and what follows. It is all in floating point.
 
     The free energy is ln(eigenvalues[0]) over the width, and the density is in pieces for each cell. The correlation
-    length is 1 / ln(eigenvalues[0] / eigenvalues[1]), or None if there is no second. It is `math.inf` if the two are too
-    close for floats to tell their distance, and the length is then over 1e9. The residual is a share of the largest
+    length is 1 / ln(eigenvalues[0] / eigenvalues[1]), or None if there is no second. It is `math.inf` if the two are
+    too close for floats to tell their distance, and the length is then over 1e9. The residual is a share of the largest
     eigenvalue.
     """
 

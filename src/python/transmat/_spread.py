@@ -100,7 +100,7 @@ def count(problem: ProblemFields, options: Options, executor: Executor) -> Numbe
 
 
 def _after_one_ends(futures: set[Future[Part]]) -> set[Future[Part]]:
-    """Waits for a part to end, and gives the futures that are still unfinished. A part that has failed raises its error."""
+    """Waits for a part to end, and gives the unfinished ones. A part that has failed raises its error."""
     finished, unfinished = wait(futures, return_when=FIRST_COMPLETED)
     for future in finished:
         future.result()

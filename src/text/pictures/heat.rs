@@ -5,8 +5,8 @@ use crate::arrangements::{CellGrid, Probabilities};
 use crate::problem::description::Offset;
 use crate::problem::{Advice, Result};
 
-/// The colours from the least chance to the greatest, as red, green and blue. Lightness rises evenly, and both ends show
-/// on light and dark pages.
+/// The colours from the least chance to the greatest, as red, green and blue. Lightness rises evenly, and both ends
+/// show on light and dark pages.
 const RAMP: [[f64; 3]; 5] =
     [[58.0, 40.0, 120.0], [52.0, 98.0, 160.0], [36.0, 156.0, 146.0], [124.0, 200.0, 92.0], [250.0, 222.0, 50.0]];
 const SHADES: usize = 64;

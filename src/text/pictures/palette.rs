@@ -37,8 +37,8 @@ pub(super) struct Palette {
 }
 
 impl Palette {
-    /// In a mix of tiles, each tile has a colour. A single tile has a colour for each orientation. If it has at most two
-    /// orientations, as a domino does, each takes two colours by the cell's parity, so that regions of brickwork show.
+    /// In a mix of tiles, each tile has a colour. A single tile has a colour for each orientation. If it has at most
+    /// two, as a domino does, each takes two colours by the cell's parity, so that regions of brickwork show.
     pub fn new(board: &CellGrid) -> Self {
         let Rule::Tiles(tiles) = &board.rule else { return Self { colours: vec![[0; 2]] } };
         let unturned = |shape: Polyomino| shape.orientations().into_iter().min();

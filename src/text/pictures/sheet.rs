@@ -88,8 +88,8 @@ impl Layers {
         outlines.stroke(&mut self.outlines, origin);
     }
 
-    /// Draws the curves that join a tile's parts. They are the edges between cells that do not touch, in a minimum spanning
-    /// tree of the tile's cells (Prim's algorithm).
+    /// Draws the curves that join a tile's parts. They are the edges between cells that do not touch, in a minimum
+    /// spanning tree of the tile's cells (Prim's algorithm).
     fn tie(&mut self, board: &CellGrid, placement: Placement, origin: [usize; 2]) {
         let mut left: Vec<_> = board.shape(placement).iter().copied().zip(board.cells(placement)).collect();
         let mut joined = vec![left.swap_remove(0)];

@@ -13,6 +13,12 @@ const SPARSE_LINE_BYTES: f64 = 13.0;
 /// Most programs read a JSON number as a float, which holds every integer up to this.
 const MOST_JSON_INTEGER: i64 = 1 << f64::MANTISSA_DIGITS;
 
+/// The work of turning one entry into text or into a Python object, apart from its digits.
+pub(crate) fn entry_work(is_polynomial: bool) -> Work {
+    let allocations = if is_polynomial { 6.0 } else { 1.5 };
+    allocations * work::ALLOCATION
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum MatrixForm {
     /// With labels and a legend.
@@ -84,7 +90,7 @@ impl<'a> MatrixPage<'a> {
         let has_polynomials = matrix.shows_polynomials(graded)?;
         let mut page = Self { matrix, form, graded, has_polynomials, quotes_entries: false, entry_width: 0 };
         if form == MatrixForm::Grid {
-            // The empty mask has the most ways on, and so about the longest entries.
+            // The most states can follow the empty one, so its row has about the longest entries.
             let longest = matrix.row(0).iter().map(|entry| page.spelled(entry).len()).max();
             page.entry_width = longest.unwrap_or(1).max(matrix.picture(0).len());
         }
@@ -99,8 +105,7 @@ impl<'a> MatrixPage<'a> {
     fn cost(&self) -> Cost {
         let entries = self.matrix.entry_estimate();
         let finding = self.matrix.cost();
-        let one = if self.has_polynomials { 6.0 * work::ALLOCATION } else { 1.5 * work::ALLOCATION };
-        let spelling = entries * (one + huge::decimal_work(self.matrix.weight_bits(), 1));
+        let spelling = entries * (entry_work(self.has_polynomials) + huge::decimal_work(self.matrix.weight_bits(), 1));
         let work = if self.form == MatrixForm::Market {
             // One pass counts the entries, and another writes them.
             2.0 * finding.work + entries * SPARSE_LINE_BYTES * work::OUTPUT_BYTE
@@ -130,7 +135,8 @@ impl<'a> MatrixPage<'a> {
     /// A field for each column.
     fn row(&self, index: usize) -> String {
         let zero = self.field("0");
-        let (mut row, mut filled) = (String::new(), 0);
+        let mut row = String::new();
+        let mut filled = 0;
         for entry in self.matrix.row(index) {
             row += &zero.repeat(entry.column() - filled);
             row += &self.field(&self.spelled(&entry));

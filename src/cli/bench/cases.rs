@@ -8,19 +8,20 @@ use crate::plan::{Planner, Query};
 use crate::problem::{Advice, Error, Method, Pieces, Problem, Result};
 use crate::table::{Axis, Board, NearMax, PieceRange};
 
-/// Each takes several processes.
+/// A case is one count to time. Each case takes several processes.
 const MOST_CASES: u32 = 10_000;
 
 /// A method says at once if it does not apply, so the planning that would follow gets next to no time or memory.
-const GLANCE_SECONDS: f64 = 1e-3;
-const GLANCE_BYTES: f64 = 0.0;
+const PLANNING_SECONDS: f64 = 1e-3;
+const PLANNING_BYTES: f64 = 0.0;
 
 pub(in crate::cli) struct BenchCase<'a> {
     pub board: Board,
     pub problem: Problem,
-    /// In place of the problem's pieces. Its ends depend on the count, so the whole range is one case.
+    /// A range such as `max-2..max`, in place of the problem's pieces. Its ends depend on the count, so the whole range
+    /// is one case.
     pub near_max: Option<&'a NearMax>,
-    /// What tells it from the other cases, such as `8x1e6` or `9x9 k=3`.
+    /// What tells this case from the other cases, such as `8x1e6` or `9x9 k=3`.
     pub label: String,
 }
 
@@ -40,7 +41,7 @@ impl BenchCase<'_> {
         [self.board.width.clone(), self.board.height.clone(), self.k().cloned().unwrap_or_default()]
     }
 
-    /// The words that ask for it after `transmat count`.
+    /// The words that ask for this count after `transmat count`.
     pub fn words(&self) -> String {
         let Some(range) = self.near_max else { return self.problem.to_string() };
         let usual = Pieces::usual_for(&self.problem.model);
@@ -124,8 +125,8 @@ impl<'a> BenchCases<'a> {
 
     /// The methods that apply to some case. If no case needs any work, that is the planner's choice alone.
     pub fn methods_that_apply(&self, planner: &Planner) -> Vec<Method> {
-        let planner = Planner { max_seconds: GLANCE_SECONDS, max_bytes: Some(GLANCE_BYTES), ..planner.clone() };
-        let mut unseen = methods::ALL.to_vec();
+        let planner = Planner { max_seconds: PLANNING_SECONDS, max_bytes: Some(PLANNING_BYTES), ..planner.clone() };
+        let mut never_applying = methods::ALL.to_vec();
         for case in self.iter() {
             let query = match case.near_max {
                 Some(_) => self.request.table.query(&case.board),
@@ -134,11 +135,11 @@ impl<'a> BenchCases<'a> {
             if let Some(query) = query.ok().filter(|query| query.shortcut().is_none()) {
                 let meter = planner.meter();
                 meter.hurry();
-                unseen.retain(|&method| matches!(planner.offer(method, &query, &meter), Err(NoOffer::Only(_))));
+                never_applying.retain(|&method| matches!(planner.offer(method, &query, &meter), Err(NoOffer::Only(_))));
             }
         }
-        let seen: Vec<_> = methods::ALL.into_iter().filter(|method| !unseen.contains(method)).collect();
-        if seen.is_empty() { vec![Method::Auto] } else { seen }
+        let applying: Vec<_> = methods::ALL.into_iter().filter(|method| !never_applying.contains(method)).collect();
+        if applying.is_empty() { vec![Method::Auto] } else { applying }
     }
 }
 

@@ -14,7 +14,7 @@ use crate::cli::args::{BfileArgs, Limits, LineParser};
 use crate::cli::console::{Console, peak_bytes};
 use crate::cli::request::Request;
 use crate::cli::runner::{Completion, Invocation, ProgramExit, Runner};
-use crate::problem::{Error, Method, Pieces, Result};
+use crate::problem::{Error, Method, Result};
 use crate::solver::{Printable, Solver};
 
 /// Starts workers.
@@ -72,7 +72,7 @@ fn read(Completion { output, seconds, peak_bytes }: Completion) -> RunOutcome {
     }
 }
 
-/// The worker's whole life.
+/// All that the worker does: it reads one query, and prints its counts and the line of JSON.
 pub(in crate::cli) fn serve(solver: &Solver, console: &Console) -> Result<()> {
     let words =
         io::read_to_string(io::stdin()).map_err(|source| Error::Io { path: "standard input".into(), source })?;
@@ -104,6 +104,6 @@ fn print_counts(request: &Request, solver: &Solver, console: &Console) -> Result
             console.line(solver.spell(&line.value))
         })?,
     }
-    let is_near_max = matches!(table.template.pieces, Pieces::Max | Pieces::BelowMax(_));
+    let is_near_max = table.template.pieces.below_max().is_some();
     Ok(last_pieces.filter(|_| is_near_max).map(|pieces| pieces.to_string()))
 }

@@ -11,6 +11,7 @@ use crate::problem::{Boundary, Pieces};
 use crate::table::{Axis, Boards};
 use crate::verify::against::RowAddress;
 
+/// What a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Role {
     Value,
@@ -90,13 +91,15 @@ enum Placing {
 }
 
 pub(super) struct Columns {
+    /// How many columns there are.
     pub count: usize,
+    /// The column that holds the values.
     pub value: usize,
     placing: Placing,
     /// The columns that must repeat what the query says.
     settings: Vec<(usize, Role)>,
     /// The other columns whose names do not rule out that they hold the values.
-    pub rivals: Vec<(usize, String)>,
+    pub alternatives: Vec<(usize, String)>,
 }
 
 impl Columns {
@@ -115,7 +118,7 @@ impl Columns {
                 ));
             }
         };
-        Ok(Self { count, value: count - 1, placing, settings: Vec::new(), rivals: Vec::new() })
+        Ok(Self { count, value: count - 1, placing, settings: Vec::new(), alternatives: Vec::new() })
     }
 
     /// As [`Self::named`], except that two columns are an index and a value unless their names say otherwise.
@@ -144,9 +147,11 @@ impl Columns {
             Placing::Order => {}
         }
         let spare = roles.into_iter().enumerate().filter(|&(_, role)| role != Role::Remark);
-        let (rivals, settings): (Vec<_>, _) = spare.partition(|(_, role)| matches!(role, Role::Value | Role::Unknown));
-        let rivals = rivals.into_iter().filter(|_| choice.is_none()).map(|(column, _)| (column, names[column].clone()));
-        Ok(Self { count: names.len(), value, placing, settings, rivals: rivals.collect() })
+        let (alternatives, settings): (Vec<_>, _) =
+            spare.partition(|(_, role)| matches!(role, Role::Value | Role::Unknown));
+        let alternatives =
+            alternatives.into_iter().filter(|_| choice.is_none()).map(|(column, _)| (column, names[column].clone()));
+        Ok(Self { count: names.len(), value, placing, settings, alternatives: alternatives.collect() })
     }
 
     pub fn address(&self, row: &[&str], request: &Request) -> ParsedRow<RowAddress> {
@@ -172,6 +177,7 @@ pub(super) fn field<'a>(row: &[&'a str], column: usize) -> &'a str {
     row.get(column).copied().unwrap_or_default()
 }
 
+/// The columns that have this role.
 fn having(roles: &[Role], wanted: Role) -> Vec<usize> {
     (0..roles.len()).filter(|&column| roles[column] == wanted).collect()
 }
@@ -197,6 +203,7 @@ fn value_column(names: &[String], roles: &[Role], row: &[&str], choice: Option<&
     best.ok_or_else(|| "no column seems to hold the values; choose one with --column".into())
 }
 
+/// Finds the columns that place a row, given the column of the values and the first row. `None` if that is unclear.
 fn placing(roles: &[Role], value: usize, row: &[&str], request: &Request) -> Option<Placing> {
     let named = Vec::from_iter(request.axes.iter().map(|axis| only(&having(roles, Role::of_axis(axis)))));
     let unnamed = named.iter().filter(|column| column.is_none()).count();

@@ -31,7 +31,7 @@ const MARKER_RADIUS: i32 = 4;
 /// With more boards the markers would run together, so only some have them.
 const MOST_MARKERS: usize = 40;
 
-/// It can be read on white and on black.
+/// The colour of text, which can be read on white and on black.
 const INK: RGBColor = RGBColor(0x7d, 0x7d, 0x7d);
 const GRID_OPACITY: f64 = 0.25;
 /// Enough for every method, `auto` and a program. All are of a middle lightness, for light and dark pages.
@@ -64,7 +64,7 @@ pub(crate) struct Curve {
 /// What one panel shows.
 struct PlotPanel {
     name: &'static str,
-    /// Its place in a point.
+    /// The place of the panel's value in a point of a [`Curve`].
     index: usize,
     words: fn(f64) -> String,
     /// The middle of an axis that has no points.
@@ -222,10 +222,10 @@ impl Plot {
                 |(board, point): (usize, &Option<[f64; 2]>)| Some((board as f64, (*point)?[panel.index].log10()));
             let places: Vec<_> = curve.points.iter().enumerate().map(place).collect();
             // A board without a figure breaks the line.
-            for stretch in places.split(Option::is_none).filter(|stretch| !stretch.is_empty()) {
-                let stretch: Vec<_> = stretch.iter().flatten().copied().collect();
-                let marked = stretch.iter().step_by(marker_step).map(|&place| EmptyElement::at(place) + marker(index));
-                chart.draw_series([PathElement::new(stretch.clone(), colour(index).stroke_width(STROKE_WIDTH))])?;
+            for unbroken in places.split(Option::is_none).filter(|unbroken| !unbroken.is_empty()) {
+                let unbroken: Vec<_> = unbroken.iter().flatten().copied().collect();
+                let marked = unbroken.iter().step_by(marker_step).map(|&place| EmptyElement::at(place) + marker(index));
+                chart.draw_series([PathElement::new(unbroken.clone(), colour(index).stroke_width(STROKE_WIDTH))])?;
                 chart.draw_series(marked)?;
             }
         }

@@ -4,11 +4,13 @@
 //! also shows how fast they grow: often by a few bits for each row, or not at all. That, and not the number of all
 //! arrangements, decides what a tall board costs. The graph's size shows only as it is built, so planning builds it.
 
+mod plan;
+mod rows;
 mod system;
 mod unrolled;
 
+pub(crate) use plan::Packings;
 pub(crate) use system::{System, Vertex, sum_over};
-pub(crate) use unrolled::{Packings, Spend};
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -26,7 +28,10 @@ use crate::model::{CoefficientWindow, Instance};
 use crate::problem::{Engine, Engines, Result};
 use crate::runtime::memo::{Attempt, Memo};
 use crate::runtime::{Budget, Context, Cost, Isa, Meter, Resources, TooLarge, Work, cache, work};
-use unrolled::{MostPieces, Unrolled};
+use unrolled::MostPieces;
+
+/// Is told the cost of each step before it is taken, and fails if the work so far is too much. The bytes add up.
+pub(crate) type Spend<'a, E> = &'a mut dyn FnMut(Cost) -> Result<(), E>;
 
 /// The offer for this many of the highest `terms` of the counting polynomial.
 pub(super) fn offer(instance: &Instance, terms: u64, resources: Resources, meter: &Meter) -> Offer {
@@ -46,8 +51,9 @@ pub(super) fn offer(instance: &Instance, terms: u64, resources: Resources, meter
     Ok(Box::new(TallPackings { instance: instance.clone(), recurrences, threads: resources.threads }))
 }
 
-/// A recurrence takes twice as many rows to find as its order. That may be the number of states, for each row down to
-/// the last hole, and on a torus for each start. A shorter board is better swept.
+/// Whether the board is tall enough for a recurrence to beat the sweep. Finding one takes twice as many rows as its
+/// order. The order may be the number of states, times the rows down to the last hole, and on a torus times the states
+/// again.
 fn is_tall(instance: &Instance) -> bool {
     let state_bits =
         estimate::bits(&instance.model, instance.width.size(), WhichStates::States).unwrap_or(f64::INFINITY);
@@ -79,10 +85,11 @@ impl Hash for HighestTerms {
 /// All that a board of any height needs.
 struct Recurrences {
     most_pieces: MostPieces,
-    /// For the most pieces, for one fewer, and so on.
+    /// The counts for the most pieces, for one fewer, and so on.
     sequences: Vec<Sequence>,
-    /// At height h, each count is at most about 2^(h·`bits_per_row`)·h^`cycles` times its first terms.
+    /// At height h, each count is at most about 2^(h·`bits_per_row`)·h^(`cycles` − 1) times its first terms.
     bits_per_row: f64,
+    /// A bound on the multiplicity of any root of the recurrences.
     cycles: f64,
     states: f64,
     /// What finding them took.
@@ -98,8 +105,10 @@ impl Recurrences {
             budget.hold(cost.bytes.min(u32::MAX.into()) as usize)
         };
         spend(packings.first_row())?;
-        let mut unrolled = Unrolled::new(packings, spend)?;
-        let (mut sequences, mut bits_per_row, mut cycles) = (Vec::new(), 0f64, 0);
+        let mut unrolled = packings.unrolled(spend)?;
+        let mut sequences = Vec::new();
+        let mut bits_per_row = 0f64;
+        let mut cycles = 0;
         for fewer in 0..*terms {
             let system = unrolled.merged_system(fewer, &1u32.into(), spend)?;
             spend(Cost::from(3.0 * System::SAMPLE_EDGES as f64 * system.edge_count() * 4.0 * work::WORD_PRODUCT))?;
@@ -119,7 +128,8 @@ impl Recurrences {
         }
         let numbers = sequences.iter().flat_map(|sequence| sequence.monic.iter().chain(&sequence.initial));
         let bytes = cache::bytes_of(numbers) as usize;
-        let (most_pieces, states) = (unrolled.most_pieces(), packings.states());
+        let most_pieces = unrolled.most_pieces();
+        let states = packings.states();
         Ok((Arc::new(Self { most_pieces, sequences, bits_per_row, cycles: cycles as f64, states, cost }), bytes))
     }
 }

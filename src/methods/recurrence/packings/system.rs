@@ -9,7 +9,7 @@ use crate::model::states::Numbering;
 use crate::problem::Result;
 use crate::runtime::{Context, Cost, work};
 
-/// Some parallel edges, or as many walks' starts.
+/// `ways` parallel edges into a node. As a start, it says that so many walks begin at the node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct MultiEdge {
     pub to: u32,
@@ -20,7 +20,7 @@ pub(crate) struct MultiEdge {
 pub(crate) struct Vertex {
     pub edges: Vec<MultiEdge>,
     pub is_end: bool,
-    /// A walk may be here after a number of edges whose term is wanted.
+    /// Whether a walk can be at this node when its length is the index of a wanted term.
     pub is_sampled: bool,
 }
 
@@ -30,7 +30,8 @@ pub(crate) struct System {
     pub starts: Vec<MultiEdge>,
 }
 
-/// The edges with their targets renamed, and parallel ones joined. No state has 2^64 ways out: they were listed.
+/// The edges with their targets renamed, and parallel ones joined. Their sum fits a word, since each way out of a
+/// state was listed one by one.
 fn renamed(edges: &[MultiEdge], name: impl Fn(u32) -> Option<u32>) -> Vec<MultiEdge> {
     let mut edges: Vec<_> = edges.iter().filter_map(|edge| Some(MultiEdge { to: name(edge.to)?, ..*edge })).collect();
     edges.sort_unstable();
@@ -63,12 +64,17 @@ impl System {
         loop {
             before_pass()?;
             let mut finer = Numbering::default();
-            let outlook = |node: &Vertex| renamed(&node.edges, |to| Some(classes[to as usize]));
-            classes =
-                self.nodes.iter().zip(&classes).map(|(node, &class)| finer.number((class, outlook(node)))).collect();
-            if std::mem::replace(&mut count, finer.items().len()) == count {
+            let edges_by_class = |node: &Vertex| renamed(&node.edges, |to| Some(classes[to as usize]));
+            classes = self
+                .nodes
+                .iter()
+                .zip(&classes)
+                .map(|(node, &class)| finer.number((class, edges_by_class(node))))
+                .collect();
+            if finer.items().len() == count {
                 break;
             }
+            count = finer.items().len();
         }
         let class_of = |node: u32| Some(classes[node as usize]);
         let mut nodes = vec![Vertex::default(); count];
@@ -79,8 +85,8 @@ impl System {
         Ok(Self { nodes, starts: renamed(&self.starts, class_of) })
     }
 
-    /// The wanted terms obey a recurrence of at most this order, which is at least 1. At each, the walks so far
-    /// are a vector on the sampled nodes, and one matrix leads from each such vector to the next.
+    /// The wanted terms obey a recurrence of at most this order, which is at least 1. At each wanted length, the
+    /// walks so far are a vector on the sampled nodes, and one matrix leads from each such vector to the next.
     pub fn order_bound(&self) -> usize {
         self.nodes.iter().filter(|node| node.is_sampled).count().max(1)
     }
@@ -90,7 +96,8 @@ impl System {
 
     /// The bits of the most walks of this length that start at one node.
     fn bits_of_walks(&self, length: usize) -> f64 {
-        let (mut walks, mut bits) = (vec![1.0; self.nodes.len()], 0.0);
+        let mut walks = vec![1.0; self.nodes.len()];
+        let mut bits = 0.0;
         for _ in 0..length {
             let longer = |node: &Vertex| node.edges.iter().map(|edge| edge.ways as f64 * walks[edge.to as usize]).sum();
             walks = self.nodes.iter().map(longer).collect();

@@ -1,42 +1,37 @@
-//! The counts of the most pieces, or J fewer, as a linear system.
+//! Builds a finite graph whose walks are the arrangements of the most pieces, or of J fewer, at every height.
 //!
-//! Leading terms cannot be subtracted, so the number of states bounds no recurrence for them. But take the most
-//! pieces with which each state is reached after t rows, less the most for any state. That list depends only on the
-//! one before and on the row's place in the period of the holes, so once it repeats it does so for ever, and a few
-//! *times* stand for all heights. It does repeat, since empty rows lead every state to the empty one, and that leads to
-//! all. A walk's *deficit* is how far it is behind its state's most. No row lowers it, so the walks by time, state and
-//! deficit up to J are a finite system.
-
-use std::collections::BTreeMap;
-use std::sync::Arc;
+//! The transfer matrix does not give a recurrence for these counts, since the highest term of a sum of polynomials is
+//! not linear in them. The graph does, and it comes in three steps.
+//!
+//! 1. *Layer* t lists, for each state, the most pieces with which t rows can reach it. The greatest of those numbers is
+//!    subtracted from all. A layer follows from the layer before it and from one row. So once a layer comes again, at
+//!    the same row of the repeating block, the layers repeat for ever. That must happen, because the numbers are
+//!    bounded: a few empty rows lead from any state to the empty state, and a few more rows from there to any other.
+//! 2. A walk's *deficit* is how many pieces it lacks of the most for its state and layer. No row lowers a deficit, so a
+//!    walk with a deficit above J is never counted. A pass from the last layer to the first finds the *useful*
+//!    deficits: those with which a walk can still end exactly J pieces below the most that fit.
+//! 3. The graph has a node for each layer, state and useful deficit that a walk reaches.
+//!
+//! On a torus, read *place* for state: see [`RowEdges`].
+//!
+//! With L layers, P places and E edges in a row over all places, each pass takes time L·E. The graph has at most
+//! L·P·(J + 1) nodes, and usually far fewer.
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{CheckedSub, ToPrimitive};
 
+use super::Spend;
+use super::rows::{CountedEdge, RowEdges};
 use super::system::{MultiEdge, System, Vertex};
-use crate::methods::power::{Fold, StateBasis};
-use crate::model::states::{Diagram, Numbering, Strip};
-use crate::model::{Ending, EndlessRows, Holes, Instance, Segment, Transition};
-use crate::runtime::{Budget, Cost, TooLarge, work};
+use crate::model::states::Numbering;
+use crate::runtime::{Cost, work};
 
-/// Is told of each step before it is taken, and fails if the work so far is too much. The bytes add up.
-pub(crate) type Spend<'a, E> = &'a mut dyn FnMut(Cost) -> Result<(), E>;
+/// A set of deficits, with one bit for each.
+pub(super) type Deficits = u128;
 
-/// A set of deficits, as bits.
-type Deficits = u128;
-
-/// In place of a number of pieces.
+/// Stands for the number of pieces at a place that no walk reaches.
 const UNREACHED: i32 = i32::MIN;
-
-/// The strip and the rows that a system is built from.
-#[derive(Clone)]
-pub(crate) struct Packings {
-    strip: Strip,
-    states: Arc<Diagram>,
-    cyclic: bool,
-    rows: EndlessRows,
-}
 
 /// The most pieces that fit at each height.
 pub(super) struct MostPieces {
@@ -55,263 +50,60 @@ impl MostPieces {
     }
 }
 
-/// Ways to fill a row that have the same two states and as many pieces.
-struct CountedEdge {
-    from: u32,
-    edge: MultiEdge,
-    pieces: i32,
-}
-
-/// A state that walks start from, and how many such it stands for. Each has a copy of all states as its *places*.
-type WalkStart = MultiEdge;
-
-/// What is known of the places after some number of rows.
-struct Time {
-    /// The most pieces with which each is reached, less the most of all.
+/// What is known of each place after some number of rows.
+struct Layer {
+    /// The most pieces with which each place is reached, less the most at any place.
     most: Vec<i32>,
-    /// How much the next row adds to the most of all.
+    /// How much the next row adds to the most at any place.
     gain: i32,
-    /// The deficits with which a walk is counted here, and those with which it is here or later.
+    /// For each place, the deficits with which a walk is counted if it ends there.
     counted: Vec<Deficits>,
+    /// For each place, the deficits with which a walk is counted there or can go on to be counted later.
     useful: Vec<Deficits>,
 }
 
-impl Packings {
-    /// A system is for fewer than this many pieces below the most.
-    pub const DEFICITS: u32 = Deficits::BITS;
-
-    /// For the strip that goes on as the instance's board ends. Its width must be at least 1.
-    pub fn new(instance: &Instance, budget: &Budget) -> Result<Self, TooLarge> {
-        let strip = Strip::of(instance)?;
-        Ok(Self {
-            states: strip.states(false, budget)?,
-            strip,
-            cyclic: instance.height.wrapped,
-            rows: EndlessRows::of(instance),
-        })
+impl Layer {
+    fn new(most: Vec<i32>, gain: i32) -> Self {
+        Self { gain, counted: vec![0; most.len()], useful: vec![0; most.len()], most }
     }
-
-    /// What tells these packings from others.
-    pub(super) fn identity(&self) -> (&Strip, bool, &EndlessRows) {
-        (&self.strip, self.cyclic, &self.rows)
-    }
-
-    pub(super) fn states(&self) -> f64 {
-        self.states.size()
-    }
-
-    /// About the row of the last hole that does not only repeat an earlier one, or 0.
-    pub(super) fn last_hole(instance: &Instance) -> f64 {
-        instance.holes.rows_until_it_repeats(&instance.height.length)
-    }
-
-    /// About the cost of a system, for an instance with this many states. The true cost shows only as the work goes on.
-    pub fn forecast(instance: &Instance, states: f64) -> Cost {
-        let width = instance.width.size();
-        let last_hole = Self::last_hole(instance);
-        // A state has about the square root of all as followers, and the most settle within a few widths.
-        let (ways, times) = (states.powf(1.5), last_hole + width + 4.0);
-        let starts = if instance.height.wrapped { (states / width).max(1.0) } else { 1.0 };
-        Cost {
-            work: ways * (width * work::SEARCHED_CELL / 4.0 + 16.0 * times * starts * work::WORD_PRODUCT),
-            bytes: ways * size_of::<CountedEdge>() as f64 + times * starts * states * Time::PLACE_BYTES,
-        }
-    }
-
-    /// The same once the states are known.
-    pub fn cost(&self, instance: &Instance) -> Cost {
-        Self::forecast(instance, self.states()) + self.first_row()
-    }
-
-    /// The ways from the empty state may be very many, however few states there are.
-    pub(super) fn first_row(&self) -> Cost {
-        Cost::from(self.strip.ways_from_empty_state(&self.states) * self.strip.width as f64 * work::SEARCHED_CELL / 4.0)
-    }
-
-    /// The system for this many pieces `fewer` than the most. Its terms at the multiples of `step` are the counts at
-    /// those heights, with the holes that they reach. On a torus they are traces, which are counts from height 2 on.
-    /// Every node lies on a walk from a start to an end.
-    pub fn system<E>(&self, fewer: u32, step: &BigUint, spend: Spend<E>) -> Result<System, E> {
-        Unrolled::new(self, spend)?.merged_system(fewer, step, spend)
-    }
-
-    /// A bound on the order of the recurrence of those terms, whatever the pieces weigh. Weights only change what each
-    /// edge counts for, so the nodes before merging bound it.
-    pub fn weighted_order_bound<E>(&self, fewer: u32, step: &BigUint, spend: Spend<E>) -> Result<usize, E> {
-        Ok(Unrolled::new(self, spend)?.unmerged_system(fewer, step, spend)?.order_bound())
-    }
-}
-
-impl Time {
-    /// With the copy of `most` by which a repeat is found.
-    const PLACE_BYTES: f64 = (3 * size_of::<i32>() + 2 * size_of::<Deficits>()) as f64;
 
     fn most_at(&self, places: &[usize]) -> i32 {
         places.iter().map(|&place| self.most[place]).fold(UNREACHED, i32::max)
     }
-
-    fn new(most: Vec<i32>) -> Self {
-        Self { gain: 0, counted: vec![0; most.len()], useful: vec![0; most.len()], most }
-    }
 }
 
-/// The rows of a strip, until they repeat.
-pub(super) struct Unrolled<'a> {
-    plan: &'a Packings,
-    states: usize,
-    starts: Vec<WalkStart>,
-    /// The ways through a plain row, and through the row after each time that has holes. They go by their first state.
-    plain_ways: Vec<CountedEdge>,
-    ways_at_holes: BTreeMap<usize, Vec<CountedEdge>>,
-    /// From this time on, the rows repeat their block.
-    head_rows: usize,
-    times: Vec<Time>,
-    /// This time follows the last.
+/// The layers of a strip, until they repeat. Row t leads from layer t to the next.
+pub(super) struct Unrolled {
+    edges: RowEdges,
+    layers: Vec<Layer>,
+    /// The layer that follows the last.
     repeats_from: usize,
 }
 
-impl<'a> Unrolled<'a> {
-    pub fn new<E>(plan: &'a Packings, spend: Spend<E>) -> Result<Self, E> {
-        let (strip, is_plain) = (&plan.strip, plan.rows.head.is_empty() && plan.rows.ends_plain());
-        let basis =
-            StateBasis::new(strip, &plan.states, if is_plain && !plan.cyclic { Fold::Summed } else { Fold::None });
-        let index = |state| basis.states().binary_search(&state).expect("it is one of the states") as u32;
-        let starts = match (plan.cyclic, is_plain) {
-            // The empty state is the least.
-            (false, _) => vec![WalkStart { to: 0, ways: 1 }],
-            (true, false) => (0..basis.len() as u32).map(|to| WalkStart { to, ways: 1 }).collect(),
-            (true, true) => strip
-                .orbits(&plan.states)
-                .into_iter()
-                .map(|orbit| WalkStart { to: index(orbit.state), ways: orbit.size })
-                .collect(),
-        };
-        let mut list = |holes: &Holes| -> Result<Vec<CountedEdge>, E> {
-            let mut ways = Vec::new();
-            for from in 0..basis.len() as u32 {
-                let mut found: BTreeMap<(u32, i32), u64> = BTreeMap::new();
-                basis.ways(from as usize, holes, &basis, &mut |to, transitions| {
-                    *found.entry((to as u32, Transition::pieces_in(transitions) as i32)).or_default() += 1;
-                });
-                let work = (found.values().sum::<u64>() * strip.width as u64) as f64 * work::SEARCHED_CELL / 4.0;
-                spend(Cost { work, bytes: (2 * found.len() * size_of::<CountedEdge>()) as f64 })?;
-                ways.extend(found.into_iter().map(|((to, pieces), ways)| CountedEdge {
-                    from,
-                    edge: MultiEdge { to, ways },
-                    pieces,
-                }));
-            }
-            Ok(ways)
-        };
-        let plain_ways = list(&Holes::default())?;
-        let mut ways_at_holes = BTreeMap::new();
-        let mut time = BigUint::ZERO;
-        let first_block = Segment { block: plan.rows.block.clone(), times: 1u32.into() };
-        for segment in plan.rows.head.iter().chain([&first_block]) {
-            let times = if segment.is_plain() { 0 } else { segment.times.to_u32().unwrap_or(u32::MAX) };
-            for (below, holes) in (0u64..).zip(segment.taken(u64::from(times)).each_row()) {
-                if !holes.is_empty() {
-                    ways_at_holes.insert((&time + below).to_usize().unwrap_or(usize::MAX - 1), list(holes)?);
-                }
-            }
-            time += segment.rows();
-        }
-        let head_rows = plan.rows.head_rows().to_usize().unwrap_or(usize::MAX);
-        let mut unrolled = Self {
-            plan,
-            states: basis.len(),
-            starts,
-            plain_ways,
-            ways_at_holes,
-            head_rows,
-            times: Vec::new(),
-            repeats_from: 0,
-        };
-        unrolled.find_the_most(spend)?;
-        Ok(unrolled)
-    }
+impl Unrolled {
+    /// The memory for one place of one layer, including the copy of [`Layer::most`] by which a repeat is found.
+    pub const PLACE_BYTES: f64 = (3 * size_of::<i32>() + 2 * size_of::<Deficits>()) as f64;
 
-    fn period(&self) -> usize {
-        self.times.len() - self.repeats_from
-    }
-
-    /// The places at which a walk is counted.
-    fn ends(&self) -> Vec<usize> {
-        match self.plan.strip.ending() {
-            _ if self.plan.cyclic => {
-                self.copies().zip(&self.starts).map(|(copy, start)| copy + start.to as usize).collect()
-            }
-            Ending::Empty => vec![0],
-            Ending::Any => (0..self.states).collect(),
-        }
-    }
-
-    pub fn most_pieces(&self) -> MostPieces {
-        let ends = self.ends();
-        let (mut first, mut most_of_all) = (Vec::new(), 0);
-        for time in &self.times {
-            first.push(most_of_all + i64::from(time.most_at(&ends)));
-            most_of_all += i64::from(time.gain);
-        }
-        let gain_per_period = self.times[self.repeats_from..].iter().map(|time| i64::from(time.gain)).sum();
-        MostPieces { first, period: self.period(), gain_per_period }
-    }
-
-    fn unmerged_system<E>(&mut self, fewer: u32, step: &BigUint, spend: Spend<E>) -> Result<System, E> {
-        let stride = step.gcd(&self.period().into()).to_usize().expect("it divides the period");
-        self.find_useful_deficits(fewer, stride, spend)?;
-        self.system(stride, spend)
-    }
-
-    /// See [`Packings::system`].
-    pub fn merged_system<E>(&mut self, fewer: u32, step: &BigUint, spend: Spend<E>) -> Result<System, E> {
-        let system = self.unmerged_system(fewer, step, spend)?;
-        let pass = Cost::from(system.edge_count() * 3.0 * work::STEP);
-        system.merged(&mut || spend(pass))
-    }
-
-    fn ways_after(&self, time: usize) -> &[CountedEdge] {
-        let same_row = self.row_of_block(time).map_or(time, |row| self.head_rows + row);
-        self.ways_at_holes.get(&same_row).unwrap_or(&self.plain_ways)
-    }
-
-    /// The row of the repeating block that follows this time, unless a row of the head does.
-    fn row_of_block(&self, time: usize) -> Option<usize> {
-        Some(time.checked_sub(self.head_rows)? % self.plan.rows.block.len())
-    }
-
-    fn time_after(&self, time: usize) -> usize {
-        if time + 1 == self.times.len() { self.repeats_from } else { time + 1 }
-    }
-
-    /// The first place of each start.
-    fn copies(&self) -> impl Iterator<Item = usize> + use<> {
-        (0..self.starts.len() * self.states).step_by(self.states)
-    }
-
-    /// One pass over the ways of a row, for all starts.
-    fn pass(&self) -> Cost {
-        Cost::from((self.starts.len() * self.plain_ways.len()) as f64 * 4.0 * work::WORD_PRODUCT)
-    }
-
-    fn find_the_most<E>(&mut self, spend: Spend<E>) -> Result<(), E> {
-        let places = self.starts.len() * self.states;
-        let one_time = Cost { bytes: places as f64 * Time::PLACE_BYTES + 400.0, ..self.pass() };
-        spend(one_time)?;
-        let (mut most, mut seen) = (vec![UNREACHED; places], Numbering::default());
-        self.copies().zip(&self.starts).for_each(|(copy, start)| most[copy + start.to as usize] = 0);
+    /// Step 1: finds the layers.
+    pub fn new<E>(edges: RowEdges, spend: Spend<E>) -> Result<Self, E> {
+        let one_layer = Cost { bytes: edges.places() as f64 * Self::PLACE_BYTES + 400.0, ..edges.pass_cost() };
+        spend(one_layer)?;
+        let mut most = vec![UNREACHED; edges.places()];
+        edges.copies().zip(&edges.starts).for_each(|(copy, start)| most[copy + start.to as usize] = 0);
+        let mut layers = Vec::new();
+        let mut seen = Numbering::default();
         loop {
-            let time = self.times.len();
-            if let Some(row) = self.row_of_block(time) {
-                self.repeats_from = self.head_rows + seen.number((row, most.clone())) as usize;
-                if self.repeats_from < time {
-                    return Ok(());
+            let row = layers.len();
+            if let Some(in_block) = edges.row_in_block(row) {
+                let first_seen = edges.head_rows + seen.number((in_block, most.clone())) as usize;
+                if first_seen < row {
+                    return Ok(Self { edges, layers, repeats_from: first_seen });
                 }
             }
-            spend(one_time)?;
-            let mut next = vec![UNREACHED; places];
-            for copy in self.copies() {
-                for way in self.ways_after(time).iter().filter(|way| most[copy + way.from as usize] != UNREACHED) {
+            spend(one_layer)?;
+            let mut next = vec![UNREACHED; edges.places()];
+            for copy in edges.copies() {
+                for way in edges.of(row).iter().filter(|way| most[copy + way.from as usize] != UNREACHED) {
                     let best = &mut next[copy + way.edge.to as usize];
                     *best = (*best).max(most[copy + way.from as usize] + way.pieces);
                 }
@@ -319,84 +111,123 @@ impl<'a> Unrolled<'a> {
             // Empty rows from the empty state always go on, so some place is reached.
             let gain = next.iter().copied().fold(UNREACHED, i32::max);
             next.iter_mut().filter(|pieces| **pieces != UNREACHED).for_each(|pieces| *pieces -= gain);
-            self.times.push(Time { gain, ..Time::new(std::mem::replace(&mut most, next)) });
+            layers.push(Layer::new(most, gain));
+            most = next;
         }
     }
 
-    /// What this way adds to a walk's deficit, if any walk takes it.
-    fn loss(&self, time: usize, copy: usize, way: &CountedEdge) -> Option<u32> {
-        let (now, next) = (&self.times[time], &self.times[self.time_after(time)]);
+    fn period(&self) -> usize {
+        self.layers.len() - self.repeats_from
+    }
+
+    fn layer_after(&self, layer: usize) -> usize {
+        if layer + 1 == self.layers.len() { self.repeats_from } else { layer + 1 }
+    }
+
+    pub fn most_pieces(&self) -> MostPieces {
+        let mut first = Vec::new();
+        let mut most_at_any_place = 0;
+        for layer in &self.layers {
+            first.push(most_at_any_place + i64::from(layer.most_at(&self.edges.ends)));
+            most_at_any_place += i64::from(layer.gain);
+        }
+        let gain_per_period = self.layers[self.repeats_from..].iter().map(|layer| i64::from(layer.gain)).sum();
+        MostPieces { first, period: self.period(), gain_per_period }
+    }
+
+    /// The graph for this many pieces `fewer` than the most, at the heights that `step` divides.
+    pub fn unmerged_system<E>(&mut self, fewer: u32, step: &BigUint, spend: Spend<E>) -> Result<System, E> {
+        // Those heights fall on the layers that this divides.
+        let stride = step.gcd(&self.period().into()).to_usize().expect("it divides the period");
+        self.find_useful_deficits(fewer, stride, spend)?;
+        self.system(stride, spend)
+    }
+
+    /// The same with equivalent nodes merged.
+    pub fn merged_system<E>(&mut self, fewer: u32, step: &BigUint, spend: Spend<E>) -> Result<System, E> {
+        let system = self.unmerged_system(fewer, step, spend)?;
+        let pass = Cost::from(system.edge_count() * 3.0 * work::STEP);
+        system.merged(&mut || spend(pass))
+    }
+
+    /// What this way out of a layer adds to a walk's deficit, if any walk takes it.
+    fn loss(&self, layer: usize, copy: usize, way: &CountedEdge) -> Option<u32> {
+        let (now, next) = (&self.layers[layer], &self.layers[self.layer_after(layer)]);
         let before = Some(now.most[copy + way.from as usize]).filter(|&pieces| pieces != UNREACHED)?;
         Some((next.most[copy + way.edge.to as usize] + now.gain - before - way.pieces) as u32)
     }
 
-    /// Walks are only counted at the times that `stride` divides. It must divide the period.
+    /// Step 2. Walks are only counted at the layers that `stride` divides. It must divide the period.
     fn find_useful_deficits<E>(&mut self, fewer: u32, stride: usize, spend: Spend<E>) -> Result<(), E> {
-        let ends = self.ends();
-        for time in &mut self.times {
-            time.counted.fill(0);
-            time.useful.fill(0);
+        let ends = &self.edges.ends;
+        for layer in &mut self.layers {
+            layer.counted.fill(0);
+            layer.useful.fill(0);
         }
-        for time in self.times.iter_mut().step_by(stride) {
-            let most = time.most_at(&ends);
-            for &end in ends.iter().filter(|&&end| time.most[end] != UNREACHED) {
-                let deficit = fewer.checked_sub(most.abs_diff(time.most[end]));
-                time.counted[end] = deficit.map_or(0, |deficit| 1 << deficit);
+        for layer in self.layers.iter_mut().step_by(stride) {
+            let most = layer.most_at(ends);
+            for &end in ends.iter().filter(|&&end| layer.most[end] != UNREACHED) {
+                let deficit = fewer.checked_sub(most.abs_diff(layer.most[end]));
+                layer.counted[end] = deficit.map_or(0, |deficit| 1 << deficit);
             }
-            time.useful.clone_from(&time.counted);
+            layer.useful.clone_from(&layer.counted);
         }
+        // The layers of the period form a cycle, so go round it until nothing changes.
         let mut has_grown = true;
-        while std::mem::take(&mut has_grown) {
-            for time in (self.repeats_from..self.times.len()).rev() {
-                has_grown |= self.pass_back(time, spend)?;
+        while has_grown {
+            has_grown = false;
+            for layer in (self.repeats_from..self.layers.len()).rev() {
+                has_grown |= self.pass_back(layer, spend)?;
             }
         }
-        (0..self.repeats_from).rev().try_for_each(|time| self.pass_back(time, spend).map(drop))
+        (0..self.repeats_from).rev().try_for_each(|layer| self.pass_back(layer, spend).map(drop))
     }
 
-    /// Adds the deficits that lead to useful ones at the next time, and says whether any was new.
-    fn pass_back<E>(&mut self, time: usize, spend: Spend<E>) -> Result<bool, E> {
-        spend(self.pass())?;
-        let (mut useful, later) = (self.times[time].useful.clone(), &self.times[self.time_after(time)].useful);
-        for copy in self.copies() {
-            for way in self.ways_after(time).iter().filter(|way| later[copy + way.edge.to as usize] != 0) {
+    /// Adds the deficits that lead to useful ones in the next layer, and says whether any was new.
+    fn pass_back<E>(&mut self, layer: usize, spend: Spend<E>) -> Result<bool, E> {
+        spend(self.edges.pass_cost())?;
+        let mut useful = self.layers[layer].useful.clone();
+        let later = &self.layers[self.layer_after(layer)].useful;
+        for copy in self.edges.copies() {
+            for way in self.edges.of(layer).iter().filter(|way| later[copy + way.edge.to as usize] != 0) {
                 let earlier =
-                    self.loss(time, copy, way).and_then(|loss| later[copy + way.edge.to as usize].checked_shr(loss));
+                    self.loss(layer, copy, way).and_then(|loss| later[copy + way.edge.to as usize].checked_shr(loss));
                 useful[copy + way.from as usize] |= earlier.unwrap_or(0);
             }
         }
-        let has_grown = useful != self.times[time].useful;
-        self.times[time].useful = useful;
+        let has_grown = useful != self.layers[layer].useful;
+        self.layers[layer].useful = useful;
         Ok(has_grown)
     }
 
+    /// Step 3: a breadth-first search from the starts.
     fn system<E>(&self, stride: usize, spend: Spend<E>) -> Result<System, E> {
-        /// With its name, and with its copies while nodes are merged.
+        /// The memory of a node, including its name and the copies that merging makes.
         const NODE_BYTES: f64 = 400.0;
         const EDGE_BYTES: f64 = 5.0 * size_of::<MultiEdge>() as f64;
         let has = |deficits: Deficits, deficit: u32| deficits.checked_shr(deficit).is_some_and(|rest| rest & 1 == 1);
-        // A node is named by its time, place and deficit.
+        // A node is named by its layer, place and deficit.
         let mut names: Numbering<(usize, usize, u32)> = Numbering::default();
-        let edge_into = |names: &mut Numbering<_>, time: usize, copy: usize, deficit: u32, edge: MultiEdge| {
+        let edge_into = |names: &mut Numbering<_>, layer: usize, copy: usize, deficit: u32, edge: MultiEdge| {
             let place = copy + edge.to as usize;
-            has(self.times[time].useful[place], deficit)
-                .then(|| MultiEdge { to: names.number((time, place, deficit)), ..edge })
+            has(self.layers[layer].useful[place], deficit)
+                .then(|| MultiEdge { to: names.number((layer, place, deficit)), ..edge })
         };
-        let starts =
-            self.copies().zip(&self.starts).filter_map(|(copy, &start)| edge_into(&mut names, 0, copy, 0, start));
+        let starts = self.edges.copies().zip(&self.edges.starts);
+        let starts = starts.filter_map(|(copy, &start)| edge_into(&mut names, 0, copy, 0, start));
         let mut system = System { starts: starts.collect(), nodes: Vec::new() };
-        while let Some(&(time, place, deficit)) = names.items().get_index(system.nodes.len()) {
-            let (state, all_ways) = ((place % self.states) as u32, self.ways_after(time));
-            let (copy, first) = (place - state as usize, all_ways.partition_point(|way| way.from < state));
-            let ways = &all_ways[first..all_ways.partition_point(|way| way.from <= state)];
+        while let Some(&(layer, place, deficit)) = names.items().get_index(system.nodes.len()) {
+            let state = place % self.edges.states;
+            let copy = place - state;
+            let ways = self.edges.leaving(layer, state as u32);
             let edge = |way: &CountedEdge| {
-                edge_into(&mut names, self.time_after(time), copy, deficit + self.loss(time, copy, way)?, way.edge)
+                edge_into(&mut names, self.layer_after(layer), copy, deficit + self.loss(layer, copy, way)?, way.edge)
             };
             let edges: Vec<_> = ways.iter().filter_map(edge).collect();
             let work = (ways.len() + 1) as f64 * 3.0 * work::STEP;
             spend(Cost { work, bytes: NODE_BYTES + edges.len() as f64 * EDGE_BYTES })?;
-            let is_end = has(self.times[time].counted[place], deficit);
-            system.nodes.push(Vertex { edges, is_end, is_sampled: time.is_multiple_of(stride) });
+            let is_end = has(self.layers[layer].counted[place], deficit);
+            system.nodes.push(Vertex { edges, is_end, is_sampled: layer.is_multiple_of(stride) });
         }
         Ok(system)
     }

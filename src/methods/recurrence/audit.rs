@@ -1,13 +1,13 @@
 //! A check of a count by recurrence, at a height that no other method reaches.
 //!
-//! It counts again from the instance and an empty cache, and holds each link of that count against other code:
+//! It counts again from the instance and an empty cache, and compares each step of that count with other code:
 //!
-//! | link | is compared with |
+//! | step | is compared with |
 //! |---|---|
 //! | The segments | The instance's own height and holes. |
 //! | The sweep at this width | The profile DP, on short boards with and without holes. |
 //! | The recurrence | Swept counts beyond those that it was found from. |
-//! | The jump | The count's own: this one is by Bostan and Mori's method, and that one by Fiduccia's. |
+//! | The jump | The count's own jump. The audit uses Bostan and Mori's method, and the count Fiduccia's. |
 //!
 //! A board with several long runs has no single recurrence. It is crossed from the bottom up, where the count went
 //! down, and each jump proves its polynomial on the vector that it is applied to. The time is two to three times the
@@ -16,22 +16,27 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::RecurrenceJob;
+use super::family::BoardFamily;
 use super::jumps::JumpsInModulus;
 use super::runs::RowRuns;
 use super::sequence::Jump;
 use super::source::TermSource;
-use crate::arith::primes;
+use super::{GradedSequence, RecurrenceJob};
+use crate::arith::{Scalars, Semiring, Words, primes};
 use crate::methods::{self, Job, NoOffer, Offer};
 use crate::model::{CoefficientWindow, Instance, Segment, Selection};
-use crate::problem::{BoardHoles, Engine, Engines, Error, Method, Result};
-use crate::runtime::{Cache, Context, Cost, Meter, Resources};
+use crate::problem::{BoardHoles, Engine, Engines, Error, Method, Result, size};
+use crate::runtime::{Cache, Context, Cost, Meter, Resources, work};
+
+/// This many terms are compared beyond those that a recurrence was found from. They are many, since tiles may fill only
+/// every few heights.
+const LATER_TERMS: usize = 24;
 
 pub(super) fn offer(instance: &Instance, resources: Resources, meter: &Meter) -> Offer {
     if instance.modulus.is_none() || matches!(instance.selection, Selection::Leading { .. }) {
         return Err(NoOffer::Only("totals and given numbers of pieces, with a modulus"));
     }
-    // A product formula is no sweep, and has its own check.
+    // The product formula is left out: it does not use the sweep, and has a check of its own.
     let resources = Resources { engines: Engines::ALL - Engine::RecurrenceFromModes.into(), ..resources };
     let runs = RowRuns::plan(instance, resources, meter)?;
     let by_jumps = (instance.selection == Selection::Total && !instance.holes.is_empty())
@@ -57,7 +62,9 @@ struct Audit {
 
 #[expect(clippy::large_enum_variant, reason = "a query has one")]
 enum Recount {
+    /// As a far term of one recurrence.
     ByTerm(RecurrenceJob),
+    /// By a jump over each long run.
     ByJumps(JumpsInModulus),
 }
 
@@ -69,7 +76,7 @@ impl Recount {
         }
     }
 
-    /// The modulus in which the sweep is compared. It is one that the count's sweep works in, if there is such.
+    /// The modulus in which the sweep is compared. If the count sweeps in a modulus of its own, it is that one.
     fn word_modulus(&self) -> u64 {
         match self {
             Self::ByTerm(job) => job.key.prime.unwrap_or(primes::SPARE),
@@ -80,7 +87,7 @@ impl Recount {
     fn cost(&self) -> Cost {
         let Self::ByTerm(job) = self else { return self.job().cost() };
         job.cost()
-            + job.source.later_terms_cost(self.word_modulus())
+            + later_terms_cost(&job.source, self.word_modulus())
             + job.far_term().memory_of_bostan_mori(&job.instance)
     }
 }
@@ -89,7 +96,7 @@ impl Recount {
 /// first rows of holes, one below the other.
 fn short_boards(instance: &Instance, resources: Resources, meter: &Meter) -> Result<Vec<ShortBoard>, NoOffer> {
     const MOST_ROWS: u32 = 8;
-    /// Tiles may fill only every few heights.
+    /// Several heights are taken, since tiles may fill only every few of them.
     const HEIGHTS: usize = 4;
     const MOST_SECONDS: f64 = 0.02;
     let segments = instance.segments();
@@ -117,7 +124,8 @@ fn short_boards(instance: &Instance, resources: Resources, meter: &Meter) -> Res
 /// Whether these segments have the instance's rows and its holes. Of very many holes, only the first are looked up.
 fn are_the_rows_of(instance: &Instance, segments: &[Segment]) -> bool {
     const MOST_LOOKUPS: usize = 50_000;
-    let (mut starts, mut rows, mut holes) = (Vec::new(), BigUint::ZERO, BigUint::ZERO);
+    let mut starts = Vec::new();
+    let (mut rows, mut holes) = (BigUint::ZERO, BigUint::ZERO);
     for Segment { block, times } in segments {
         starts.push(rows.clone());
         rows += times * block.len();
@@ -134,13 +142,46 @@ fn are_the_rows_of(instance: &Instance, segments: &[Segment]) -> bool {
         && instance.holes.iter().take(MOST_LOOKUPS).all(|(column, row)| is_hole(&column, &row))
 }
 
+/// The total of a short board modulo a prime, found just as a recurrence's first terms are.
+fn swept_count(instance: &Instance, runs: RowRuns, prime: u64, resources: Resources, context: Context) -> Result<u64> {
+    let run = runs.longest();
+    let index = size(&runs.segments[run].times) as usize;
+    let source = TermSource::from_sweep(BoardFamily::new(instance, runs.segments.clone(), run), runs, resources);
+    Ok(source.swept_terms(&[prime], 1..2, index + 2, context)?[0][index])
+}
+
+/// The cost of [`compare_later_terms`].
+fn later_terms_cost(source: &TermSource, prime: u64) -> Cost {
+    let predicting = source.order * source.order * work::WORD_PRODUCT;
+    source.sweeping_cost(prime, source.term_count() + LATER_TERMS, 1) + Cost::from(predicting)
+}
+
+/// Fails unless a recurrence that was found from this source also gives the swept terms after those that it was found
+/// from. Polynomials are compared at a value of x that it was not found from either.
+fn compare_later_terms(source: &TermSource, sequence: &GradedSequence, prime: u64, context: Context) -> Result<()> {
+    const POINT: u64 = 12_345;
+    let field = Words::new(prime);
+    let point = if source.family.is_graded() { POINT } else { 1 };
+    let count = 2 * source.order_bound() + LATER_TERMS;
+    let terms = source.swept_terms(&[prime], point..point + 1, count, context)?.swap_remove(0);
+    let horner = |higher: u64, coefficient: &BigInt| field.add(&field.mul(&higher, &point), &field.embed(coefficient));
+    let predicted = sequence.map(|polynomial| polynomial.iter().rev().fold(0, horner)).terms(&field, count);
+    let Some(index) = (0..count).find(|&index| predicted[index] != terms[index]) else { return Ok(()) };
+    Err(Error::Disagreement(format!(
+        "at height {} modulo {prime}, the recurrence gives {}, but the sweep gives {}",
+        source.family.height(index),
+        predicted[index],
+        terms[index]
+    )))
+}
+
 impl Audit {
     fn compare_short_boards(&self, context: Context) -> Result<()> {
         let modulus = self.recount.word_modulus();
         for (short, direct) in &self.short_boards {
             let runs = RowRuns::unmetered(short);
             let swept = match &self.recount {
-                Recount::ByTerm(_) => TermSource::swept_count(short, runs, modulus, self.resources, context)?,
+                Recount::ByTerm(_) => swept_count(short, runs, modulus, self.resources, context)?,
                 Recount::ByJumps(job) => job.swept_count(&runs, context)?,
             };
             let expected = direct.run(context)?.counts.swap_remove(0);
@@ -184,7 +225,7 @@ impl Job for Audit {
         let counting = job.cost().work / self.cost().work;
         let window = job.run(context.share(counting))?;
         let sequence = job.graded_sequence(context.untracked())?;
-        job.source.compare_later_terms(&sequence, self.recount.word_modulus(), context.share(1.0 - counting))?;
+        compare_later_terms(&job.source, &sequence, self.recount.word_modulus(), context.share(1.0 - counting))?;
         Ok(window)
     }
 }

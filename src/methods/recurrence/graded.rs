@@ -6,7 +6,7 @@
 //! its degree is below N. That is checked for each n < d. The errors obey the known recurrence, so all the later ones
 //! are 0 as well.
 //!
-//! The order drops only at the roots of one polynomial, so few runs of points are in vain. The time is that of N sweeps
+//! The order drops only at the roots of one polynomial, so a set of points seldom has to be replaced. The time is that of N sweeps
 //! and of 2d interpolations, each quadratic in N.
 
 use num_bigint::BigInt;
@@ -24,6 +24,8 @@ pub(super) const LEAST_PRIME: u64 = 1 << 28;
 /// Small numbers such as 0 and 1 are often special, so the points start far from them.
 const FIRST_POINT: u64 = 1 << 20;
 
+/// The shortest recurrence modulo the prime.
+///
 /// `degrees[n]` bounds the degree of every term up to index n, for the 2d terms that `terms` gives at each point.
 pub(super) fn image(
     prime: u64,
@@ -49,6 +51,7 @@ pub(super) fn image(
                 poly::trim(&Words::new(prime), &mut polynomial);
                 polynomial
             })?;
+            // This bounds the coefficients of Q(i)·Z(n + i) for every n < d. The leading Q(i) is 1, and is not listed.
             let error_terms = |i: usize| polynomials[..order].get(i).map_or(1, Vec::len) + degrees[order_bound - 1 + i];
             if (0..=order).all(|i| error_terms(i) <= count) {
                 return Ok(Image::of_polynomials(&polynomials));
@@ -65,11 +68,7 @@ pub(super) fn image(
 /// order.
 pub(crate) fn from_polynomials(terms: &[Vec<BigInt>], isa: Isa, context: Context) -> Result<GradedSequence> {
     let term_bits = terms.iter().flatten().map(BigInt::bits).max().unwrap_or(0) as f64;
-    let so_far = |most: &mut usize, term: &Vec<BigInt>| {
-        *most = (*most).max(term.len().saturating_sub(1));
-        Some(*most)
-    };
-    let degrees: Vec<_> = terms.iter().scan(0, so_far).collect();
+    let degrees = running_maxima(terms.iter().map(|term| term.len().saturating_sub(1)));
     let image_modulo = |prime: u64, context: Context| {
         let field = Words::new(prime);
         let residues: Vec<_> = terms.iter().map(|term| field.embed_all(term)).collect();
@@ -86,10 +85,19 @@ pub(crate) fn from_polynomials(terms: &[Vec<BigInt>], isa: Isa, context: Context
     let images = |primes: &[u64], context: Context| {
         primes.iter().map(|&prime| image_modulo(prime, context.one_of(primes.len()))).collect()
     };
-    proof::prove(terms.len() / 2, |_| term_bits, primes::descending(31, 1), images, context)
+    proof::prove(terms.len() / 2, |_| term_bits, primes::descending(proof::PRIME_BITS, 1), images, context)
 }
 
-/// The points that are likely to be enough, if the last term has at most this degree.
+/// The greatest of the first degree, of the first two, and so on, as [`image`] takes them.
+pub(super) fn running_maxima(degrees: impl Iterator<Item = usize>) -> Vec<usize> {
+    let so_far = |most: &mut usize, degree: usize| {
+        *most = degree.max(*most);
+        Some(*most)
+    };
+    degrees.scan(0, so_far).collect()
+}
+
+/// How many points are likely to be enough, if the last term has at most this degree.
 pub(super) fn points_for(degree: f64) -> f64 {
     (1.05 * degree).ceil() + 8.0
 }

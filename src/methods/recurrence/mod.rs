@@ -1,19 +1,19 @@
 //! `recurrence`: find the linear recurrence in the height, and jump to the term.
 //!
-//! Holes part a board into runs of plain rows. The counts obey a recurrence in the length of the longest,
-//! while the others are swept. Where several are long, [`jumps`] and [`chain`] cross each by a polynomial of the
-//! transfer matrix. The counts for the most pieces have a recurrence of their own, from [`packings`].
+//! Holes divide a board into runs of rows. The counts obey a recurrence in the length of the longest run, while the
+//! others are swept. Where several runs are long, [`jumps`] and [`chain`] cross each by a polynomial of the transfer
+//! matrix. The counts for the most pieces have a recurrence of their own, from [`packings`].
 //!
-//! A recurrence of order d takes 2d rows of the sweep to find, and one product of polynomials of degree d for each bit
-//! of the height.
-//!
-//! With S states, the first terms take about 2S rows of the sweep, so time S²·W. A term at height H then takes log H
-//! products of polynomials of degree at most S. The memory is that of the sweep, or of a few such polynomials.
+//! With S states the order is at most S, so the first terms take about 2S rows of the sweep: time S²·W at width W. A
+//! term at height H then takes log H products of polynomials of degree at most S. The memory is that of the sweep, or
+//! of a few such polynomials.
 
 mod audit;
 mod chain;
+mod family;
 mod graded;
 mod jumps;
+mod key;
 mod krylov;
 pub(crate) mod packings;
 mod proof;
@@ -36,9 +36,10 @@ use crate::arith::{Digits, Numeral, Quotient, Scalars, Semiring, Truncated, mult
 use crate::model::{CoefficientWindow, Instance, Selection};
 use crate::problem::{Engines, Result, size};
 use crate::runtime::{Cache, Context, Cost, Meter, Resources, Work, work};
+use key::SequenceKey;
 use runs::RowRuns;
 use sequence::Jump;
-use source::{SequenceKey, TermSource};
+use source::TermSource;
 
 pub(super) fn offer(instance: &Instance, resources: Resources, cache: &Cache, meter: &Meter) -> Offer {
     if resources.engines.contains(Engines::AUDITS) {
@@ -53,22 +54,22 @@ pub(super) fn offer(instance: &Instance, resources: Resources, cache: &Cache, me
     let runs = RowRuns::plan(instance, resources, meter)?;
     let mut offers = Vec::from_iter(jumps::offer(instance, &runs, None, resources));
     offers.push(chain::offer(instance, resources, meter));
-    let source = TermSource::swept(instance, runs, resources);
-    offers.push(
-        source
-            .and_then(|source| Ok(Box::new(RecurrenceJob::from(source, instance, resources, cache)?) as Box<dyn Job>)),
-    );
+    let by_term = TermSource::swept(instance, runs, resources)
+        .and_then(|source| RecurrenceJob::from(source, instance, resources, cache));
+    offers.push(by_term.map(|job| Box::new(job) as Box<dyn Job>));
     super::best_offer(offers.into_iter(), resources)
 }
 
+/// Finds one recurrence, and takes the instance's term from it.
 pub(crate) struct RecurrenceJob {
     instance: Instance,
     source: TermSource,
     /// The index of the instance's own term.
     index: BigUint,
     key: SequenceKey,
-    /// The cost of finding the recurrence, and whether the cache spares it.
+    /// The cost of finding the recurrence.
     finding: Cost,
+    /// Whether the cache held the recurrence when the job was planned.
     is_cached: bool,
     jump: Jump,
     resources: Resources,
@@ -92,7 +93,7 @@ impl RecurrenceJob {
         let serves = |&word: &u64| resources.engines.contains(source.engines(Some(word))) && source.works_modulo(word);
         let prime = instance.modulus.as_ref().and_then(ToPrimitive::to_u64).filter(serves);
         resources.require(source.engines(prime))?;
-        let key = source.key(prime);
+        let key = SequenceKey::new(&source, prime);
         let is_cached = cache.contains(&key);
         Ok(Self {
             instance: instance.clone(),
@@ -109,7 +110,7 @@ impl RecurrenceJob {
 
     /// About the proven bound on the order.
     pub fn order(&self) -> f64 {
-        self.source.order()
+        self.source.order
     }
 
     pub fn finding_cost(&self) -> Cost {
@@ -156,7 +157,7 @@ impl RecurrenceJob {
     fn far_term(&self) -> FarTerm<'_> {
         FarTerm {
             modulus: self.instance.modulus.as_ref(),
-            order: self.source.order(),
+            order: self.source.order,
             index: &self.index,
             bits: self.instance.exact_bits(),
             monic_bits: self.source.coefficient_bits(),
@@ -166,29 +167,33 @@ impl RecurrenceJob {
 
     fn jumping(&self) -> Cost {
         let Selection::Coefficients { high, .. } = self.instance.selection else { return self.far_term().cost() };
-        let monic_length = self.source.degree(self.source.order() as usize) + 1.0;
-        let lines = Cost::of_memory(self.instance.answer_length() * 64.0);
-        self.far_term().graded_cost(size(&self.instance.most_pieces()), high as f64 + 1.0, monic_length) + lines
+        let monic_length = self.source.family.degree(self.source.order as usize) + 1.0;
+        let answer = Cost::of_memory(self.instance.answer_length() * 64.0);
+        self.far_term().graded_cost(size(&self.instance.most_pieces()), high as f64 + 1.0, monic_length) + answer
     }
 
     /// The cost of [`Self::stream`] for `count` heights, of which the instance's is the last.
     pub fn stream_cost(&self, step: &BigUint, count: f64) -> Cost {
-        let (order, modulus) = (self.source.order(), self.instance.modulus.as_ref());
+        let order = self.source.order;
+        let modulus = self.instance.modulus.as_ref();
         let limb_products = self.instance.exact_bits() / 128.0 * (self.source.coefficient_bits() / 64.0 + 1.0);
         let term = if modulus.is_some() {
             4.0 * multiply_add_work(modulus, f64::INFINITY)
         } else {
             1.5 * work::ALLOCATION + limb_products * work::LIMB_PRODUCT
         };
-        let advance = match step.to_u32().filter(|&step| step <= Self::SHORT_STEP) {
+        let advance = match Self::short_step(step) {
             Some(step) => f64::from(step) * order * term,
             None => self.far_term().product_work(0.5),
         };
         self.cost() + Cost::from(count * (advance + order * term + 3.0 * work::ALLOCATION))
     }
 
-    /// Up to this step, multiplying by x again and again beats a full product.
-    const SHORT_STEP: u32 = 8;
+    /// The step, if it is so short that multiplying by x again and again beats a full product.
+    fn short_step(step: &BigUint) -> Option<u32> {
+        const LONGEST: u32 = 8;
+        step.to_u32().filter(|&step| step <= LONGEST)
+    }
 
     /// Hands over the counts at `first`, `first + step`, …, until `emit` says to stop. If the board has
     /// holes, its longest run must be the last, and each height must reach them all.
@@ -203,7 +208,7 @@ impl RecurrenceJob {
         with_scalars!(self.instance.modulus.as_ref(), |ring| {
             let Sequence { monic, initial } = sequence.embed(ring);
             let quotient = Quotient::new(ring, &monic);
-            let short = step.to_u32().filter(|&step| step <= Self::SHORT_STEP);
+            let short = Self::short_step(step);
             let stride = quotient.power_of_x(step, context.untracked())?;
             let mut power = quotient.power_of_x(first, context.untracked())?;
             while emit(ring.lift(&ring.dot(power.iter().zip(&initial))))? {
@@ -235,7 +240,7 @@ impl Job for RecurrenceJob {
         format!(
             "count on enough short boards to prove a rule that gives each {term} from about {:.0} before it, then jump \
             to this height by doubling",
-            self.source.order()
+            self.source.order
         )
     }
 

@@ -8,6 +8,8 @@
 //! recurrence is shorter than r, so Q is the shortest.
 //!
 //! The same holds, coefficient by coefficient, where the terms and Q(i) are polynomials in x.
+//!
+//! Each prime takes about d² products of words, and the number of primes grows with the length of term 2d.
 
 use num_bigint::{BigInt, BigUint};
 
@@ -17,14 +19,17 @@ use crate::arith::{Scalars, Words, fitting, primes};
 use crate::problem::{Error, Result};
 use crate::runtime::{Context, Cost, Isa, Resources, work};
 
-/// Primes for each thread in one round: a line's worth, so that a sweep can fill its lanes.
+/// The primes are the largest below 2^this, which fit the sweep's narrow lanes.
+pub(super) const PRIME_BITS: u32 = 31;
+
+/// The primes for each thread in one round. They fill the lanes of one cache line in the sweep.
 pub(super) const PRIMES_AT_ONCE: usize = 16;
 
 /// A sequence's shortest recurrence modulo one prime: its polynomial without the leading 1, and then as many first
-/// terms. Each of those is a polynomial in x, and a number is one of a single coefficient.
+/// terms. Each coefficient and each term is a polynomial in x, which for totals is a constant.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Image {
-    /// The coefficients of each.
+    /// How many residues each of those polynomials is padded to.
     length: usize,
     residues: Vec<u64>,
 }
@@ -63,13 +68,14 @@ impl Image {
 
 /// The shortest recurrence of a sequence of numbers, from twice as many terms as a bound on its order.
 pub(crate) fn from_terms(terms: &[BigInt], isa: Isa, context: Context) -> Result<Sequence> {
+    const BITS_WORTH_THREADS: f64 = 1e5;
     let term_bits = terms.iter().map(BigInt::bits).max().unwrap_or(0) as f64;
-    let context = context.parallel_if(term_bits * terms.len() as f64 > 1e5);
+    let context = context.parallel_if(term_bits * terms.len() as f64 > BITS_WORTH_THREADS);
     let images = |primes: &[u64], context: Context| {
         let image = |prime: u64| Image::of_terms(prime, &Words::new(prime).embed_all(terms), isa, context.untracked());
         context.steps(primes.len(), |index| image(primes[index]))?.into_iter().collect()
     };
-    Ok(prove(terms.len() / 2, |_| term_bits, primes::descending(31, 1), images, context)?.at_zero())
+    Ok(prove(terms.len() / 2, |_| term_bits, primes::descending(PRIME_BITS, 1), images, context)?.at_zero())
 }
 
 /// The cost of [`from_terms`], for a bound on the order and the bits of the last term.
@@ -81,6 +87,8 @@ pub(crate) fn cost(order_bound: f64, bits: f64, resources: Resources) -> Cost {
     Cost { work: primes * count * one_term / resources.threads as f64, bytes: count * (bits * 1.2 + 400.0) }
 }
 
+/// The shortest recurrence over the integers, by the argument at the top of this file.
+///
 /// `images` gives the recurrence modulo each of some primes from `supply`. No coefficient of a term up to index n
 /// reaches 2^term_bits(n) in magnitude.
 pub(super) fn prove(
@@ -90,21 +98,28 @@ pub(super) fn prove(
     images: impl Fn(&[u64], Context) -> Result<Vec<Image>>,
     context: Context,
 ) -> Result<GradedSequence> {
+    // This guess serves only to report progress.
     let expected_bits = 1.15 * term_bits(2 * order_bound) + 64.0;
     let (mut kept_primes, mut kept_images): (Vec<u64>, Vec<Image>) = (Vec::new(), Vec::new());
-    let (mut order, mut needed) = (0, term_bits(order_bound));
+    // The kept primes are those that gave this order, the greatest so far.
+    let mut order = 0;
+    // A candidate is tried once their product has more bits than this.
+    let mut needed = term_bits(order_bound);
     loop {
         let have: f64 = kept_primes.iter().map(|&prime| primes::worth(prime)).sum();
         if have <= needed {
-            let count = (((needed - have) / 30.0) as usize + 1).min(PRIMES_AT_ONCE * context.threads());
+            let count =
+                (((needed - have) / f64::from(PRIME_BITS - 1)) as usize + 1).min(PRIMES_AT_ONCE * context.threads());
             let batch: Vec<_> = supply.by_ref().take(count).collect();
             if batch.is_empty() {
                 return Err(Error::out_of_primes());
             }
-            let round = context.share(31.0 * count as f64 / expected_bits);
+            let round = context.share(f64::from(PRIME_BITS) * count as f64 / expected_bits);
             for (&prime, image) in batch.iter().zip(images(&batch, round)?) {
                 if image.order() > order {
-                    (order, kept_primes, kept_images) = (image.order(), Vec::new(), Vec::new());
+                    order = image.order();
+                    kept_primes.clear();
+                    kept_images.clear();
                 }
                 if image.order() == order {
                     kept_primes.push(prime);
@@ -127,7 +142,7 @@ pub(super) fn prove(
         if have > error_bits + 1.0 {
             return Ok(Sequence { monic, initial: context.map(order, |index| lift(order + index)) });
         }
-        // A candidate as long as the primes' product is noise, and says nothing of what is needed.
+        // With too few primes the candidate is noise, and its size says nothing. So at most about double the primes.
         needed = error_bits.min(2.0 * have + 64.0).max(have) + 2.0;
     }
 }

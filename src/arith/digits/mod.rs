@@ -46,6 +46,8 @@ impl<'a> Digits<'a> {
     const SHORT: usize = 64;
     /// A number of this many digits is worth a thread, and a transform of its own if it has many products.
     pub const LONG: usize = 24;
+    /// Up to this many long coefficients are faster with a transform each than laid end to end.
+    pub const FEW_COEFFICIENTS: usize = 96;
     /// Digits are at most 0.57·2^60, so a sum of this many products is below 2^144.9, which three primes can find.
     const MOST_PRODUCTS: usize = 90_000_000;
     const TERM_BITS: f64 = 144.9;
@@ -211,9 +213,7 @@ impl Semiring for Digits<'_> {
     }
 
     fn convolve(&self, a: &[Numeral], b: &[Numeral], limit: usize, context: Context) -> Poly<Self> {
-        /// Up to this many long coefficients are faster with a transform each than laid end to end.
-        const FEW: usize = 96;
-        match a.len().min(b.len()) <= FEW && widest(a).max(widest(b)) >= Self::LONG {
+        match a.len().min(b.len()) <= Self::FEW_COEFFICIENTS && widest(a).max(widest(b)) >= Self::LONG {
             true => poly::convolution_by_sums(self, a, b, limit, context),
             false => poly::scalar_convolution(self, a, b, limit, context),
         }

@@ -209,10 +209,9 @@ impl FarTerm<'_> {
         } else {
             self.product_work(0.5)
         };
-        /// Past about this order, a squaring lays the coefficients end to end, which takes more memory.
-        const FEW_COEFFICIENTS: f64 = 64.0;
+        // A squaring of many coefficients lays them end to end, which takes more memory.
         let bytes_per_bit = match order {
-            ..=FEW_COEFFICIENTS => 0.8,
+            _ if order < Digits::FEW_COEFFICIENTS as f64 => 0.8,
             _ if order <= MOST_ORDER_OF_A_FORM as f64 => 1.6,
             _ => 4.0,
         };

@@ -1,6 +1,7 @@
-//! A tall board with several long runs: the offers of `krylov.rs`.
+//! Plans and prices the jumps of [`super::krylov`], for a tall board with several long runs and a modulus.
 //!
-//! Jumps work modulo a prime's power. A modulus is split into those.
+//! Those jumps work modulo a power of one prime. So the modulus is split into such powers, the board is counted modulo
+//! each in turn, and Chinese remaindering combines the counts.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -19,8 +20,8 @@ use crate::runtime::{Context, Cost, Resources, Work, work};
 /// A run with fewer rows than this many times the order is swept.
 const SHORTEST_JUMP: f64 = 2.0;
 
-/// None, unless the board has a run that is worth a jump, and a modulus that splits. The job gives the sum over the
-/// `summed` boards, if there are such. The runs must then be theirs.
+/// There is an offer only if the board has a run that is worth a jump, and its modulus can be split. Given `summed`
+/// boards, the job gives the sum of their totals, and the runs must be theirs.
 pub(super) fn offer(
     instance: &Instance,
     runs: &RowRuns,
@@ -35,7 +36,9 @@ pub(super) fn offer(
 fn prime_powers(modulus: &BigUint) -> Option<Vec<PrimePower>> {
     const LARGEST_TRIAL: u64 = 1 << 16;
     let as_entry = |number: &BigUint| number.to_u64().filter(|&word| EntryType::holding(word).is_some());
-    let (mut rest, mut powers, mut trials) = (modulus.clone(), Vec::new(), 2..=LARGEST_TRIAL);
+    let mut rest = modulus.clone();
+    let mut powers = Vec::new();
+    let mut trials = 2..=LARGEST_TRIAL;
     while rest != 1u32.into() {
         let prime = match as_entry(&rest).filter(|&word| primes::is_prime(word)) {
             Some(prime) => prime,
@@ -63,19 +66,20 @@ struct JumpPlan {
 
 #[derive(Clone)]
 struct PlannedSegment {
-    /// If there are several, the counts for all of them are summed.
+    /// How many times the segment is taken. If this holds several numbers, the counts for all of them are summed.
     times: Span,
     /// The rows of its block.
     period: f64,
     /// If it is jumped, about the degree of its polynomial modulo a prime.
     order: Option<f64>,
-    /// No earlier jump has the same matrix, so its polynomial is yet to be found.
+    /// Whether no earlier jump has the same matrix, so that its polynomial is yet to be found.
     is_new: bool,
 }
 
 /// What the work modulo one number takes.
 struct ResidueWork {
     cost: Cost,
+    /// About how many rows it sweeps.
     rows: f64,
 }
 
@@ -108,22 +112,25 @@ impl JumpPlan {
         })
     }
 
-    /// The sweep that takes each segment this many times.
-    fn sweeping(&self, times: &[u64], entry: EntryType, threads: usize) -> Cost {
+    /// The cost of the sweep that takes each segment this many times.
+    fn sweeping(&self, times: &[u64], entry: EntryType) -> Cost {
         let row_sequence = self.row_sequence.with_times(times.iter().copied());
-        Lanes::choose(&row_sequence, entry, 1.0, Resources { threads, ..self.resources }).cost
+        Lanes::choose(&row_sequence, entry, 1.0, self.resources).cost
     }
 
-    /// Compiling the rows, which all moduli of one entry share.
+    /// The cost of compiling the rows, which is about that of sweeping each once.
     fn compiling(&self, entry: EntryType) -> Cost {
-        self.sweeping(&vec![1; self.segments.len()], entry, self.resources.threads)
+        self.sweeping(&vec![1; self.segments.len()], entry)
     }
 
-    fn load(&self, power: PrimePower, threads: usize) -> ResidueWork {
+    fn residue_work(&self, power: PrimePower) -> ResidueWork {
         let (entry, modulus) = (power.entry(), BigUint::from(power.value()));
         let slice_step = fitting::step_work(self.resources.isa, power.value());
         let pass = self.row_sequence.states() * slice_step + 5.0 * work::STEP;
-        let (mut rows, mut work, mut most_degree) = (Vec::new(), Work::NONE, 0f64);
+        // How many times the block of each segment is swept.
+        let mut rows = Vec::new();
+        let mut work = Work::NONE;
+        let mut most_degree = 0f64;
         for segment in &self.segments {
             let Some(order) = segment.order else {
                 rows.push(size(&segment.times.last) as u64);
@@ -144,8 +151,8 @@ impl JumpPlan {
                 + work::SETUP;
             most_degree = most_degree.max(degree);
         }
-        let sweeping = self.sweeping(&rows, entry, threads);
-        let setup = self.sweeping(&vec![1; rows.len()], entry, threads);
+        let sweeping = self.sweeping(&rows, entry);
+        let setup = self.compiling(entry);
         let vector = Buffer::footprint(KrylovJumps::lines(&self.row_sequence, entry)) + LINE_BYTES as f64;
         let polynomials = most_degree * (400.0 + 12.0 * modulus.bits() as f64 + 8.0 * self.segments.len() as f64);
         let cost = Cost {
@@ -165,7 +172,7 @@ impl JumpPlan {
 
     fn cost_modulo(&self, power: PrimePower) -> Cost {
         let compiling = Cost { bytes: 0.0, ..self.compiling(power.entry()) };
-        compiling + self.load(power, self.resources.threads).cost
+        compiling + self.residue_work(power).cost
     }
 
     fn count_modulo(&self, powers: &[PrimePower], context: Context) -> Result<BigUint> {
@@ -173,7 +180,7 @@ impl JumpPlan {
         let mut residues = Vec::new();
         for &power in powers {
             let share = context.share(self.cost_modulo(power).work / all_work);
-            let rows = self.load(power, self.resources.threads).rows;
+            let rows = self.residue_work(power).rows;
             residues.push(self.compile(power.entry(), share)?.count(power, share.share(1.0 / rows))?);
         }
         let moduli: Vec<_> = powers.iter().map(|power| power.value()).collect();

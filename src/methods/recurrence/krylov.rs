@@ -27,7 +27,7 @@ use crate::model::Direction;
 use crate::problem::{Result, Span};
 use crate::runtime::{Context, Isa};
 
-/// It must be below 2^63.
+/// A modulus that is a power of one prime, and below 2^63.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PrimePower {
     pub prime: u64,
@@ -49,7 +49,7 @@ impl PrimePower {
     }
 }
 
-/// A compiled board.
+/// A board whose rows are compiled, with the runs that are to be jumped.
 pub(crate) struct KrylovJumps {
     compiled: Arc<CompiledSchedule>,
     /// For each segment in the order of the walk, how many times it is taken, and whether by a jump. A jump may sum
@@ -67,7 +67,7 @@ impl KrylovJumps {
     /// How many vectors are held at once, beyond the two of a sweep.
     pub const VECTORS: f64 = 5.0;
 
-    /// The lines of each.
+    /// The cache lines of one such vector.
     pub fn lines(row_sequence: &RowSequence, entry: EntryType) -> f64 {
         row_sequence.layout(0, entry.lanes()).lines() as f64
     }
@@ -92,7 +92,8 @@ impl KrylovJumps {
         Ok(Self { compiled, lengths, direction, isa })
     }
 
-    /// The modulus must have the entry that was compiled for. The context is that of one row.
+    /// The board's total. The modulus must have the type of entry that the rows were compiled for. `row` is the context
+    /// of one row, by which progress is reported.
     pub fn count(&self, modulus: PrimePower, row: Context) -> Result<u64> {
         match modulus.entry() {
             EntryType::Residue32 => self.count_in::<u32>(modulus, row),
@@ -102,8 +103,8 @@ impl KrylovJumps {
 
     fn count_in<W: Word>(&self, modulus: PrimePower, row: Context) -> Result<u64> {
         let segments = self.compiled.schedule.going(self.direction);
-        let mut walker = KrylovSpace::<W>::new(&self.compiled, modulus, self.isa, row)?;
-        let (top, bottom) = (walker.operator.unit::<W>()?, walker.operator.boundary::<W>()?);
+        let mut space = KrylovSpace::<W>::new(&self.compiled, modulus, self.isa, row)?;
+        let (top, bottom) = (space.operator.unit::<W>()?, space.operator.boundary::<W>()?);
         let (mut vector, end, last_layout, jump) = match self.direction {
             Direction::Down => (top, bottom, self.compiled.bottom(), Jump::Fiduccia),
             Direction::Up => (bottom, top, self.compiled.top(), Jump::BostanMori),
@@ -114,22 +115,22 @@ impl KrylovJumps {
             let block = &segment.block[..];
             height += &times.last * block.len();
             if let Some(times) = times.last.to_u64().filter(|_| !is_jumped) {
-                (0..times).try_for_each(|_| walker.step(block, &mut vector))?;
+                (0..times).try_for_each(|_| space.step(block, &mut vector))?;
                 continue;
             }
             let polynomial = match polynomials.remove(block) {
                 Some(known) => known,
                 // The polynomial of a random vector is likely to serve the later jumps too.
                 None if self.jumps_again(place) => {
-                    let any = walker.random_vector(block)?;
-                    walker.candidate(block, &any)?
+                    let any = space.random_vector(block)?;
+                    space.candidate(block, &any)?
                 }
-                None => walker.candidate(block, &vector)?,
+                None => space.candidate(block, &vector)?,
             };
-            polynomials.insert(block, walker.jump(jump, block, times, polynomial, &mut vector)?);
+            polynomials.insert(block, space.jump(jump, block, times, polynomial, &mut vector)?);
         }
         let scale = self.compiled.row_sequence.weighting.scale(height, modulus.value());
-        Ok(walker.scalars.mul(&walker.inner_product([&vector, &end], last_layout.lines()), &scale.unwrap_or(1)))
+        Ok(space.scalars.mul(&space.inner_product([&vector, &end], last_layout.lines()), &scale.unwrap_or(1)))
     }
 
     /// Whether a later jump has the same matrix as this segment.
@@ -173,7 +174,7 @@ impl<'a, W: Word> KrylovSpace<'a, W> {
         })
     }
 
-    /// The lines of a vector that this block has made.
+    /// The cache lines in use in a vector that has just passed through this block.
     fn lines(&self, block: &BlockSteps) -> usize {
         self.compiled.steps[block[block.len() - 1]].lines
     }
@@ -194,7 +195,8 @@ impl<'a, W: Word> KrylovSpace<'a, W> {
     }
 
     fn random_vector(&mut self, block: &BlockSteps) -> Result<Buffer> {
-        let (mut vector, modulus) = (self.operator.zeros()?, self.modulus.value());
+        let mut vector = self.operator.zeros()?;
+        let modulus = self.modulus.value();
         for entry in &mut vector.view_mut()[..self.lines(block) * W::LANES] {
             *entry = W::truncate((self.random.word().wide_mul(modulus) >> u64::BITS) as u64);
         }
@@ -237,11 +239,13 @@ impl<'a, W: Word> KrylovSpace<'a, W> {
         Ok(std::array::from_fn(|_| sums.remove(0)))
     }
 
-    /// The shortest recurrence, modulo the prime, of one projection of T^n·vector / `content`.
+    /// The shortest recurrence, modulo the prime, of one random projection of T^n·vector / `content`.
     fn guess(&mut self, block: &BlockSteps, vector: &Buffer, content: u64) -> Result<Monic> {
-        let (probe, mut power) = (self.random_vector(block)?, self.copy(vector, block)?);
-        let (isa, prime, most_terms) = (self.operator.isa, self.modulus.prime, 2 * self.lines(block) * W::LANES);
-        fitting::guess_recurrence(isa, prime, most_terms, &mut |index| {
+        let probe = self.random_vector(block)?;
+        let mut power = self.copy(vector, block)?;
+        let prime = self.modulus.prime;
+        let most_terms = 2 * self.lines(block) * W::LANES;
+        fitting::guess_recurrence(self.operator.isa, prime, most_terms, &mut |index| {
             if index > 0 {
                 self.step(block, &mut power)?;
             }
@@ -263,7 +267,7 @@ impl<'a, W: Word> KrylovSpace<'a, W> {
         }
     }
 
-    /// One that is likely to.
+    /// A polynomial q that is likely to have q(T)·vector = 0. Where guesses often fail, it is proven to.
     fn candidate(&mut self, block: &BlockSteps, vector: &Buffer) -> Result<Monic> {
         if self.modulus.is_large_prime() {
             return self.guess(block, vector, 1);
@@ -272,23 +276,24 @@ impl<'a, W: Word> KrylovSpace<'a, W> {
         self.annihilator(block, copy)
     }
 
-    /// Multiplies the vector by T^rows, or by the sum of several such powers. It returns the polynomial that did it:
+    /// Multiplies the vector by T^`times`, or by the sum of several such powers. It returns the polynomial that did it:
     /// the candidate, or a multiple. Only Fiduccia's jump takes several.
     fn jump(
         &mut self,
         jump: Jump,
         block: &BlockSteps,
-        rows: &Span,
+        times: &Span,
         mut candidate: Monic,
         vector: &mut Buffer,
     ) -> Result<Monic> {
         loop {
-            let (scalars, context) = (&self.scalars, self.row.untracked());
+            let scalars = &self.scalars;
+            let context = self.row.untracked();
             let remainder = match jump {
                 Jump::Fiduccia => {
-                    Quotient::new(scalars, &candidate).sum_of_powers(rows, &scalars.number(1), context)?
+                    Quotient::new(scalars, &candidate).sum_of_powers(times, &scalars.number(1), context)?
                 }
-                Jump::BostanMori => graeffe::power_of_x(scalars, &candidate, &rows.last, context)?,
+                Jump::BostanMori => graeffe::power_of_x(scalars, &candidate, &times.last, context)?,
             };
             let [left_over, beyond] = self.evaluate(block, [&candidate, &remainder], vector)?;
             if self.content(&left_over, block) == self.modulus.value() {

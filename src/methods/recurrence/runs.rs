@@ -9,13 +9,13 @@ use crate::model::states::{Diagram, Strip};
 use crate::model::{Instance, Segment};
 use crate::runtime::{Budget, Meter, Resources, TooLarge, Work, work};
 
-/// No recurrence of a higher order could be found.
+/// No machine could find a recurrence of a higher order.
 pub(super) const MOST_ORDER: f64 = 1e9;
 
 pub(super) struct RowRuns {
     /// The board's rows. At least one segment is a run.
     pub segments: Vec<Segment>,
-    /// It has the same segments, each taken once.
+    /// The same segments as the sweep takes them, each once.
     pub row_sequence: RowSequence,
     /// For each segment that is a run, its states.
     pub spaces: Vec<Option<Space>>,
@@ -29,13 +29,15 @@ pub(super) struct Space {
     walks: Walks,
 }
 
+/// Which walks through the matrix are counted.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Walks {
     /// From any vector to any other.
     Any,
     /// From or to a vector that the symmetries keep. They only need the folded matrix.
     Symmetric,
-    /// A trace. That of no rows depends on the states, and may take one more term.
+    /// From each state back to itself: a trace. The trace of no rows is the number of states, which depends on how they
+    /// were chosen. That may raise the order by 1.
     Closed,
 }
 
@@ -44,8 +46,8 @@ impl RowRuns {
         Self::plan_rows(instance, segments_with_a_run, resources, meter)
     }
 
-    /// The same for other rows than the instance's own. They may be asked for a narrower instance, and at least one
-    /// must be a run.
+    /// The same for other rows than the instance's own. Planning may also call `rows` with a narrower instance. At
+    /// least one of its segments must be a run.
     pub fn plan_rows(
         instance: &Instance,
         rows: impl Fn(&Instance) -> Vec<Segment>,
@@ -106,7 +108,7 @@ fn segments_with_a_run(instance: &Instance) -> Vec<Segment> {
 }
 
 impl Space {
-    /// For each of the row sequence's segments that is a run.
+    /// The space of each of the row sequence's segments that is a run.
     fn along(row_sequence: &RowSequence, segments: &[Segment], budget: &Budget) -> Result<Vec<Option<Self>>, TooLarge> {
         if !row_sequence.has_holes {
             return Ok(vec![Some(Self::plain(row_sequence.strip.clone(), row_sequence.cyclic, budget)?)]);
@@ -141,7 +143,8 @@ impl Space {
         Ok(Self { states: strip.states(cyclic, budget)?, strip, walks })
     }
 
-    /// A matrix's minimal polynomial has at most its size as degree. It is at least 1.
+    /// A proven bound on the order, which is at least 1. The degree of a matrix's minimal polynomial is at most the
+    /// matrix's size.
     pub fn order_bound(&self) -> usize {
         match self.walks {
             Walks::Symmetric => self.strip.count_orbits(&self.states).max(1),
@@ -154,6 +157,7 @@ impl Space {
         if self.walks == Walks::Symmetric { self.states.size() * work::LISTED_STATE } else { Work::NONE }
     }
 
+    /// About [`Self::order_bound`], without listing any states.
     pub fn order_estimate(&self) -> f64 {
         match self.walks {
             Walks::Any => self.unfolded_order(),

@@ -1,6 +1,6 @@
 //! A sequence given by a linear recurrence, and its far terms, by Fiduccia's method: modulo the recurrence's
 //! polynomial, x^n is the combination of the first terms that gives term n. Each bit of n takes one product modulo that
-//! polynomial.
+//! polynomial, and the memory is that of a few such products.
 
 use num_bigint::{BigInt, BigUint};
 
@@ -29,7 +29,7 @@ pub(super) enum Jump {
     BostanMori,
 }
 
-/// Up to this order, a quadratic form in long elements is faster than a product modulo the polynomial.
+/// Up to this order, [`Sequence::term`] replaces its last squaring of long elements by a quadratic form, which is faster.
 const MOST_ORDER_OF_A_FORM: usize = 256;
 
 impl Sequence {
@@ -41,13 +41,12 @@ impl Sequence {
     pub fn as_constants(&self) -> GradedSequence {
         self.map(|number| vec![number.clone()])
     }
-}
 
-impl Sequence {
     /// The values of a polynomial of degree below n, from its first n. They obey the recurrence (x − 1)^n,
     /// whose coefficients are only kept modulo the modulus.
     pub fn of_polynomial(initial: Vec<BigInt>, modulus: Option<&BigUint>) -> Self {
-        let (order, ring) = (initial.len(), Integers::new(modulus));
+        let order = initial.len();
+        let ring = Integers::new(modulus);
         let mut binomial = BigInt::from(if order.is_multiple_of(2) { 1 } else { -1 });
         let mut monic = Vec::new();
         for degree in 0..=order {
@@ -92,10 +91,10 @@ impl Sequence {
 
 impl GradedSequence {
     /// The sequence of the constant terms.
-    pub fn at_zero(mut self) -> Sequence {
+    pub fn at_zero(self) -> Sequence {
         let constants =
-            |polynomials: &mut Vec<Vec<BigInt>>| polynomials.drain(..).map(|mut terms| terms.swap_remove(0)).collect();
-        Sequence { monic: constants(&mut self.monic), initial: constants(&mut self.initial) }
+            |polynomials: Vec<Vec<BigInt>>| polynomials.into_iter().map(|mut terms| terms.swap_remove(0)).collect();
+        Sequence { monic: constants(self.monic), initial: constants(self.initial) }
     }
 }
 
@@ -130,7 +129,8 @@ impl<T: Clone> Sequence<T> {
     }
 
     pub fn term<R: Ring<Elem = T>>(&self, ring: &R, index: &BigUint, context: Context) -> Result<T> {
-        let (quotient, order) = (Quotient::new(ring, &self.monic), self.initial.len());
+        let quotient = Quotient::new(ring, &self.monic);
+        let order = self.initial.len();
         let half = quotient.power_of_x(&(index >> 1), context.one_of(2))?;
         let is_odd = index.bit(0);
         let [left, right] = if order <= MOST_ORDER_OF_A_FORM && half.iter().any(|element| ring.is_long(element)) {
@@ -155,9 +155,9 @@ pub(crate) struct FarTerm<'a> {
     pub modulus: Option<&'a BigUint>,
     pub order: f64,
     pub index: &'a BigUint,
-    /// Of the exact term, or of its largest coefficient.
+    /// The length of the exact term, or of its largest coefficient.
     pub bits: f64,
-    /// Of the recurrence's largest exact coefficient.
+    /// The length of the recurrence's largest exact coefficient.
     pub monic_bits: f64,
     pub threads: usize,
 }
@@ -168,7 +168,7 @@ impl FarTerm<'_> {
         (self.index.bits() as f64 - self.order.log2()).max(0.0)
     }
 
-    /// One product modulo the recurrence, between powers for this share of the index.
+    /// The work of one product modulo the recurrence, whose factors are about x^(`share`·index).
     pub fn product_work(&self, share: f64) -> Work {
         quotient::product_work(self.modulus, self.order, self.bits * share, self.monic_bits)
     }
@@ -195,6 +195,11 @@ impl FarTerm<'_> {
         Cost::of_memory(self.index.bits() as f64 * (self.order + 4.0) * length * residue_bytes)
     }
 
+    /// The inner sums of the quadratic form in [`Sequence::term`].
+    fn quadratic_form(&self) -> Batch {
+        Batch { factors: 3.0 * self.order, sums: self.order, pairs: self.order * self.order }
+    }
+
     /// The cost of [`Sequence::term`] in numbers.
     pub fn cost(&self) -> Cost {
         let (order, bits) = (self.order, self.bits);
@@ -203,8 +208,7 @@ impl FarTerm<'_> {
             return Cost { work: self.power_work(1.0) + 2.0 * order * work::ALLOCATION, bytes };
         }
         let last_step = if order <= MOST_ORDER_OF_A_FORM as f64 {
-            let rows = Batch { factors: 3.0 * order, sums: order, pairs: order * order };
-            Digits::sums_work([bits / 2.0, 2.0 * self.monic_bits], rows)
+            Digits::sums_work([bits / 2.0, 2.0 * self.monic_bits], self.quadratic_form())
                 + Digits::sums_work([bits / 2.0; 2], Batch::inner_product(order))
         } else {
             self.product_work(0.5)
@@ -238,8 +242,8 @@ impl FarTerm<'_> {
         // Polynomials double in length until they are cut off, so the squarings before that add up to one more.
         let at_full_length = (degree / kept / 4.0).log2().clamp(0.0, self.doublings());
         let squarings = (at_full_length + self.doublings().min(2.0)) * sums(length_at(0.25), squaring);
-        let form = Batch { factors: 3.0 * order, sums: order, pairs: order * order };
-        let last_step = sums(length_at(0.25), form) + sums(length_at(0.5), Batch::inner_product(order));
+        let last_step =
+            sums(length_at(0.25), self.quadratic_form()) + sums(length_at(0.5), Batch::inner_product(order));
         let setup = sums(monic_length.min(kept), squaring) * order.log2().max(1.0);
 
         let held_bits = self.modulus.map_or(self.bits, |modulus| modulus.bits() as f64);

@@ -37,6 +37,7 @@ pub(in crate::methods) fn offer(
 struct SumOfTerms {
     recurrence: RecurrenceJob,
     indices: Span,
+    /// Brings the total of one board to the scale of the next.
     filler: BigInt,
 }
 

@@ -43,8 +43,9 @@ impl Chain {
         let threads = self.resources.threads as f64;
         let sizes =
             segment.block.iter().flat_map(|row| [row.above, row.below]).map(|set| self.reachable.sets[set].size());
-        let (states, period) = (sizes.fold(1.0, f64::max), segment.block.len() as f64);
-        // A state is followed by about the square root of all.
+        let states = sizes.fold(1.0, f64::max);
+        let period = segment.block.len() as f64;
+        // Each state is followed by about the square root of all the states.
         let block = Batch { factors: states, sums: period * states, pairs: period * states.powf(1.5) };
         let first_ways = self.strip.ways_from_empty_state(&self.reachable.sets[segment.block[0].below]);
         let building = (block.pairs + period * first_ways) * self.instance.width.size() * work::SEARCHED_CELL / 2.0;

@@ -37,8 +37,8 @@ pub(super) fn offer(instance: &Instance, resources: Resources, meter: &Meter) ->
     let instance = Instance { model: instance.model.derived(), ..instance.clone() };
     let least = |states: f64| Cost { work: states * states * work::ALLOCATION, bytes: 64.0 * states * states };
     let (reachable, strip) = plan_within(&instance, resources, meter, least, |instance, budget| {
-        let (strip, outlines) =
-            (Strip::of(instance)?, Vec::from_iter(instance.segments().iter().map(Segment::outline)));
+        let strip = Strip::of(instance)?;
+        let outlines: Vec<_> = instance.segments().iter().map(Segment::outline).collect();
         Ok((ReachableStates::open(&strip, &outlines, budget)?, strip))
     })?;
     let segments = with_sets(&instance.segments(), &reachable.boundaries);
@@ -84,7 +84,7 @@ impl Chain {
         self.reachable.sets[segment.block[0].above].size()
     }
 
-    /// How many times of a segment are jumped. The rest, and all of a short one, are taken row by row. Runs of nearly
+    /// How many of a segment's blocks are jumped. The rest, and all of a short one, are taken row by row. Runs of nearly
     /// the same length jump equally far, so that they can share their power of x.
     fn jumped_times(&self, segment: &Segment<BoardRow>) -> BigUint {
         const NEARLY: u32 = 4;
@@ -99,7 +99,7 @@ impl Chain {
         StateBasis::new(&self.strip, &self.reachable.sets[set], Fold::None)
     }
 
-    /// The states with which the board may start or end, as ones among zeros.
+    /// The vector that is 1 at each state with which the board may start or end, and 0 elsewhere.
     fn end_vector(&self, end: BoardEnd) -> Vec<BigInt> {
         let boundaries = &self.reachable.boundaries;
         let basis = self.basis(if end == BoardEnd::Top { boundaries[0] } else { boundaries[boundaries.len() - 1] });
@@ -158,6 +158,7 @@ impl Chain {
     }
 }
 
+/// The vector after it has passed through the matrix of each row in turn.
 fn times_rows<R: Semiring>(
     ring: &R,
     rows: &[SparseMatrix<R::Elem>],
@@ -197,8 +198,9 @@ impl<'a, R: Scalars> BlockMatrices<'a, R> {
         Self { ring, exact_rows, rows, isa }
     }
 
-    /// T^`times`·`vector`. If the vector comes from a `known` one by powers of T, its polynomial may be shorter than
-    /// that of T. The `last_power` is tried first, and is replaced if it does not serve.
+    /// T^`times`·`vector`. If the vector is a power of T times a `known` vector of short numbers, the polynomial is
+    /// found for that one, and may be shorter than T's own. The `last_power` is used again if it serves, and is replaced
+    /// otherwise.
     fn jump(
         &self,
         vector: &[R::Elem],
@@ -238,7 +240,8 @@ impl<'a, R: Scalars> BlockMatrices<'a, R> {
 
     /// The shortest recurrence of the inner products of `probe` with `vector`, T·`vector`, T²·`vector`, ….
     fn candidate(&self, mut vector: Vec<BigInt>, probe: &[BigInt], context: Context) -> Result<Vec<BigInt>> {
-        let (ring, order_bound) = (&Integers::EXACT, vector.len().max(1));
+        let ring = &Integers::EXACT;
+        let order_bound = vector.len().max(1);
         let mut terms = Vec::new();
         for _ in 0..2 * order_bound {
             terms.push(ring.dot(probe.iter().zip(&vector)));
@@ -254,7 +257,9 @@ impl<'a, R: Scalars> BlockMatrices<'a, R> {
         vector: &[R::Elem],
         context: Context,
     ) -> Result<[Vec<R::Elem>; 2]> {
-        let (ring, states, terms) = (self.ring, vector.len(), polynomials[0].len());
+        let ring = self.ring;
+        let states = vector.len();
+        let terms = polynomials[0].len();
         let together = if vector.iter().any(|entry| ring.is_long(entry)) { LONG_VECTORS_TOGETHER } else { terms };
         let mut totals = [(); 2].map(|()| vec![ring.number(0); states]);
         let mut next = vector.to_vec();

@@ -24,7 +24,9 @@ pub(super) fn of(power: &Power, resources: Resources) -> (Vec<Work>, Cost) {
     let states: Vec<_> = power.reachable.sets.iter().map(|set| set.size()).collect();
     let orders: Vec<_> = (0..=power.segments.len()).map(|segment| order(power, segment, &states)).collect();
     let first_ways = power.strip.ways_from_empty_state(&power.reachable.sets[power.reachable.boundaries[1]]);
-    let (mut work, mut whole, mut rows_before) = (Vec::new(), Cost::default(), 0.0);
+    let mut work = Vec::new();
+    let mut whole = Cost::default();
+    let mut rows_before = 0.0;
     for (index, Segment { block, times }) in power.segments.iter().enumerate() {
         let order = orders[index].max(orders[index + 1]);
         let copies = if power.fold(index) == Fold::Alike { power.strip.symmetries() as f64 } else { 1.0 };
@@ -42,17 +44,15 @@ pub(super) fn of(power: &Power, resources: Resources) -> (Vec<Work>, Cost) {
     let largest = orders.iter().copied().fold(0.0, f64::max);
     let walks = 4.0 * pricing.starts(largest) * largest + 24.0 * resources.threads as f64;
     let state_lists = 2.0 * states.iter().copied().fold(0.0, f64::max) * (64.0 + power.strip.width as f64);
-    (
-        work,
-        whole
-            + Cost { work: power.reachable.work, bytes: walks * pricing.entry(rows_before + 1.0).bytes + state_lists },
-    )
+    let bytes = walks * pricing.entry(rows_before + 1.0).bytes + state_lists;
+    (work, whole + Cost { work: power.reachable.work, bytes })
 }
 
 /// About the size of the largest matrix, and how many products of two entries all powers take.
 pub(super) fn order_and_products(power: &Power) -> (f64, f64) {
     let states: Vec<_> = power.reachable.sets.iter().map(|set| set.size()).collect();
-    let (mut largest, mut products) = (0f64, 0.0);
+    let mut largest = 0f64;
+    let mut products = 0.0;
     for (index, Segment { block, times }) in power.segments.iter().enumerate() {
         let order = order(power, index, &states).max(order(power, index + 1, &states));
         let starts = if power.instance.height.wrapped { order } else { 1.0 };
@@ -79,11 +79,12 @@ fn order(power: &Power, segment: usize, states: &[f64]) -> f64 {
 struct Pricing<'a> {
     instance: &'a Instance,
     resources: Resources,
-    /// Of the exact answer.
+    /// The length of the exact answer.
     bits: f64,
     /// What each row adds to the length of an exact entry, and to its degree.
     bits_per_row: f64,
     pieces_per_row: f64,
+    /// The ring of the modulus, if its residues fit a word.
     words: Option<Words>,
 }
 
@@ -115,7 +116,8 @@ impl<'a> Pricing<'a> {
         if self.instance.height.wrapped { order } else { 1.0 }
     }
 
-    /// `first_ways` lead on from the empty state. They may be very many, however few states there are.
+    /// The work to build the matrix of one row. Each state of the basis stands for `copies` states. `first_ways` lead on
+    /// from the empty state, and they may be very many, however few states there are.
     fn building(&self, order: f64, copies: f64, first_ways: f64) -> Work {
         /// A state has about one way out for each this many states.
         const SPARSENESS: f64 = 40.0;
@@ -241,11 +243,7 @@ impl<'a> Pricing<'a> {
         // About every other power is applied on the way, and the last of those costs most.
         let on_the_way =
             self.applying(order, (squarings / 2.0).min(1.0), period * (squarings - 1.0).exp2(), rows_before);
-        Cost { work: late + early, bytes: spectra }.then(on_the_way).then(self.applying(
-            order,
-            times,
-            period * squarings.exp2(),
-            rows_before,
-        ))
+        let last_power = self.applying(order, times, period * squarings.exp2(), rows_before);
+        Cost { work: late + early, bytes: spectra }.then(on_the_way).then(last_power)
     }
 }

@@ -6,13 +6,14 @@ use num_traits::ToPrimitive;
 
 use crate::arith::Semiring;
 
+/// The semiring of polynomials of which only the highest terms are kept.
 pub(crate) struct LeadingTerms<'a, R> {
     pub scalars: &'a R,
     /// How many are kept: at least 1.
     pub terms: usize,
 }
 
-/// The degree is kept apart, so a coefficient that the modulus divides does not hide it.
+/// The highest terms of one polynomial. The degree is stored too, so a coefficient that the modulus divides does not hide it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct LeadingPart<T> {
     pub degree: BigUint,

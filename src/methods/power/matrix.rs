@@ -7,7 +7,8 @@ use crate::arith::Scalars;
 use crate::model::states::{Diagram, DirectedRow, State, Strip};
 use crate::model::{Direction, Holes, Transition};
 
-/// What a walk's weight at a state of a basis stands for.
+/// A matrix is *folded* if it keeps one state of each class of states that are mirror images or rotations of each other.
+/// This says what the weight of the walks at such a state stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fold {
     /// That state alone.
@@ -50,12 +51,13 @@ impl StateBasis {
         &self.states
     }
 
-    /// Its index, if it is there.
+    /// The index of the empty state, if the basis has it.
     pub fn empty_state(&self) -> Option<usize> {
         self.states.first()?.iter().all(|&symbol| symbol == 0).then_some(0)
     }
 
-    /// Shows each way from a state to one of the target's: the index of that, and a transition for each column.
+    /// Calls the visitor for each way to fill a row from the state at `index` to a state of the target. It passes the
+    /// index of the target's state, and a transition for each column.
     pub fn ways(&self, index: usize, holes: &Holes, target: &Self, visitor: &mut dyn FnMut(usize, &[Transition])) {
         let row = DirectedRow { holes: holes.clone(), direction: Direction::Down };
         let state = &self.states[index];
@@ -74,7 +76,8 @@ impl StateBasis {
         }
     }
 
-    /// One row of the graded matrix. A polynomial ends at the most pieces of any way, so no way leaves it empty.
+    /// One row of the graded matrix. Each polynomial ends at the most pieces of any way between its two states, and is
+    /// empty if there is no way.
     fn graded_row<R: Scalars>(
         &self,
         index: usize,
@@ -82,9 +85,11 @@ impl StateBasis {
         target: &Self,
         weights: &RowWeights<R>,
     ) -> Vec<Vec<R::Elem>> {
-        let (ring, mut row) = (weights.ring, vec![Vec::new(); target.len()]);
+        let ring = weights.ring;
+        let mut row = vec![Vec::new(); target.len()];
         self.ways(index, holes, target, &mut |column, transitions| {
-            let (entry, pieces) = (&mut row[column], weights.degree(transitions));
+            let entry = &mut row[column];
+            let pieces = weights.degree(transitions);
             entry.resize(entry.len().max(pieces + 1), ring.number(0));
             entry[pieces] = ring.add(&entry[pieces], &weights.of(transitions));
         });

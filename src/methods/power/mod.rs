@@ -59,8 +59,9 @@ struct Power {
     /// Whether the first segment has no holes, and whether the last has none.
     plain_ends: [bool; 2],
     reachable: Arc<ReachableStates>,
+    /// The boards whose totals are summed, in place of the instance's own count.
     summed: Option<BoardSeries>,
-    /// For each segment.
+    /// The work of each segment, by which progress is shared out.
     work: Vec<Work>,
     cost: Cost,
 }
@@ -91,15 +92,18 @@ impl Power {
         Ok(power)
     }
 
-    /// How the states above this segment, or below the last, are folded. A trace runs over every symmetry sector,
-    /// and holes on both sides break the symmetry.
+    /// How the states above this segment, or below the last, are folded. They are not folded on a torus, whose trace
+    /// needs every state, nor between two rows with holes, which break the symmetry.
     fn fold(&self, segment: usize) -> Fold {
         let [starts_plain, ends_plain] = self.plain_ends;
-        match () {
-            () if self.instance.height.wrapped => Fold::None,
-            () if segment + 1 >= self.segments.len() && ends_plain => Fold::Summed,
-            () if segment <= 1 && starts_plain => Fold::Alike,
-            () => Fold::None,
+        if self.instance.height.wrapped {
+            Fold::None
+        } else if segment + 1 >= self.segments.len() && ends_plain {
+            Fold::Summed
+        } else if segment <= 1 && starts_plain {
+            Fold::Alike
+        } else {
+            Fold::None
         }
     }
 
@@ -114,6 +118,7 @@ impl Power {
     }
 
     /// The weight of the walks from the top to the bottom, or from each state back to itself if the height wraps.
+    /// `entry` takes each polynomial of the graded matrix into the ring.
     fn walks<S: Scalars, R: Semiring>(
         &self,
         weights: &RowWeights<S>,
@@ -177,12 +182,13 @@ impl Power {
             }
             Selection::Coefficients { low, high } => {
                 let length = high as usize + 1;
-                let state = |entry: Vec<R::Elem>| entry.into_iter().take(length).collect();
-                let mut series = self.walks(weights, &Truncated { scalars, length }, state, context)?;
+                let truncated = |entry: Vec<R::Elem>| entry.into_iter().take(length).collect();
+                let mut series = self.walks(weights, &Truncated { scalars, length }, truncated, context)?;
                 series.resize(length, scalars.number(0));
                 let scaled = |count: &R::Elem| scalars.lift(&scalars.mul(count, &weights.extra_factor()));
                 Ok(CoefficientWindow::starting_at(low, series[low as usize..].iter().map(scaled).collect()))
             }
+            // Weights are whole numbers here, so the extra factor is 1.
             Selection::Leading { terms } => {
                 let ring = LeadingTerms { scalars, terms: usize::try_from(terms).unwrap_or(usize::MAX) };
                 let leading_part = self.walks(weights, &ring, |entry| ring.leading_part(entry), context)?;

@@ -4,12 +4,16 @@ use crate::arith::Scalars;
 use crate::model::states::Strip;
 use crate::model::{Transition, Weights};
 
-/// In a ring, and times the weights' denominator for each cell of the row.
+/// Gives each way to fill a row its weight in a ring. To keep it whole, the weight is multiplied by the denominator once
+/// for each cell of the row.
 pub(crate) struct RowWeights<'a, R: Scalars> {
     pub ring: &'a R,
-    /// All are empty if there are no weights.
+    /// The weight of the pieces that a transition places, by its [`Transition::placing`]. This list and the next two are
+    /// empty if there are no weights.
     by_placing: Vec<R::Elem>,
+    /// How many of those pieces x counts.
     degree_by_placing: Vec<usize>,
+    /// The denominator to the power 0, 1, …, up to the width.
     denominator_powers: Vec<R::Elem>,
 }
 
@@ -36,7 +40,7 @@ impl<'a, R: Scalars> RowWeights<'a, R> {
         self.denominator_powers.get(1).cloned().unwrap_or_else(|| self.ring.number(1))
     }
 
-    /// The pieces that the variable counts.
+    /// How many of the row's pieces x counts.
     pub fn degree(&self, transitions: &[Transition]) -> usize {
         if self.degree_by_placing.is_empty() {
             return Transition::pieces_in(transitions);
@@ -48,7 +52,7 @@ impl<'a, R: Scalars> RowWeights<'a, R> {
             .sum()
     }
 
-    /// Each piece of a row has a cell of its own in that row, whose factor of the denominator it replaces.
+    /// The row's weight. Each piece has a cell of its own in the row, whose factor of the denominator it replaces.
     pub fn of(&self, transitions: &[Transition]) -> R::Elem {
         if self.by_placing.is_empty() {
             return self.ring.number(1);

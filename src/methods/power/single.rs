@@ -1,4 +1,6 @@
 //! A matrix with a single entry: the count is a power of one number.
+//!
+//! It takes one squaring for each bit of the exponent.
 
 use num_bigint::BigUint;
 

@@ -9,6 +9,10 @@ use crate::arith::{AlgebraOver, Semiring, SumOfProducts};
 use crate::problem::{Result, Span};
 use crate::runtime::Context;
 
+/// Columns are only grouped while that leaves this many groups to share among the threads.
+const LEAST_GROUPS: usize = 32;
+const MOST_COLUMNS_TOGETHER: usize = 16;
+
 pub(crate) fn product<R: Semiring>(
     ring: &R,
     a: &DMatrix<R::Elem>,
@@ -20,9 +24,11 @@ pub(crate) fn product<R: Semiring>(
         return context.done().map(|()| entries);
     }
     // Storage is by columns, so this makes both factors of each entry contiguous.
-    let (rows, inner) = (a.transpose(), a.ncols());
+    let rows = a.transpose();
+    let inner = a.ncols();
     // Words are multiplied faster than they are fetched, so a few columns share each row.
-    let together = if size_of::<R::Elem>() > 8 { 1 } else { (b.ncols() / 32).clamp(1, 16) };
+    let is_word = size_of::<R::Elem>() <= size_of::<u64>();
+    let together = if is_word { (b.ncols() / LEAST_GROUPS).clamp(1, MOST_COLUMNS_TOGETHER) } else { 1 };
     let mut result = DMatrix::from_element(a.nrows(), b.ncols(), ring.number(0));
     if result.is_empty() || inner == 0 {
         return Ok(result);
@@ -39,7 +45,7 @@ pub(crate) fn product<R: Semiring>(
     context.check().map(|()| result)
 }
 
-/// Each long entry is transformed once, and not once for each of its products.
+/// The product for long entries. Each is transformed once, and not once for each of its products.
 fn product_by_sums<R: Semiring>(
     ring: &R,
     a: &DMatrix<R::Elem>,
@@ -56,7 +62,8 @@ fn product_by_sums<R: Semiring>(
     DMatrix::from_vec(rows, b.ncols(), ring.sums(&factors, &sums, context))
 }
 
-/// The exponent below which multiplying `rows` rows again and again beats another squaring.
+/// The exponent below which it is faster to multiply `rows` vectors by the matrix again and again than to square the
+/// matrix once more.
 pub(crate) fn squaring_cutoff(size: f64, rows: f64, entries_grow: bool) -> f64 {
     if entries_grow { 2.0 * (size / rows).sqrt() } else { 2.0 * size / rows }
 }

@@ -1,9 +1,9 @@
 //! What holes change in the series: small boards that stand for their surroundings.
 //!
-//! A hole only removes the clusters that touch it, and no cluster spans more than d + 1 cells along a side. So the
-//! holes fall into groups that no cluster joins, and each group changes log Z by itself. That change is the same on any
-//! board on which the group's distances up to d are kept, and each longer one is still longer than d. Two holes at
-//! exactly d do interact.
+//! A hole only removes the clusters that touch it. Suppose that no two cells of a cluster are more than d apart along a
+//! side. Then holes that are more than d apart do not interact, though holes at exactly d do. So the holes fall into
+//! groups, and each group changes log Z by itself. That change is the same on any board that keeps the group's distances
+//! up to d, between its holes and to the edges, and keeps each longer one longer than d.
 
 use num_bigint::BigUint;
 use num_traits::CheckedSub;
@@ -13,7 +13,7 @@ use super::{cluster_spans, thresholds};
 use crate::model::{Instance, Side};
 use crate::problem::BoardHoles;
 
-/// Each pair of holes is compared, and each group takes two counts.
+/// Holes are limited, since each pair of them is compared, and each group takes two counts.
 pub(super) const MOST_HOLES: usize = 200;
 
 /// For each group of the instance's holes, a small board with just those. The instance must have few holes.

@@ -1,13 +1,14 @@
 //! `series`: a fixed number k of pieces on a board of any size.
 //!
-//! The logarithm of the counting polynomial Z is a sum over clusters of clashing pieces. Up to x^k
-//! they are small, so it is linear in each side once that side reaches a threshold near k. Boards
-//! at the threshold and one past it then fix Z for all larger ones. This works with x·Z′/Z, which
-//! is linear in the same way and has integer coefficients. Each group of [`holes`] adds a term of its own.
+//! The logarithm of the counting polynomial Z is a sum over *clusters*: sets of pieces that are connected by attacks or
+//! overlaps. Up to x^k the clusters are small, so log Z is linear in each side once that side reaches a threshold near
+//! k. Small *base boards*, at the threshold and one past it, then fix Z for all larger boards. Each group of [`holes`]
+//! adds a term of its own.
 //!
-//! The time is that of a few sweeps of about k×k cells for a piece that reaches one cell, whatever the board's size.
+//! The code uses the *slope* x·Z′/Z in place of log Z. It is linear in the same way, and has integer coefficients.
 //!
-//! The time and memory are those of counting a few boards of about k×k up to x^k, whatever the board's own size.
+//! For a piece that reaches one cell, the time and memory are those of counting a few boards of about k×k up to x^k,
+//! whatever the board's own size.
 
 mod holes;
 
@@ -30,13 +31,14 @@ pub(super) fn offer(instance: &Instance, resources: Resources, cache: &Cache, me
 
 /// The width and the height from which log Z, up to x^k, is linear in each.
 ///
-/// A cluster is a set of at most k places, each of which clashes with another. Let r be the piece's reach
-/// along a side. Attacking pieces that clash stand at most r apart, so a cluster spans s ≤ (k−1)·r + 1 cells.
-/// Each tile after the first adds at most r cells to its r + 1, so there s ≤ k·r + 1. An open side of length n
-/// holds the cluster in n − s + 1 places, which is right, as 0, from n = s − 1 on. A wrapped side holds it in
-/// n places once no cluster can meet its own copy, which takes n > k·r.
+/// Up to x^k, a cluster has at most k pieces. Let r be the piece's reach along a side. Pieces that attack each other
+/// stand at most r apart, so a cluster of them spans s ≤ (k−1)·r + 1 cells. A tile spans up to r + 1 cells, and each
+/// further one adds at most r, so for tiles s ≤ k·r + 1. An open side of length n holds the cluster in n − s + 1 places.
+/// That formula is right from n = s − 1 on, where it gives 0. A wrapped side holds it in n places once no cluster can
+/// meet its own copy, which takes n > k·r.
 pub(crate) fn thresholds(instance: &Instance, k: u64) -> [u64; 2] {
-    let (reach, [across, along]) = (instance.model.rule.reach(), cluster_spans(instance, k));
+    let reach = instance.model.rule.reach();
+    let [across, along] = cluster_spans(instance, k);
     // A wrapped side of 1 would be open.
     let threshold =
         |side: &Side, reach: usize, span| if side.wrapped { (k.max(1) * reach as u64 + 1).max(2) } else { span };
@@ -101,13 +103,14 @@ impl CacheKey for BaseBoard {
 
 pub(crate) struct Series {
     instance: Instance,
+    /// The counts from `low` to `k` pieces are wanted.
     low: u64,
     k: u64,
-    /// The size of the numbers in the last step.
+    /// The length of the numbers with which Z is recovered from its slope.
     working_bits: f64,
     /// The lengths that stand for each side: the side itself, or its threshold and the next.
     anchors: [Vec<BigUint>; 2],
-    /// One for each pair of anchors. Then two for each group of holes: its surroundings with them, and without.
+    /// One board for each pair of anchors. Then two for each group of holes: its surroundings with the holes, and without.
     bases: Vec<PlannedBase>,
     resources: Resources,
     cache: Cache,
@@ -115,13 +118,12 @@ pub(crate) struct Series {
 
 impl Series {
     pub fn new(instance: &Instance, resources: Resources, cache: &Cache, meter: &Meter) -> Result<Self, NoOffer> {
-        let (Selection::Coefficients { low, high: k }, true) =
-            (instance.selection, instance.holes.count() <= holes::MOST_HOLES.into())
-        else {
-            return Err(NoOffer::Only("a given number of pieces on a board with few holes"));
+        let (low, k) = match instance.selection {
+            Selection::Coefficients { low, high } if instance.holes.count() <= holes::MOST_HOLES.into() => (low, high),
+            _ => return Err(NoOffer::Only("a given number of pieces on a board with few holes")),
         };
         resources.require(Engine::Series)?;
-        if k >> 32 != 0 {
+        if k > u64::from(u32::MAX) {
             return Err(NoOffer::OutOfReach);
         }
         let [across, along] = thresholds(instance, k);
@@ -172,9 +174,10 @@ impl Series {
         })
     }
 
-    /// x·Z′/Z for the bases, the width's anchor changing slowest.
+    /// The slope x·Z′/Z of each base.
     fn slopes<R: Scalars>(&self, ring: &R, context: Context) -> Result<Vec<Vec<R::Elem>>> {
-        let (length, whole) = (self.k as usize + 1, self.cost().work);
+        let length = self.k as usize + 1;
+        let whole = self.cost().work;
         let costs: Vec<_> = self.base_costs().collect();
         let slope = |((base, _), cost): (&PlannedBase, Cost)| {
             let counts = self.cache.get(base, self.resources, context.share(cost.work / whole))?;
@@ -187,8 +190,8 @@ impl Series {
         self.bases.iter().zip(costs).map(slope).collect()
     }
 
-    /// The weight of each anchor of a side, as (constant, slope) in the side's length.
-    fn weights(&self, side: usize) -> Vec<[BigInt; 2]> {
+    /// The factor of each anchor in the linear extrapolation along a side. `[a, b]` stands for a + b·(the side's length).
+    fn anchor_factors(&self, side: usize) -> Vec<[BigInt; 2]> {
         match &self.anchors[side][..] {
             [first, second] => vec![[second.clone().into(), (-1).into()], [-BigInt::from(first.clone()), 1.into()]],
             _ => vec![[1.into(), 0.into()]],
@@ -204,6 +207,8 @@ impl Series {
         }))
     }
 
+    /// The sum of the bases' slopes, each times its factor. `across` and `along` turn the [factor](Self::anchor_factors)
+    /// of an anchor into a number, for the width and for the height.
     fn blend<R: Scalars>(
         &self,
         ring: &R,
@@ -211,17 +216,20 @@ impl Series {
         across: impl Fn(&[BigInt; 2]) -> BigInt,
         along: impl Fn(&[BigInt; 2]) -> BigInt,
     ) -> Vec<R::Elem> {
-        let mut weights = Vec::new();
-        for first in self.weights(0) {
-            weights.extend(self.weights(1).iter().map(|second| ring.embed(&(across(&first) * along(second)))));
+        let mut factors = Vec::new();
+        for first in self.anchor_factors(0) {
+            factors.extend(self.anchor_factors(1).iter().map(|second| ring.embed(&(across(&first) * along(second)))));
         }
         let with_and_without_holes = [1, -1].map(|sign| ring.embed(&sign.into())).into_iter().cycle();
-        weights.extend(with_and_without_holes.take(slopes.len() - weights.len()));
-        (0..=self.k as usize).map(|n| ring.dot(weights.iter().zip(slopes.iter().map(|slope| &slope[n])))).collect()
+        factors.extend(with_and_without_holes.take(slopes.len() - factors.len()));
+        (0..=self.k as usize).map(|n| ring.dot(factors.iter().zip(slopes.iter().map(|slope| &slope[n])))).collect()
     }
 
     /// Z is recovered by dividing by 1, 2, …, k. Each division by a factor that the modulus shares
     /// costs that much precision, so work modulo the modulus times all of them.
+    ///
+    /// The bases are still counted modulo the modulus alone. That is enough, since Z is a product of whole powers of
+    /// their polynomials.
     fn working_modulus(&self) -> Option<BigUint> {
         let modulus = self.instance.modulus.as_ref()?;
         Some((2..=self.k).fold(modulus.clone(), |product, n| product * shared_part(n, modulus)))
@@ -230,7 +238,7 @@ impl Series {
     fn window<R: Scalars>(&self, ring: &R, context: Context) -> Result<CoefficientWindow> {
         let at = |side: &Side| {
             let length = BigInt::from(side.length.clone());
-            move |[constant, slope]: &[BigInt; 2]| constant + slope * &length
+            move |[constant, per_cell]: &[BigInt; 2]| constant + per_cell * &length
         };
         let slope = self.blend(ring, &self.slopes(ring, context)?, at(&self.instance.width), at(&self.instance.height));
         let divide = |times_n: R::Elem, n: u64| {
@@ -247,6 +255,7 @@ impl Series {
         Ok(CoefficientWindow::starting_at(self.low, counts).reduced(self.instance.modulus.as_ref()))
     }
 
+    /// The work apart from counting the bases.
     fn own_work(&self) -> Work {
         // The slopes of the bases take about as long as this many more rounds of the recurrence.
         const SLOPE_ROUNDS: f64 = 20.0;
@@ -298,7 +307,8 @@ fn shared_bits(k: u64, modulus: &BigUint) -> f64 {
 
 /// The largest divisor of `n` whose primes all divide the modulus.
 fn shared_part(n: u64, modulus: &BigUint) -> u64 {
-    let (mut rest, residue) = (n, (modulus % n).iter_u64_digits().next().unwrap_or(0));
+    let residue = (modulus % n).iter_u64_digits().next().unwrap_or(0);
+    let mut rest = n;
     loop {
         match rest.gcd(&residue) {
             1 => return n / rest,

@@ -1,7 +1,8 @@
 //! The direct count that the rest is checked against: one cell at a time, remembering which of the
 //! later cells are already taken. It shares no code with the methods, so it shares no mistake.
 //!
-//! With S states, a board of W×H takes about S·W·H additions of long numbers, and memory for S of them.
+//! That set of cells is a *profile*. With S profiles, a board of W×H takes about S·W·H additions of long numbers, and
+//! memory for S of them.
 
 use std::collections::{HashMap, HashSet};
 
@@ -36,13 +37,13 @@ pub(crate) struct DirectBoard {
     pub graded_up_to: Option<usize>,
     pub modulus: Option<BigInt>,
     pub weights: Option<CellWeights>,
-    /// It gives up rather than hold more.
+    /// The count is refused if it would hold more profiles than this.
     pub most_profiles: usize,
 }
 
 /// What an arrangement is multiplied by at each cell.
 pub(crate) struct CellWeights {
-    /// If a piece starts there: for each way that it may lie.
+    /// The factor where a piece starts, for each way that it may lie.
     pub piece: Vec<BigInt>,
     pub no_piece: BigInt,
 }
@@ -72,19 +73,21 @@ pub(crate) struct Bits {
 }
 
 impl Bits {
-    /// Unless a profile has too few bits.
+    /// The layout for this piece and board, or `None` if a profile has too few bits for it.
     pub fn new(piece: &Piece, width: DirectSide, height: DirectSide) -> Option<Self> {
         let rows = match piece {
             Piece::Attacker(shifts) => shifts.iter().map(|shift| shift.1.unsigned_abs()).max(),
             Piece::Tiles(tiles) => tiles.iter().flatten().map(|cell| cell.1.unsigned_abs()).max(),
         };
-        let (reach, cells) = (rows.unwrap_or(0), width.cells.checked_mul(height.cells)?);
+        let reach = rows.unwrap_or(0);
+        let cells = width.cells.checked_mul(height.cells)?;
         let kept = if height.wraps { width.cells.checked_mul(reach.min(height.cells))? } else { 0 };
         let window = width.cells.checked_mul(reach + 1)?.min(cells - kept);
         (window + kept <= u64::from(Profile::BITS) && cells < 1 << 62)
             .then_some(Self { window, first_kept: cells - kept })
     }
 
+    /// The bit of the cell with this index in reading order.
     fn of(&self, index: u64) -> Profile {
         1 << if index < self.first_kept { index % self.window } else { self.window + index - self.first_kept }
     }
@@ -100,7 +103,8 @@ impl DirectBoard {
         let mut profiles = HashMap::from([(0, vec![BigInt::from(1)])]);
         for index in 0..cells {
             let cell = (index % self.width.cells, index / self.width.cells);
-            let (own, is_hole) = (bits.of(index), self.holes.contains(&cell));
+            let own = bits.of(index);
+            let is_hole = self.holes.contains(&cell);
             let as_profile = |later: Vec<u64>| later.into_iter().fold(0, |all, index| all | bits.of(index));
             let placements: Vec<_> =
                 self.placements(cell).into_iter().map(|(way, later)| (way, as_profile(later))).collect();
@@ -172,6 +176,7 @@ impl DirectBoard {
         y * self.width.cells + x
     }
 
+    /// Adds the counts to those of the profile `taken`. `way` says how a piece that starts at this cell lies, if one does.
     fn add(&self, profiles: &mut HashMap<Profile, Vec<BigInt>>, taken: Profile, counts: &[BigInt], way: Option<usize>) {
         let pieces = usize::from(way.is_some());
         let weight = self.weights.as_ref().map(|weights| way.map_or(&weights.no_piece, |way| &weights.piece[way]));

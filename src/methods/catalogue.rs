@@ -1,4 +1,5 @@
-//! The pieces of which more is known than their rule. This is the one place that tells them from the rest.
+//! Recognises kings and dominoes, for which [`Facts`] beyond their rule are known. No other code tells them from the
+//! rest, so an instance is made from a problem here.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -14,8 +15,8 @@ fn facts_of(rule: &Rule) -> &'static dyn Facts {
 }
 
 impl Instance {
-    /// A valid problem as it stands, but for its weights. A number of pieces past a word saturates, and no method takes
-    /// it.
+    /// The instance of a valid problem, without its weights. A number of pieces that does not fit a word becomes
+    /// `u64::MAX`, which no method accepts.
     pub(crate) fn new(problem: &Problem) -> Self {
         let rule = problem.model.rule.clone();
         let coverage = if problem.pieces == Pieces::Full { Coverage::Full } else { Coverage::Partial };

@@ -1,4 +1,5 @@
-//! `profile-dp`: the direct count, offered as a method.
+//! `profile-dp`: prices the direct count of [`profile_dp`], and offers it as a method. A *profile* is that count's state:
+//! the set of later cells that are already covered or attacked.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
@@ -12,7 +13,7 @@ use crate::runtime::{Context, Cost, Resources, Work, work};
 
 pub(super) fn offer(instance: &Instance, resources: Resources) -> Offer {
     resources.require(Engine::ProfileDp)?;
-    let (width, height) = length(&instance.width).zip(length(&instance.height)).ok_or(NoOffer::OutOfReach)?;
+    let (width, height) = direct_side(&instance.width).zip(direct_side(&instance.height)).ok_or(NoOffer::OutOfReach)?;
     let least = Cost::from(size(&instance.area()) * work::LOOKUP + super::forecast::SMALLEST_PLAN);
     if resources.incumbent_seconds < least.seconds() {
         return Err(NoOffer::Beyond(least));
@@ -27,15 +28,16 @@ pub(super) fn offer(instance: &Instance, resources: Resources) -> Offer {
     }))
 }
 
-fn length(side: &Side) -> Option<DirectSide> {
+fn direct_side(side: &Side) -> Option<DirectSide> {
     Some(DirectSide { cells: side.length.to_u64()?, wraps: side.wrapped })
 }
 
 /// About the most profiles that there are at one cell.
 fn profiles(instance: &Instance) -> f64 {
-    let (reach, width) = (instance.model.rule.reach(), instance.width.size());
-    let every_pattern = reach.rows as f64 * width;
-    let row_bits = estimate::bits(&instance.model.derived(), width, WhichStates::Reached).unwrap_or(every_pattern);
+    let reach = instance.model.rule.reach();
+    let width = instance.width.size();
+    let one_bit_per_cell = reach.rows as f64 * width;
+    let row_bits = estimate::bits(&instance.model.derived(), width, WhichStates::Reached).unwrap_or(one_bit_per_cell);
     // Within a row, and at a seam, a few more columns are open.
     let open_columns = reach.columns as f64 * if instance.width.wrapped { 2.0 } else { 1.0 };
     let bits = row_bits * (1.0 + open_columns.min(width) / width / 2.0) + 0.5;
@@ -76,7 +78,7 @@ impl Direct {
         }
     }
 
-    /// In both tables, the old and the new.
+    /// The memory of one profile in both tables, the old and the new.
     fn profile_bytes(&self) -> f64 {
         700.0 + self.terms() * (250.0 + self.count_bits() / 2.0)
     }
@@ -84,7 +86,8 @@ impl Direct {
 
 impl Job for Direct {
     fn cost(&self) -> Cost {
-        let (terms, areas) = (self.terms(), self.instance.model.rule.areas());
+        let terms = self.terms();
+        let areas = self.instance.model.rule.areas();
         let memory_bound = 1.0 + (self.profiles * terms / Self::CACHED_COUNTS).min(1.5);
         // Few of many tiles fit at any one profile.
         let successors = 1.0 + (areas.len() as f64).powf(0.25);
@@ -116,7 +119,8 @@ impl Job for Direct {
     fn run(&self, context: Context) -> Result<CoefficientWindow> {
         /// A job that was planned without a limit may still take this much more than its estimate.
         const OVERRUN: f64 = 30.0;
-        let (instance, rule) = (&self.instance, &self.instance.model.rule);
+        let instance = &self.instance;
+        let rule = &instance.model.rule;
         let word = |number: &BigUint| number.to_u64().expect("the offer checked the sides");
         let most_bytes = if self.most_bytes.is_finite() { self.most_bytes } else { OVERRUN * self.cost().bytes + 1e8 };
         let board = DirectBoard {
@@ -142,16 +146,15 @@ impl Job for Direct {
             // The instance's scale has one factor more than the board has cells.
             counts.iter_mut().for_each(|count| *count *= &weights.no_piece);
         }
-        let (low, high) = match instance.selection {
-            Selection::Total => (0, 0),
-            Selection::Coefficients { low, high } => (low, high),
-            Selection::Leading { terms } => {
-                return Ok(CoefficientWindow::starting_at(0u32, counts)
-                    .highest(terms)
-                    .reduced(instance.modulus.as_ref()));
-            }
+        let between = |low: u64, high: u64| {
+            let wanted = (low..=high).map(|k| counts.get(k as usize).cloned().unwrap_or_default());
+            CoefficientWindow::starting_at(low, wanted.collect())
         };
-        let wanted = (low..=high).map(|k| counts.get(k as usize).cloned().unwrap_or_default());
-        Ok(CoefficientWindow::starting_at(low, wanted.collect()).reduced(instance.modulus.as_ref()))
+        let window = match instance.selection {
+            Selection::Total => between(0, 0),
+            Selection::Coefficients { low, high } => between(low, high),
+            Selection::Leading { terms } => CoefficientWindow::starting_at(0u32, counts).highest(terms),
+        };
+        Ok(window.reduced(instance.modulus.as_ref()))
     }
 }

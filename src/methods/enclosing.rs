@@ -28,7 +28,7 @@ pub(crate) trait EnclosingJob: Send + Sync {
     /// The cost at a precision of this many bits.
     fn cost(&self, bits: u64) -> Cost;
 
-    /// The bounds lose about as many of the ring's bits as the board's area has. They are `None` if this way cannot
+    /// The bounds lose about as many of the ring's bits as the board's area has. They are `None` if this job cannot
     /// bring them close.
     fn enclose(&self, ring: &Enclosures, context: Context) -> Result<Option<EnclosedCount>>;
 }

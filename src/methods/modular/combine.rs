@@ -58,7 +58,7 @@ impl<'a> Combiner<'a> {
 
 /// The cost of this many answers, from primes whose product has about `bits`.
 pub(super) fn cost(form: Form, primes: f64, bits: f64, answers: f64, threads: usize) -> Cost {
-    /// Of the time for one number, this share is left once the tree of primes stands.
+    /// Each number after the first takes this share of the first's time, since the tree of primes is built by then.
     const LATER_NUMBER: f64 = 1.0 / 3.0;
     let words = answers * primes * form.words(&form.points()) as f64;
     let (numbers, interpolating) = match form {

@@ -1,8 +1,9 @@
-//! The one driver from a bound to primes, parts, combining and the spare prime.
+//! Finds long integers from their residues. A proven bound says how many primes are needed, a job counts modulo each,
+//! and Chinese remaindering combines the results.
 //!
-//! A job implements [`ModularJob`]. [`run`] takes it through all its primes at once. A [`Split`] cuts
-//! the same work into independent parts, for work folders and executors, and confirms their
-//! combination by a spare prime.
+//! A job implements [`ModularJob`]. [`run`] takes it through all its primes at once. A [`Split`] cuts the same work into
+//! independent parts, for work folders and executors. It also counts modulo one *spare prime*, which is not needed for
+//! the answer and so confirms it.
 
 mod combine;
 mod split;
@@ -57,7 +58,7 @@ pub(crate) trait ModularJob: Send + Sync {
     fn residues(&self, primes: &[u64], points: Points, context: Context) -> Result<Vec<Residues>>;
 }
 
-/// The values of x at which the counting polynomial is taken. Only [`Form::Values`] has others than 1.
+/// The values of x at which the counting polynomial is taken. That is only 1, unless the form is [`Form::Values`].
 pub(crate) type Points = Range<u64>;
 
 /// What a job finds of the counting polynomial, modulo each prime.
@@ -93,7 +94,7 @@ impl Form {
     }
 }
 
-/// How the numbers behind the residues stand to the answer.
+/// How the integers whose residues a job finds are related to the answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Sign {
     /// They are the answer, and none is negative.
@@ -162,13 +163,15 @@ struct Demand {
     supply: Supply,
     /// The primes' product must pass 2^this.
     bits: f64,
+    /// How the combined number is read. With the query's own modulus it is a least residue, whatever the job's sign.
+    sign: Sign,
 }
 
 impl Demand {
     fn of(job: &dyn ModularJob) -> Self {
         match job.supply() {
-            supply @ Supply::Only(_) => Self { supply, bits: 0.0 },
-            supply => Self { supply, bits: job.sign().needs(job.bits()) },
+            supply @ Supply::Only(_) => Self { supply, bits: 0.0, sign: Sign::Natural },
+            supply => Self { supply, bits: job.sign().needs(job.bits()), sign: job.sign() },
         }
     }
 
@@ -198,12 +201,12 @@ pub(crate) fn cost(job: &dyn ModularJob, threads: usize) -> Cost {
 
 /// Each of the job's answers.
 pub(crate) fn run(job: &dyn ModularJob, isa: Isa, context: Context) -> Result<Vec<CoefficientWindow>> {
-    let (demand, form) = (Demand::of(job), job.form());
+    let demand = Demand::of(job);
+    let form = job.form();
     let primes = demand.supply.largest(demand.bits, context)?;
     let finding = demand.finding(job).work;
     let combining = demand.combining(job, context.threads()).work;
     let found = job.residues(&primes, form.points(), context.share(finding / (finding + combining)))?;
-    let sign = if matches!(demand.supply, Supply::Only(_)) { Sign::Natural } else { job.sign() };
-    let combiner = Combiner::new(&primes, form, sign, isa, context);
+    let combiner = Combiner::new(&primes, form, demand.sign, isa, context);
     Ok(context.map(found.len(), |index| combiner.answer(&found[index], context)))
 }

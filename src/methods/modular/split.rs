@@ -25,35 +25,32 @@ pub(crate) struct Split {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Moduli {
-    /// The query's own. No spare prime can confirm what it gives.
+    /// The query's own modulus. No spare prime can confirm what it gives.
     Own(u64),
     /// This many primes of a [`Supply::Primes`]. Each group takes the largest in a window of
     /// candidates of its own, so that a part finds its primes without listing any others.
-    Windows {
-        bits: u32,
-        order: u64,
-        count: usize,
-    },
+    Windows { bits: u32, order: u64, count: usize },
+    /// These primes, as a work folder of format 1 has them.
     Listed(Vec<u64>),
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Part {
-    /// `None` is the spare prime.
+    /// The number of the group of moduli, or `None` for the spare prime.
     pub group: Option<usize>,
     pub points: Points,
 }
 
-/// Any job may have this many parts, and a long one as many as keep each worth its file.
-const FEW_PARTS: f64 = 16.0;
-const MOST_PARTS: f64 = 8192.0;
+/// Any job may have this many parts. A long job has more, as long as each takes [`SECONDS_WORTH_A_FILE`].
+const FEW_PARTS: usize = 16;
+const MOST_PARTS: usize = 8192;
 const SECONDS_WORTH_A_FILE: f64 = 0.1;
 const MOST_BLOCKS: usize = 16;
-/// Blocks are multiples of this, which fills the lanes of a vector, and at least two of them.
+/// The points of a block are a multiple of this, so that they fill the lanes of a vector. A block fills at least two.
 const LANES: u64 = 16;
 
-/// The candidates in one group's window. Below 2^62 about one in 22 or more is prime, so a window
-/// has three times its need and more. One that ran out would give an error.
+/// How many candidates one group's window has. Below 2^62 at least about one in 22 is prime, so a window holds about
+/// three times the primes that it needs. A window with too few would give an error, and never a wrong count.
 fn window(group_size: usize) -> u64 {
     64 * group_size as u64 + 1024
 }
@@ -67,14 +64,16 @@ pub(super) fn least_candidate(bits: u32, order: u64, count: usize, group_size: u
 impl Split {
     /// The split that a job asks for. It lists no primes.
     pub fn new(job: &dyn ModularJob) -> Result<Self> {
-        let (demand, form) = (Demand::of(job), job.form());
+        let demand = Demand::of(job);
+        let form = job.form();
         if demand.primes() > f64::from(u32::MAX) {
             return Err(Error::out_of_primes());
         }
-        let parts = (demand.finding(job).seconds() / SECONDS_WORTH_A_FILE).clamp(FEW_PARTS, MOST_PARTS).max(FEW_PARTS);
-        let (parts, about) = (parts as usize, demand.primes() as usize);
-        let group_size = about.div_ceil(parts).next_multiple_of(job.primes_at_once());
-        let blocks = (parts / about.div_ceil(group_size)).clamp(1, MOST_BLOCKS);
+        let parts = (demand.finding(job).seconds() / SECONDS_WORTH_A_FILE) as usize;
+        let parts = parts.clamp(FEW_PARTS, MOST_PARTS);
+        let prime_count = demand.primes() as usize;
+        let group_size = prime_count.div_ceil(parts).next_multiple_of(job.primes_at_once());
+        let blocks = (parts / prime_count.div_ceil(group_size)).clamp(1, MOST_BLOCKS);
         let block_size = form.points().end.div_ceil(blocks as u64).next_multiple_of(LANES).max(2 * LANES);
         let moduli = match demand.supply {
             Supply::Only(modulus) => Moduli::Own(modulus),
@@ -87,8 +86,7 @@ impl Split {
                 Moduli::Windows { bits, order, count: enough(primes::worth(least)).min(most) }
             }
         };
-        let sign = if matches!(moduli, Moduli::Own(_)) { Sign::Natural } else { job.sign() };
-        Ok(Self { form, sign, moduli, group_size, block_size })
+        Ok(Self { form, sign: demand.sign, moduli, group_size, block_size })
     }
 
     /// Whether the job can compute the parts of this split, which another release may have recorded.
@@ -154,7 +152,8 @@ impl Split {
             Moduli::Own(modulus) => Ok(vec![modulus]),
             Moduli::Listed(ref primes) => Ok(primes[self.positions(group)].into()),
             Moduli::Windows { bits, order, .. } => {
-                let (wanted, length) = (self.positions(group).len(), window(self.group_size));
+                let wanted = self.positions(group).len();
+                let length = window(self.group_size);
                 let candidates = primes::candidates_after(bits, order, group as u64 * length).take(length as usize);
                 let found: Vec<_> = candidates.filter(|&number| primes::is_prime(number)).take(wanted).collect();
                 if found.len() == wanted { Ok(found) } else { Err(Error::out_of_primes()) }
@@ -228,7 +227,8 @@ impl Split {
                 }
             }
         }
-        let (primes, residues) = (groups.concat(), Residues { degree: results[0].degree, words });
+        let primes = groups.concat();
+        let residues = Residues { degree: results[0].degree, words };
         Ok(Combiner::new(&primes, self.form, sign, isa, context).answer(&residues, context))
     }
 }

@@ -6,7 +6,7 @@ use super::split::least_candidate;
 use super::{Form, Moduli, Sign, Split};
 use crate::arith::primes;
 
-/// No split of ours has more, and listing them all stays quick.
+/// A text that asks for more parts is rejected. [`Split::new`] gives far fewer, and listing this many is still quick.
 const MOST_PARTS: usize = 1 << 20;
 
 impl fmt::Display for Split {
@@ -31,7 +31,7 @@ impl fmt::Display for Split {
 }
 
 impl Split {
-    /// Reads what [`Split::new`] gave, and nothing that could not be run.
+    /// Reads the text of a split that [`Split::new`] gave. It rejects any split that could not be run.
     pub fn parse(text: &str) -> Option<Self> {
         let clauses: Vec<Vec<_>> = text.split(", ").map(|clause| clause.split(' ').collect()).collect();
         let [form, sign, moduli, sizes] = &clauses[..] else { return None };

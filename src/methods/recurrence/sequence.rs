@@ -213,9 +213,10 @@ impl FarTerm<'_> {
         } else {
             self.product_work(0.5)
         };
-        // A squaring of many coefficients lays them end to end, which takes more memory.
+        // A squaring of many coefficients lays them end to end, which takes more memory. The factors allow for a
+        // transform whose length has just doubled: `dominoes 12x410000`, of order 64, then takes 1.06 bytes for each bit.
         let bytes_per_bit = match order {
-            _ if order < Digits::FEW_COEFFICIENTS as f64 => 0.8,
+            _ if order < Digits::FEW_COEFFICIENTS as f64 => 1.2,
             _ if order <= MOST_ORDER_OF_A_FORM as f64 => 1.6,
             _ => 4.0,
         };

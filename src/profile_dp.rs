@@ -176,7 +176,8 @@ impl DirectBoard {
         y * self.width.cells + x
     }
 
-    /// Adds the counts to those of the profile `taken`. `way` says how a piece that starts at this cell lies, if one does.
+    /// Adds the counts to those of the profile `taken`. `way` says how a piece that starts at this cell lies, if one
+    /// does.
     fn add(&self, profiles: &mut HashMap<Profile, Vec<BigInt>>, taken: Profile, counts: &[BigInt], way: Option<usize>) {
         let pieces = usize::from(way.is_some());
         let weight = self.weights.as_ref().map(|weights| way.map_or(&weights.no_piece, |way| &weights.piece[way]));

@@ -1,5 +1,5 @@
-//! `profile-dp`: prices the direct count of [`profile_dp`], and offers it as a method. A *profile* is that count's state:
-//! the set of later cells that are already covered or attacked.
+//! `profile-dp`: prices the direct count of [`profile_dp`], and offers it as a method. A *profile* is that count's
+//! state: the set of later cells that are already covered or attacked.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;

@@ -1,9 +1,9 @@
 //! Finds long integers from their residues. A proven bound says how many primes are needed, a job counts modulo each,
 //! and Chinese remaindering combines the results.
 //!
-//! A job implements [`ModularJob`]. [`run`] takes it through all its primes at once. A [`Split`] cuts the same work into
-//! independent parts, for work folders and executors. It also counts modulo one *spare prime*, which is not needed for
-//! the answer and so confirms it.
+//! A job implements [`ModularJob`]. [`run`] takes it through all its primes at once. A [`Split`] cuts the same work
+//! into independent parts, for work folders and executors. It also counts modulo one *spare prime*, which is not needed
+//! for the answer and so confirms it.
 
 mod combine;
 mod split;

@@ -116,8 +116,8 @@ impl<'a> Pricing<'a> {
         if self.instance.height.wrapped { order } else { 1.0 }
     }
 
-    /// The work to build the matrix of one row. Each state of the basis stands for `copies` states. `first_ways` lead on
-    /// from the empty state, and they may be very many, however few states there are.
+    /// The work to build the matrix of one row. Each state of the basis stands for `copies` states. `first_ways` lead
+    /// on from the empty state, and they may be very many, however few states there are.
     fn building(&self, order: f64, copies: f64, first_ways: f64) -> Work {
         /// A state has about one way out for each this many states.
         const SPARSENESS: f64 = 40.0;

@@ -13,7 +13,8 @@ pub(crate) struct LeadingTerms<'a, R> {
     pub terms: usize,
 }
 
-/// The highest terms of one polynomial. The degree is stored too, so a coefficient that the modulus divides does not hide it.
+/// The highest terms of one polynomial. The degree is stored too, so a coefficient that the modulus divides does not
+/// hide it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct LeadingPart<T> {
     pub degree: BigUint,

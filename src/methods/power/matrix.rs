@@ -7,8 +7,8 @@ use crate::arith::Scalars;
 use crate::model::states::{Diagram, DirectedRow, State, Strip};
 use crate::model::{Direction, Holes, Transition};
 
-/// A matrix is *folded* if it keeps one state of each class of states that are mirror images or rotations of each other.
-/// This says what the weight of the walks at such a state stands for.
+/// A matrix is *folded* if it keeps one state of each class of states that are mirror images or rotations of each
+/// other. This says what the weight of the walks at such a state stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fold {
     /// That state alone.

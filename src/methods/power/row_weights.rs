@@ -4,12 +4,12 @@ use crate::arith::Scalars;
 use crate::model::states::Strip;
 use crate::model::{Transition, Weights};
 
-/// Gives each way to fill a row its weight in a ring. To keep it whole, the weight is multiplied by the denominator once
-/// for each cell of the row.
+/// Gives each way to fill a row its weight in a ring. To keep it whole, the weight is multiplied by the denominator
+/// once for each cell of the row.
 pub(crate) struct RowWeights<'a, R: Scalars> {
     pub ring: &'a R,
-    /// The weight of the pieces that a transition places, by its [`Transition::placing`]. This list and the next two are
-    /// empty if there are no weights.
+    /// The weight of the pieces that a transition places, by its [`Transition::placing`]. This list and the next two
+    /// are empty if there are no weights.
     by_placing: Vec<R::Elem>,
     /// How many of those pieces x counts.
     degree_by_placing: Vec<usize>,

@@ -6,8 +6,8 @@
 //! its degree is below N. That is checked for each n < d. The errors obey the known recurrence, so all the later ones
 //! are 0 as well.
 //!
-//! The order drops only at the roots of one polynomial, so a set of points seldom has to be replaced. The time is that of N sweeps
-//! and of 2d interpolations, each quadratic in N.
+//! The order drops only at the roots of one polynomial, so a set of points seldom has to be replaced. The time is that
+//! of N sweeps and of 2d interpolations, each quadratic in N.
 
 use num_bigint::BigInt;
 

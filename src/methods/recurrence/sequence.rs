@@ -29,7 +29,8 @@ pub(super) enum Jump {
     BostanMori,
 }
 
-/// Up to this order, [`Sequence::term`] replaces its last squaring of long elements by a quadratic form, which is faster.
+/// Up to this order, [`Sequence::term`] replaces its last squaring of long elements by a quadratic form, which is
+/// faster.
 const MOST_ORDER_OF_A_FORM: usize = 256;
 
 impl Sequence {
@@ -214,7 +215,8 @@ impl FarTerm<'_> {
             self.product_work(0.5)
         };
         // A squaring of many coefficients lays them end to end, which takes more memory. The factors allow for a
-        // transform whose length has just doubled: `dominoes 12x410000`, of order 64, then takes 1.06 bytes for each bit.
+        // transform whose length has just doubled: `dominoes 12x410000`, of order 64, then takes 1.06 bytes for each
+        // bit.
         let bytes_per_bit = match order {
             _ if order < Digits::FEW_COEFFICIENTS as f64 => 1.2,
             _ if order <= MOST_ORDER_OF_A_FORM as f64 => 1.6,

@@ -2,8 +2,8 @@
 //!
 //! A hole only removes the clusters that touch it. Suppose that no two cells of a cluster are more than d apart along a
 //! side. Then holes that are more than d apart do not interact, though holes at exactly d do. So the holes fall into
-//! groups, and each group changes log Z by itself. That change is the same on any board that keeps the group's distances
-//! up to d, between its holes and to the edges, and keeps each longer one longer than d.
+//! groups, and each group changes log Z by itself. That change is the same on any board that keeps the group's
+//! distances up to d, between its holes and to the edges, and keeps each longer one longer than d.
 
 use num_bigint::BigUint;
 use num_traits::CheckedSub;

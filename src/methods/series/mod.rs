@@ -33,9 +33,9 @@ pub(super) fn offer(instance: &Instance, resources: Resources, cache: &Cache, me
 ///
 /// Up to x^k, a cluster has at most k pieces. Let r be the piece's reach along a side. Pieces that attack each other
 /// stand at most r apart, so a cluster of them spans s ≤ (k−1)·r + 1 cells. A tile spans up to r + 1 cells, and each
-/// further one adds at most r, so for tiles s ≤ k·r + 1. An open side of length n holds the cluster in n − s + 1 places.
-/// That formula is right from n = s − 1 on, where it gives 0. A wrapped side holds it in n places once no cluster can
-/// meet its own copy, which takes n > k·r.
+/// further one adds at most r, so for tiles s ≤ k·r + 1. An open side of length n holds the cluster in n − s + 1
+/// places. That formula is right from n = s − 1 on, where it gives 0. A wrapped side holds it in n places once no
+/// cluster can meet its own copy, which takes n > k·r.
 pub(crate) fn thresholds(instance: &Instance, k: u64) -> [u64; 2] {
     let reach = instance.model.rule.reach();
     let [across, along] = cluster_spans(instance, k);
@@ -110,7 +110,8 @@ pub(crate) struct Series {
     working_bits: f64,
     /// The lengths that stand for each side: the side itself, or its threshold and the next.
     anchors: [Vec<BigUint>; 2],
-    /// One board for each pair of anchors. Then two for each group of holes: its surroundings with the holes, and without.
+    /// One board for each pair of anchors. Then two for each group of holes: its surroundings with the holes, and
+    /// without.
     bases: Vec<PlannedBase>,
     resources: Resources,
     cache: Cache,
@@ -190,7 +191,8 @@ impl Series {
         self.bases.iter().zip(costs).map(slope).collect()
     }
 
-    /// The factor of each anchor in the linear extrapolation along a side. `[a, b]` stands for a + b·(the side's length).
+    /// The factor of each anchor in the linear extrapolation along a side. `[a, b]` stands for a + b·(the side's
+    /// length).
     fn anchor_factors(&self, side: usize) -> Vec<[BigInt; 2]> {
         match &self.anchors[side][..] {
             [first, second] => vec![[second.clone().into(), (-1).into()], [-BigInt::from(first.clone()), 1.into()]],
@@ -207,8 +209,8 @@ impl Series {
         }))
     }
 
-    /// The sum of the bases' slopes, each times its factor. `across` and `along` turn the [factor](Self::anchor_factors)
-    /// of an anchor into a number, for the width and for the height.
+    /// The sum of the bases' slopes, each times its factor. `across` and `along` turn the
+    /// [factor](Self::anchor_factors) of an anchor into a number, for the width and for the height.
     fn blend<R: Scalars>(
         &self,
         ring: &R,

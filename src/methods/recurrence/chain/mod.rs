@@ -84,8 +84,8 @@ impl Chain {
         self.reachable.sets[segment.block[0].above].size()
     }
 
-    /// How many of a segment's blocks are jumped. The rest, and all of a short one, are taken row by row. Runs of nearly
-    /// the same length jump equally far, so that they can share their power of x.
+    /// How many of a segment's blocks are jumped. The rest, and all of a short one, are taken row by row. Runs of
+    /// nearly the same length jump equally far, so that they can share their power of x.
     fn jumped_times(&self, segment: &Segment<BoardRow>) -> BigUint {
         const NEARLY: u32 = 4;
         if size(&segment.times) < 2.0 * (self.states_above(segment) + f64::from(NEARLY)) {
@@ -199,8 +199,8 @@ impl<'a, R: Scalars> BlockMatrices<'a, R> {
     }
 
     /// T^`times`·`vector`. If the vector is a power of T times a `known` vector of short numbers, the polynomial is
-    /// found for that one, and may be shorter than T's own. The `last_power` is used again if it serves, and is replaced
-    /// otherwise.
+    /// found for that one, and may be shorter than T's own. The `last_power` is used again if it serves, and is
+    /// replaced otherwise.
     fn jump(
         &self,
         vector: &[R::Elem],

@@ -1,7 +1,7 @@
 //! Finds the recurrence of a family of boards from its first terms, which the sweep or a product formula gives.
 //!
-//! The number of states bounds the order, and twice that many terms prove the recurrence. [`proof`] has the argument for
-//! totals, and [`graded`] that for counting polynomials.
+//! The number of states bounds the order, and twice that many terms prove the recurrence. [`proof`] has the argument
+//! for totals, and [`graded`] that for counting polynomials.
 
 mod cost;
 

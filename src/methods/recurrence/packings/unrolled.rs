@@ -51,7 +51,7 @@ impl MostPieces {
 }
 
 /// What is known of each place after some number of rows.
-struct Layer {
+struct PackingLayer {
     /// The most pieces with which each place is reached, less the most at any place.
     most: Vec<i32>,
     /// How much the next row adds to the most at any place.
@@ -62,7 +62,7 @@ struct Layer {
     useful: Vec<Deficits>,
 }
 
-impl Layer {
+impl PackingLayer {
     fn new(most: Vec<i32>, gain: i32) -> Self {
         Self { gain, counted: vec![0; most.len()], useful: vec![0; most.len()], most }
     }
@@ -75,13 +75,13 @@ impl Layer {
 /// The layers of a strip, until they repeat. Row t leads from layer t to the next.
 pub(super) struct Unrolled {
     edges: RowEdges,
-    layers: Vec<Layer>,
+    layers: Vec<PackingLayer>,
     /// The layer that follows the last.
     repeats_from: usize,
 }
 
 impl Unrolled {
-    /// The memory for one place of one layer, including the copy of [`Layer::most`] by which a repeat is found.
+    /// The memory for one place of one layer, including the copy of `most` by which a repeat is found.
     pub const PLACE_BYTES: f64 = (3 * size_of::<i32>() + 2 * size_of::<Deficits>()) as f64;
 
     /// Step 1: finds the layers.
@@ -111,7 +111,7 @@ impl Unrolled {
             // Empty rows from the empty state always go on, so some place is reached.
             let gain = next.iter().copied().fold(UNREACHED, i32::max);
             next.iter_mut().filter(|pieces| **pieces != UNREACHED).for_each(|pieces| *pieces -= gain);
-            layers.push(Layer::new(most, gain));
+            layers.push(PackingLayer::new(most, gain));
             most = next;
         }
     }

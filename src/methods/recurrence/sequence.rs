@@ -215,11 +215,11 @@ impl FarTerm<'_> {
             self.product_work(0.5)
         };
         // A squaring of many coefficients lays them end to end, which takes more memory. The factors allow for a
-        // transform whose length has just doubled: `dominoes 12x410000`, of order 64, then takes 1.06 bytes for each
-        // bit.
+        // transform whose length has just doubled. `dominoes 12x410000`, of order 64, then takes 1.06 bytes for each
+        // bit, and `dominoes 14x88000`, of order 128, takes 1.65.
         let bytes_per_bit = match order {
             _ if order < Digits::FEW_COEFFICIENTS as f64 => 1.2,
-            _ if order <= MOST_ORDER_OF_A_FORM as f64 => 1.6,
+            _ if order <= MOST_ORDER_OF_A_FORM as f64 => 1.8,
             _ => 4.0,
         };
         let bytes = (order + 2.0) * (bytes_per_bit * (bits + 4.0 * self.monic_bits) + 400.0);

@@ -25,6 +25,7 @@ mod scale;
 mod shown;
 mod table;
 mod table_operator;
+mod table_sampler;
 mod tables;
 mod trellis;
 

@@ -1,20 +1,17 @@
-//! Exact samples. A uniform index among all the ways is steered through the rows by the ways to finish.
+//! Exact samples. This file chooses a sampler for the problem, checks its cost against the limits, and draws in
+//! batches.
 
 use std::ops::Range;
 
-use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::backward_tables::{StartCounts, TopState};
 use super::board::{Arrangement, Placement};
-use super::ranked_rows::RankedRows;
 use super::rejection::RejectionSampler;
 use super::shown::{SMALLER, ShownProblem};
+use super::table_sampler;
 use super::tables::Tables;
-use super::trellis::{Floor, Trellis};
 use crate::arith::random::Random;
 use crate::methods::determinant::{Region, Sampler};
-use crate::model::states::State;
 use crate::problem::{Advice, Problem, Result};
 use crate::runtime::{Context, Cost, Work, work};
 use crate::solver::Solver;
@@ -93,9 +90,9 @@ impl Solver {
                 let mut start_counts = Some(tables.start_counts(tick)?)
                     .filter(|start_counts| !start_counts.total.is_zero())
                     .ok_or_else(none)?;
-                batches
-                    .into_iter()
-                    .try_for_each(|numbers| deliver(draw(&mut start_counts, order.seed, numbers, tick)?, context))
+                batches.into_iter().try_for_each(|numbers| {
+                    deliver(table_sampler::draw(&mut start_counts, order.seed, numbers, tick)?, context)
+                })
             }
             SamplerChoice::Region(mut sampler) => {
                 sampler.prepare(context.untracked())?.then_some(()).ok_or_else(none)?;
@@ -159,73 +156,4 @@ fn draw_apart(
     context: Context,
 ) -> Result<Vec<Vec<Placement>>> {
     context.map((numbers.end - numbers.start) as usize, |index| one(numbers.start + index as u64)).into_iter().collect()
-}
-
-/// One sample on its way down the board.
-struct PartialSample {
-    /// Its place in the batch.
-    number: usize,
-    start: usize,
-    /// Uniform among the ways to finish from the state, at this cost.
-    index: BigUint,
-    state: State,
-    cost: i64,
-    placements: Vec<Placement>,
-}
-
-impl PartialSample {
-    fn cross(&mut self, ranked_rows: &RankedRows, row: usize, trellis: &Trellis) {
-        let mut point = trellis.choose(ranked_rows, Trellis::ROOT, self.cost, &mut self.index).target;
-        for (column, symbol) in self.state.iter_mut().enumerate() {
-            let edge = trellis.choose(ranked_rows, point, self.cost, &mut self.index);
-            self.placements.extend(ranked_rows.placements(column, row, edge.placing));
-            self.cost -= ranked_rows.scale.load(edge.placing).cost;
-            (*symbol, point) = (edge.written, edge.target);
-        }
-    }
-}
-
-/// The samples with these numbers. Each has its own stream of the seed.
-fn draw(start_counts: &mut StartCounts, seed: u64, numbers: Range<u64>, tick: Context) -> Result<Vec<Vec<Placement>>> {
-    let mut passed = BigUint::ZERO;
-    let before = |start: &TopState| {
-        passed += &start.ways;
-        &passed - &start.ways
-    };
-    let firsts: Vec<_> = start_counts.starts.iter().map(before).collect();
-    let walker = |(number, stream): (usize, u64)| {
-        let index = Random::new(seed, stream).below(&start_counts.total);
-        let start = firsts.partition_point(|first| *first <= index) - 1;
-        let state = start_counts.starts[start].state.clone();
-        PartialSample {
-            number,
-            start,
-            index: index - &firsts[start],
-            state,
-            cost: start_counts.cost,
-            placements: Vec::new(),
-        }
-    };
-    let mut walkers: Vec<_> = numbers.enumerate().map(walker).collect();
-    walkers.sort_unstable_by_key(|walker| walker.start);
-
-    for party in walkers.chunk_by_mut(|a, b| a.start == b.start) {
-        start_counts.descend(
-            party[0].start,
-            start_counts.ranked_rows.height(),
-            tick,
-            |ranked_rows, _, row, table| {
-                let floor = Floor::new(table);
-                party.sort_unstable_by(|a, b| a.state.cmp(&b.state));
-                tick.parallel_if(party.len() > 1).for_each(party.chunk_by_mut(|a, b| a.state == b.state), |group| {
-                    let most_cost = group.iter().map(|walker| walker.cost.unsigned_abs()).fold(0, u64::max);
-                    let trellis = Trellis::new(ranked_rows, row, &group[0].state, most_cost, floor);
-                    group.iter_mut().for_each(|walker| walker.cross(ranked_rows, row, &trellis));
-                });
-                tick.done()
-            },
-        )?;
-    }
-    walkers.sort_unstable_by_key(|walker| walker.number);
-    Ok(walkers.into_iter().map(|walker| walker.placements).collect())
 }

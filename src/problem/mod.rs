@@ -1,183 +1,39 @@
-//! What is asked: pieces, weights and boards. The errors.
+//! What is asked: a [`Problem`], with its pieces, weights and board. The errors and refusals are here too.
 
 mod advice;
+mod choices;
 pub(crate) mod description;
 mod engine;
 mod error;
 mod holes;
 pub(crate) mod number;
+mod pieces;
 mod refusal;
 mod span;
 mod steps;
 pub(crate) mod units;
 mod weight;
+mod wording;
 
 pub(crate) use advice::Advice;
+pub(crate) use choices::method_name;
+pub use choices::{Boundary, Method};
 pub(crate) use engine::{Engine, Engines};
 pub use error::Error;
 pub(crate) use error::Result;
 pub(crate) use holes::{BoardHoles, HoleBand, HolePattern, HoleRange};
+pub use pieces::Pieces;
 pub use refusal::Refusal;
 pub(crate) use refusal::{Asked, Estimate, Excess, Obstacle, Reason, Vocabulary};
 pub(crate) use span::{Span, size};
 pub use steps::Steps;
 pub use weight::Weight;
 
-use std::fmt;
-use std::str::FromStr;
-
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
 use description::Description;
-
-/// Gives an enum its names: their list, `Display`, and `FromStr` in any letter case.
-macro_rules! named {
-    ($type:ident, $noun:literal, $($variant:ident = $name:literal),+) => {
-        impl $type {
-            pub(crate) const NAMES: &[&str] = &[$($name),+];
-        }
-
-        impl fmt::Display for $type {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(match self { $(Self::$variant => $name),+ })
-            }
-        }
-
-        impl FromStr for $type {
-            type Err = Error;
-
-            fn from_str(text: &str) -> Result<Self> {
-                match text.to_lowercase().as_str() {
-                    $($name => Ok(Self::$variant),)+
-                    _ => Err(Error::Invalid(format!(
-                        "unknown {} {text:?}; choose from {}", $noun, Self::NAMES.join(", ")
-                    ))),
-                }
-            }
-        }
-    };
-}
-
-/// Which sides of the board are joined.
-///
-/// A wrapped board is a pattern that repeats. A piece that would attack or overlap its own copy cannot be
-/// placed, and a wrapped side of 2 gives dominoes two distinct ways across. A wrapped side of 1 is open.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Boundary {
-    /// None.
-    #[default]
-    Open,
-    /// The last column touches the first.
-    Cylinder,
-    /// The last column touches the first, and the last row the first.
-    Torus,
-}
-named!(Boundary, "boundary", Open = "open", Cylinder = "cylinder", Torus = "torus");
-
-/// A way to count.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Method {
-    /// Whichever of the others is estimated to be fastest within the limits.
-    #[default]
-    Auto,
-    /// Powers of the stored transfer matrix.
-    Power,
-    /// The transfer matrix applied row by row in factored form.
-    Sweep,
-    /// The proven linear recurrence in the height.
-    Recurrence,
-    /// Determinants, for full domino tilings.
-    Determinant,
-    /// Power series, for a fixed number of pieces on a large board.
-    Series,
-    /// The direct cell-by-cell count that the others are checked against.
-    ProfileDp,
-}
-named!(
-    Method,
-    "method",
-    Auto = "auto",
-    Power = "power",
-    Sweep = "sweep",
-    Recurrence = "recurrence",
-    Determinant = "determinant",
-    Series = "series",
-    ProfileDp = "profile-dp"
-);
-
-/// The name of a count's method, which is `None` if it needed no work.
-pub(crate) fn method_name(method: Option<Method>) -> String {
-    method.map_or("trivial".into(), |method| method.to_string())
-}
-
-/// How many pieces stand on the board.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Pieces {
-    /// Tiles cover every free cell. The default for dominoes and other tiles.
-    Full,
-    /// Any number. The default for kings and other attacking pieces.
-    Any,
-    /// Exactly this many.
-    Exactly(BigUint),
-    /// One count for each number from 0 to the most that fit.
-    Each,
-    /// The most that fit.
-    Max,
-    /// This many fewer than the most that fit. If not even so many fit, the count is 0.
-    BelowMax(BigUint),
-}
-
-impl Pieces {
-    /// How many fewer than the most, if that is how the number is given.
-    pub(crate) fn below_max(&self) -> Option<BigUint> {
-        match self {
-            Self::Max => Some(BigUint::ZERO),
-            Self::BelowMax(fewer) => Some(fewer.clone()),
-            _ => None,
-        }
-    }
-
-    /// `max-0` is `max`.
-    pub(crate) fn fewer_than_max(fewer: BigUint) -> Self {
-        if fewer.is_zero() { Self::Max } else { Self::BelowMax(fewer) }
-    }
-
-    pub(crate) fn usual_for(model: &Description) -> Self {
-        if model.rule.is_tiles() { Self::Full } else { Self::Any }
-    }
-}
-
-impl fmt::Display for Pieces {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Full => f.pad("full"),
-            Self::Any => f.pad("any"),
-            Self::Exactly(k) => k.fmt(f),
-            Self::Each => f.pad("each"),
-            Self::Max => f.pad("max"),
-            Self::BelowMax(fewer) => f.pad(&format!("max-{fewer}")),
-        }
-    }
-}
-
-impl FromStr for Pieces {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let named = [Self::Full, Self::Any, Self::Each, Self::Max]
-            .into_iter()
-            .find(|pieces| text.eq_ignore_ascii_case(&pieces.to_string()));
-        let below_max = || text.to_ascii_lowercase().strip_prefix("max-")?.parse().ok().map(Self::fewer_than_max);
-        let unknown =
-            || Error::Invalid(format!("unknown number of pieces {text:?}; give a number, each, max, max-1 or any"));
-        named.or_else(below_max).or_else(|| text.parse().ok().map(Self::Exactly)).ok_or_else(unknown)
-    }
-}
 
 /// A board, and what to count on it.
 ///
@@ -203,9 +59,6 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// A summary tells the boards of a range apart, so it only shortens a height past 10^1000.
-    const DIGITS_IN_A_SUMMARY: usize = 1001;
-
     /// Full domino tilings of an open board.
     pub fn dominoes(width: u64, height: u64) -> Self {
         Self::of(Description::dominoes().clone(), width, height)
@@ -303,48 +156,6 @@ impl Problem {
         Err(Error::Invalid(format!("{subject} needs weights that are positive numbers, and {weight} is not")))
     }
 
-    /// The weights, as the command takes them.
-    pub(crate) fn weight_list(&self) -> String {
-        self.weights.iter().map(Weight::to_string).collect::<Vec<_>>().join(",")
-    }
-
-    /// The problem as the command takes it, but with only the number of its holes.
-    pub(crate) fn summary(&self) -> String {
-        let summary = format!("{}{}", Self { holes: HolePattern::default(), ..self.clone() }, self.holes_in_words());
-        number::with_short_numbers(&summary, Self::DIGITS_IN_A_SUMMARY)
-    }
-
-    /// The same in plain words, which name no flag.
-    pub(crate) fn in_words(&self) -> String {
-        let mut words = format!("{} {}x{}", self.model, self.width, self.height);
-        if self.pieces != Pieces::usual_for(&self.model) {
-            words += &format!(" for k = {}", self.pieces);
-        }
-        number::with_short_numbers(&(words + &self.setting_in_words()), Self::DIGITS_IN_A_SUMMARY)
-    }
-
-    /// The boundary, the weights, the modulus and the holes, each after a space.
-    pub(crate) fn setting_in_words(&self) -> String {
-        let mut words = String::new();
-        if self.boundary != Boundary::Open {
-            words += &format!(" on a {}", self.boundary);
-        }
-        if !self.weights.is_empty() {
-            words += &format!(" with weight {}", self.weight_list());
-        }
-        words.extend(self.modulus.iter().map(|modulus| format!(" modulo {modulus}")));
-        words + &self.holes_in_words()
-    }
-
-    fn holes_in_words(&self) -> String {
-        match self.holes.single_cells().len() {
-            _ if self.holes.has_ranges() => " with ranges of holes".into(),
-            0 => String::new(),
-            1 => " with 1 hole".into(),
-            holes => format!(" with {holes} holes"),
-        }
-    }
-
     pub(crate) fn validate(&self) -> Result<()> {
         if self.modulus.as_ref().is_some_and(Zero::is_zero) {
             return Err(Error::invalid("the modulus must be at least 1"));
@@ -390,23 +201,5 @@ impl Problem {
             ))),
             None => Ok(()),
         }
-    }
-}
-
-/// The words that ask for this problem after `transmat count`.
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}x{}", self.model, self.width, self.height)?;
-        if self.pieces != Pieces::usual_for(&self.model) {
-            write!(f, " -k {}", self.pieces)?;
-        }
-        if self.boundary != Boundary::Open {
-            write!(f, " --boundary {}", self.boundary)?;
-        }
-        self.holes.options(&self.height).try_for_each(|option| f.write_str(&option))?;
-        if !self.weights.is_empty() {
-            write!(f, " --weight {}", self.weight_list())?;
-        }
-        self.modulus.iter().try_for_each(|modulus| write!(f, " --mod {modulus}"))
     }
 }

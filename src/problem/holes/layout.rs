@@ -1,164 +1,19 @@
-//! The holes of one board, in a form whose size depends on their period and not on the board's.
+//! Lays a [`HolePattern`] out on one board, as [`BoardHoles`].
 //!
 //! Ranges run along the board's longer side, which is taken as the height here. The rows at which a range starts or
 //! ends, and those with a single hole, cut the board into intervals. Within one interval the rows repeat after the
 //! least common multiple of its ranges' steps. An interval that holds several such periods becomes a *band*, and the
 //! holes of any other are listed. The time is that of the listed holes and of one period of each band.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use num_bigint::BigUint;
-use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
 
+use super::allowance::Allowance;
+use super::board::{BoardHoles, HoleBand, HoleCell};
 use super::{HolePattern, MOST_PERIOD, common_period, first_row_of_period, period_too_long};
-use crate::problem::{Advice, Error, Result, Span, size};
-
-/// (column, row), counted from 1.
-type HoleCell = (BigUint, BigUint);
-
-/// The holes of one board. No two lie on the same cell.
-///
-/// Bands are private, so that no reader can overlook them: it gets all holes as cells, or all rows as segments.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct BoardHoles {
-    /// None of them lies in a row of a band.
-    cells: Arc<[HoleCell]>,
-    /// From the top down.
-    bands: Arc<[HoleBand]>,
-    /// The bands run from left to right, so their rows are the board's columns. It is never set without bands.
-    bands_are_turned: bool,
-}
-
-/// Consecutive rows whose holes repeat.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct HoleBand {
-    pub first_row: BigUint,
-    /// At least [`Self::LEAST_PERIODS`] periods. The last period may be cut short.
-    pub rows: BigUint,
-    pub period: usize,
-    /// The holes of one period, of which there is at least one: the rows below the band's first, and the column.
-    pub block: Vec<(usize, BigUint)>,
-}
-
-impl HoleBand {
-    pub const LEAST_PERIODS: usize = 4;
-
-    /// For each hole of the block, its column and all the rows of its copies.
-    fn lines(&self) -> impl Iterator<Item = (&BigUint, Span)> {
-        let last_row = &self.first_row + &self.rows - 1u32;
-        self.block.iter().map(move |(offset, column)| {
-            let rows = Span::new(&self.first_row + *offset, &last_row, self.period.into());
-            (column, rows.expect("a band has a whole period"))
-        })
-    }
-
-    fn count(&self) -> BigUint {
-        let (periods, rest) = self.rows.div_rem(&self.period.into());
-        let rest = rest.to_usize().expect("it is below the period");
-        periods * self.block.len() + self.block.iter().filter(|(offset, _)| *offset < rest).count()
-    }
-}
-
-impl BoardHoles {
-    /// The cells must be distinct.
-    pub fn of_cells(cells: impl Iterator<Item = HoleCell>) -> Self {
-        Self { cells: cells.collect(), ..Self::default() }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.cells.is_empty() && !self.has_bands()
-    }
-
-    pub fn has_bands(&self) -> bool {
-        !self.bands.is_empty()
-    }
-
-    pub fn count(&self) -> BigUint {
-        self.bands.iter().map(HoleBand::count).sum::<BigUint>() + self.cells.len()
-    }
-
-    /// Whether a list of the holes would take noticeably longer to make than their description.
-    pub fn repeat_often(&self) -> bool {
-        const FEW_MORE: usize = 1000;
-        self.has_bands() && self.count() > (self.description_length() + FEW_MORE).into()
-    }
-
-    /// How many holes and rows describe them all. The time of planning a count grows with that.
-    pub fn description_length(&self) -> usize {
-        self.cells.len() + self.bands.iter().map(|band| band.period + band.block.len()).sum::<usize>()
-    }
-
-    /// About the rows of a board of this height that differ, before the rest only repeat them.
-    pub fn rows_until_it_repeats(&self, height: &BigUint) -> f64 {
-        let of_band = |band: &HoleBand| match &band.first_row + &band.rows {
-            _ if self.bands_are_turned => size(height),
-            end if end > *height => size(&band.first_row) + band.period as f64,
-            end => size(&end),
-        };
-        self.cells.iter().map(|(_, row)| size(row)).chain(self.bands.last().map(of_band)).fold(0.0, f64::max)
-    }
-
-    /// How many holes have the colour of the top left corner, on a chessboard.
-    pub fn count_of_corner_colour(&self) -> BigUint {
-        let in_line = |(column, rows): (&BigUint, Span)| {
-            let starts_with_it = column.bit(0) == rows.first.bit(0);
-            match rows.step.is_odd() {
-                true => (rows.count() + u32::from(starts_with_it)) >> 1,
-                false => rows.count() * u32::from(starts_with_it),
-            }
-        };
-        let in_bands: BigUint = self.bands.iter().flat_map(HoleBand::lines).map(in_line).sum();
-        in_bands + self.cells.iter().filter(|(column, row)| column.bit(0) == row.bit(0)).count()
-    }
-
-    /// Every hole, in no fixed order. There may be as many as the board has cells.
-    pub fn iter(&self) -> impl Iterator<Item = HoleCell> {
-        let lines = self.bands.iter().flat_map(HoleBand::lines);
-        let in_bands = lines.flat_map(|(column, rows)| rows.iter().map(move |row| (column.clone(), row)));
-        self.cells.iter().cloned().chain(in_bands.map(|(x, y)| if self.bands_are_turned { (y, x) } else { (x, y) }))
-    }
-
-    /// The same holes as single cells, unless too many of them repeat.
-    pub fn listed(&self) -> Option<Cow<'_, Self>> {
-        if !self.has_bands() {
-            return Some(Cow::Borrowed(self));
-        }
-        let band_cost = |band: &HoleBand| size(&band.count()) * Allowance::per_cell(&band.first_row);
-        let is_few = self.bands.iter().map(band_cost).sum::<f64>() <= Allowance::FULL;
-        is_few.then(|| Cow::Owned(Self::of_cells(self.iter())))
-    }
-
-    /// The same holes with rows and columns exchanged.
-    pub fn transposed(&self) -> Self {
-        Self {
-            cells: self.cells.iter().map(|(x, y)| (y.clone(), x.clone())).collect(),
-            bands: self.bands.clone(),
-            bands_are_turned: self.has_bands() && !self.bands_are_turned,
-        }
-    }
-
-    /// The single cells, and the bands that run down the board. Bands that run across it become cells. They only do so
-    /// along its longer side, so those are at most the square of the width, which the caller must have bounded.
-    pub fn cells_and_bands(&self) -> (Arc<[HoleCell]>, &[HoleBand]) {
-        if self.bands_are_turned { (self.iter().collect(), &[]) } else { (self.cells.clone(), &self.bands) }
-    }
-
-    /// Those in the first columns of a board whose width is bounded as for [`Self::cells_and_bands`].
-    pub fn in_first_columns(&self, width: &BigUint) -> Self {
-        let (cells, bands) = self.cells_and_bands();
-        let narrowed = |band: &HoleBand| HoleBand {
-            block: band.block.iter().filter(|(_, column)| column <= width).cloned().collect(),
-            ..band.clone()
-        };
-        Self {
-            bands: bands.iter().map(narrowed).filter(|band| !band.block.is_empty()).collect(),
-            ..Self::of_cells(cells.iter().filter(|(column, _)| column <= width).cloned())
-        }
-    }
-}
+use crate::problem::{Result, Span, size};
 
 impl HolePattern {
     /// The holes of a board that has all the single cells. It fails if their description would be too long.
@@ -179,35 +34,6 @@ impl HolePattern {
         by_step.iter().try_for_each(|(step, ranges)| layout.add_ranges(step, ranges))?;
         let holes = layout.finish()?;
         Ok(if is_turned { holes.transposed() } else { holes })
-    }
-}
-
-/// The work that a layout may still do, in holes that it lists or looks at.
-struct Allowance(f64);
-
-impl Allowance {
-    const FULL: f64 = 2e6;
-
-    /// A hole in a row with a very long number counts for several.
-    fn per_cell(row: &BigUint) -> f64 {
-        (1 + row.bits() / 1024) as f64
-    }
-
-    /// Holes without a short period lie in rows of their own, each of which costs a method a jump. So fewer are allowed.
-    fn spend_on_a_list(&mut self, holes: f64, has_short_period: bool) -> Result<()> {
-        if !has_short_period && holes > MOST_PERIOD as f64 {
-            return Err(period_too_long());
-        }
-        self.spend(holes)
-    }
-
-    fn spend(&mut self, holes: f64) -> Result<()> {
-        self.0 -= holes;
-        if self.0 >= 0.0 {
-            return Ok(());
-        }
-        let words = format!("has over {} cells that do not repeat", Self::FULL);
-        Err(Error::refused("the pattern of holes", words, &[Advice::ShorterPeriod]))
     }
 }
 
@@ -238,7 +64,7 @@ struct HoleLayout<'a> {
 
 impl<'a> HoleLayout<'a> {
     fn new(height: &'a BigUint) -> Self {
-        Self { height, cells: BTreeSet::new(), lines: BTreeMap::new(), allowance: Allowance(Allowance::FULL) }
+        Self { height, cells: BTreeSet::new(), lines: BTreeMap::new(), allowance: Allowance::full() }
     }
 
     /// Adds the ranges whose rows have this step, each as its columns and its rows.
@@ -303,6 +129,6 @@ impl<'a> HoleLayout<'a> {
                 None => cells.extend(holes.map(|(offset, column)| (column, first_row + offset))),
             }
         }
-        Ok(BoardHoles { bands: bands.into(), ..BoardHoles::of_cells(cells.into_iter()) })
+        Ok(BoardHoles::of_cells(cells.into_iter()).with_bands(bands))
     }
 }

@@ -3,9 +3,11 @@
 //! A [`HolePattern`] does not know its board, so one pattern serves every height of a table. On a given board it is
 //! laid out as [`BoardHoles`], which is all that the methods see.
 
+mod allowance;
+mod board;
 mod layout;
 
-pub(crate) use layout::{BoardHoles, HoleBand};
+pub(crate) use board::{BoardHoles, HoleBand};
 
 use std::collections::BTreeSet;
 use std::fmt;

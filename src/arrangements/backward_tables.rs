@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::ranked_rows::RankedRows;
-use super::table::WaysTable;
 use super::table_operator::TableOperator;
+use super::ways_table::WaysTable;
 use crate::arith::huge;
 use crate::model::states::State;
 use crate::model::{Direction, Ending, Symbol};
@@ -101,7 +101,7 @@ pub(super) struct StartCounts {
 }
 
 impl StartCounts {
-    pub fn take(
+    pub fn new(
         ranked_rows: RankedRows,
         mut table_operator: TableOperator,
         stride: usize,

@@ -4,7 +4,7 @@
 //! which meet the ways to arrive at every transition.
 
 use super::scale::TableScale;
-use super::table::{EntryFormat, Pairing, WaysTable};
+use super::ways_table::{EntryFormat, Pairing, WaysTable};
 use crate::model::states::{Node, Product, Ranks};
 use crate::problem::Result;
 use crate::runtime::Context;
@@ -24,8 +24,8 @@ pub(super) struct TableDescent<'a> {
 }
 
 /// For each column and placing, the ways of one cost that have such a transition, without its own weight.
-pub(super) struct Meetings<'a> {
-    backward_tables: &'a WaysTable,
+pub(super) struct TransitionMarginals<'a> {
+    backward: &'a WaysTable,
     cost: i64,
     pairing: Pairing,
     /// By column, then by placing. One that is empty is 0.
@@ -40,9 +40,9 @@ struct Front {
     slices: Vec<(u32, usize)>,
     /// The same by product state.
     starts: Vec<usize>,
-    arrivals: WaysTable,
+    forward: WaysTable,
     /// For the same entries, if there are meetings.
-    backward_tables: WaysTable,
+    backward: WaysTable,
     /// By the symbol that they write.
     transfers: Vec<Vec<SliceTransfer>>,
 }
@@ -63,35 +63,40 @@ impl<'a> TableDescent<'a> {
     }
 
     /// The same, given the ways to finish from that side.
-    pub fn meet(
+    pub fn cross_with_marginals(
         self,
-        arrivals: &WaysTable,
-        backward_tables: &'a WaysTable,
+        forward: &WaysTable,
+        backward: &'a WaysTable,
         cost: i64,
         is_wanted: &'a [bool],
-    ) -> Result<(WaysTable, Meetings<'a>)> {
-        let [before, after] = [arrivals, backward_tables].map(|table| self.scale.format_after(table.bits()));
+    ) -> Result<(WaysTable, TransitionMarginals<'a>)> {
+        let [before, after] = [forward, backward].map(|table| self.scale.format_after(table.bits()));
         let sums = vec![vec![Vec::new(); is_wanted.len()]; self.new.diagram.width()];
-        let mut meetings = Meetings { backward_tables, cost, pairing: Pairing { before, after }, sums, is_wanted };
-        Ok((self.run(arrivals, before, Some(&mut meetings))?, meetings))
+        let mut marginals = TransitionMarginals { backward, cost, pairing: Pairing { before, after }, sums, is_wanted };
+        Ok((self.run(forward, before, Some(&mut marginals))?, marginals))
     }
 
-    fn run(self, table: &WaysTable, format: EntryFormat, meetings: Option<&mut Meetings<'a>>) -> Result<WaysTable> {
-        let after = meetings.as_ref().map_or(format, |meetings| meetings.pairing.after);
+    fn run(
+        self,
+        table: &WaysTable,
+        format: EntryFormat,
+        marginals: Option<&mut TransitionMarginals<'a>>,
+    ) -> Result<WaysTable> {
+        let after = marginals.as_ref().map_or(format, |marginals| marginals.pairing.after);
         let front = |product_states: usize| Front {
             slices: Vec::new(),
             starts: vec![ABSENT; product_states],
-            arrivals: WaysTable::zeros(format, 0),
-            backward_tables: WaysTable::zeros(after, 0),
+            forward: WaysTable::zeros(format, 0),
+            backward: WaysTable::zeros(after, 0),
             transfers: Vec::new(),
         };
         let mut fronts: Vec<_> = self.product.layers.iter().map(|layer| front(layer.product_states.len())).collect();
         // Every product state before the row has the whole table as its slice.
         fronts[0].slices = (0..fronts[0].starts.len() as u32).map(|product_state| (product_state, 0)).collect();
-        fronts[0].arrivals = table.converted(format);
-        fronts[0].backward_tables.reset(if meetings.is_some() { table.len() } else { 0 });
+        fronts[0].forward = table.converted(format);
+        fronts[0].backward.reset(if marginals.is_some() { table.len() } else { 0 });
         let mut run =
-            DescentRun { descent: self, result: WaysTable::zeros(format, self.new.len()), meetings, blocks: 0 };
+            DescentRun { descent: self, result: WaysTable::zeros(format, self.new.len()), marginals, blocks: 0 };
         run.descend(&mut fronts, 0, 0, 0)?;
         Ok(run.result)
     }
@@ -100,7 +105,7 @@ impl<'a> TableDescent<'a> {
 struct DescentRun<'a, 'm> {
     descent: TableDescent<'a>,
     result: WaysTable,
-    meetings: Option<&'m mut Meetings<'a>>,
+    marginals: Option<&'m mut TransitionMarginals<'a>>,
     blocks: usize,
 }
 
@@ -122,9 +127,9 @@ impl DescentRun<'_, '_> {
             let Some(transfers) = front.transfers.get(usize::from(symbol)).filter(|list| !list.is_empty()) else {
                 continue;
             };
-            self.carry_down(&front.arrivals, transfers, &mut deeper[0]);
+            self.carry_down(&front.forward, transfers, &mut deeper[0]);
             self.descend(deeper, column + 1, next, position + new.offset(column, node, symbol))?;
-            self.carry_up(&front.arrivals, &mut front.backward_tables, transfers, &deeper[0], column);
+            self.carry_up(&front.forward, &mut front.backward, transfers, &deeper[0], column);
         }
         Ok(())
     }
@@ -149,7 +154,7 @@ impl DescentRun<'_, '_> {
         }
     }
 
-    fn carry_down(&self, arrivals: &WaysTable, transfers: &[SliceTransfer], next: &mut Front) {
+    fn carry_down(&self, forward: &WaysTable, transfers: &[SliceTransfer], next: &mut Front) {
         next.slices.drain(..).for_each(|(product_state, _)| next.starts[product_state as usize] = ABSENT);
         let mut entries = 0;
         for transfer in transfers {
@@ -159,11 +164,11 @@ impl DescentRun<'_, '_> {
                 entries += transfer.entries;
             }
         }
-        next.arrivals.reset(entries);
-        next.backward_tables.reset(if self.meetings.is_some() { entries } else { 0 });
+        next.forward.reset(entries);
+        next.backward.reset(if self.marginals.is_some() { entries } else { 0 });
         for &SliceTransfer { first, entries, target, placing } in transfers {
-            let targets = next.arrivals.entries_mut(next.starts[target as usize], entries);
-            arrivals.format.add(targets, arrivals.entries(first, entries), self.descent.scale.load(placing));
+            let targets = next.forward.entries_mut(next.starts[target as usize], entries);
+            forward.format.add(targets, forward.entries(first, entries), self.descent.scale.effect(placing));
         }
     }
 
@@ -171,38 +176,36 @@ impl DescentRun<'_, '_> {
     fn finish_state(&mut self, front: &mut Front, position: usize) {
         let scale = self.descent.scale;
         for &(_, start) in &front.slices {
-            front.arrivals.format.add(
+            front.forward.format.add(
                 self.result.entry_mut(position),
-                front.arrivals.entry(start),
-                scale.load(scale.idle()),
+                front.forward.entry(start),
+                scale.effect(scale.idle()),
             );
-            if let Some(Meetings { backward_tables, pairing, .. }) = self.meetings.as_deref() {
-                pairing.after.copy(
-                    front.backward_tables.entry_mut(start),
-                    backward_tables.format,
-                    backward_tables.entry(position),
-                );
+            if let Some(TransitionMarginals { backward, pairing, .. }) = self.marginals.as_deref() {
+                pairing.after.copy(front.backward.entry_mut(start), backward.format, backward.entry(position));
             }
         }
     }
 
     fn carry_up(
         &mut self,
-        arrivals: &WaysTable,
-        backward_tables: &mut WaysTable,
+        forward: &WaysTable,
+        backward: &mut WaysTable,
         transfers: &[SliceTransfer],
         next: &Front,
         column: usize,
     ) {
-        let Some(Meetings { cost, pairing, sums, is_wanted, .. }) = self.meetings.as_deref_mut() else { return };
+        let Some(TransitionMarginals { cost, pairing, sums, is_wanted, .. }) = self.marginals.as_deref_mut() else {
+            return;
+        };
         for &SliceTransfer { first, entries, target, placing } in transfers {
-            let (load, after) =
-                (self.descent.scale.load(placing), next.backward_tables.entries(next.starts[target as usize], entries));
-            pairing.after.add(backward_tables.entries_mut(first, entries), after, load);
+            let (effect, after) =
+                (self.descent.scale.effect(placing), next.backward.entries(next.starts[target as usize], entries));
+            pairing.after.add(backward.entries_mut(first, entries), after, effect);
             if is_wanted[usize::from(placing)] {
                 let sum = &mut sums[column][usize::from(placing)];
                 sum.resize(pairing.limbs(), 0);
-                pairing.add_all(sum, arrivals.entries(first, entries), after, *cost - load.cost);
+                pairing.add_all(sum, forward.entries(first, entries), after, *cost - effect.cost);
             }
         }
     }

@@ -8,8 +8,8 @@ use super::backward_tables::StartCounts;
 use super::board::Placement;
 use super::limbs;
 use super::ranked_rows::RankedRows;
-use super::table::{Pairing, WaysTable};
 use super::table_operator::TableOperator;
+use super::ways_table::{Pairing, WaysTable};
 use crate::arith::huge;
 use crate::model::Direction;
 use crate::model::states::{Node, Ranks};
@@ -23,26 +23,26 @@ pub(super) fn marginals(start_counts: &mut StartCounts, tick: Context) -> Result
     let (mut marginals, cost) = (Marginals::default(), start_counts.cost);
     let shown = start_counts.ranked_rows.shown.clone();
     let (width, height) = (start_counts.ranked_rows.strip.width, shown.height());
-    let tallied_rows = if shown.has_half_turn() { height.div_ceil(2) } else { height };
+    let computed_rows = if shown.has_half_turn() { height.div_ceil(2) } else { height };
     for start in 0..start_counts.starts.len() {
         let top = start_counts.ranked_rows.top();
-        let mut arrivals = WaysTable::ones(
+        let mut forward = WaysTable::ones(
             start_counts.ranked_rows.scale.terms,
             top.len(),
             top.position(&start_counts.starts[start].state),
         );
-        start_counts.descend(start, tallied_rows, tick, |ranked_rows, table_operator, row, backward_tables| {
-            let row = MarginalRow { ranked_rows, row, backward_tables, cost, tick };
+        start_counts.descend(start, computed_rows, tick, |ranked_rows, table_operator, row, backward| {
+            let row = MarginalRow { ranked_rows, row, backward, cost, tick };
             let count = if ranked_rows.strip.automaton.state_is_row {
                 MarginalRow::by_states
             } else {
                 MarginalRow::by_transitions
             };
-            arrivals = count(row, table_operator, &arrivals, &mut marginals)?;
+            forward = count(row, table_operator, &forward, &mut marginals)?;
             Ok(())
         })?;
     }
-    for (column, row) in (tallied_rows..height).flat_map(|row| (0..width).map(move |column| (column, row))) {
+    for (column, row) in (computed_rows..height).flat_map(|row| (0..width).map(move |column| (column, row))) {
         let opposite = marginals.get(&shown.placement(width - 1 - column, height - 1 - row, 0)).cloned();
         marginals.extend(opposite.map(|ways| (shown.placement(column, row, 0), ways)));
     }
@@ -54,7 +54,7 @@ pub(super) fn marginals(start_counts: &mut StartCounts, tick: Context) -> Result
 struct MarginalRow<'a> {
     ranked_rows: &'a RankedRows,
     row: usize,
-    backward_tables: &'a WaysTable,
+    backward: &'a WaysTable,
     /// Of a whole arrangement.
     cost: i64,
     tick: Context<'a>,
@@ -67,16 +67,13 @@ impl MarginalRow<'_> {
         above: &WaysTable,
         marginals: &mut Marginals,
     ) -> Result<WaysTable> {
-        let Self { ranked_rows, row, backward_tables, cost, tick } = self;
+        let Self { ranked_rows, row, backward, cost, tick } = self;
         let placings = &ranked_rows.strip.automaton.definition.placings;
         let has_pieces: Vec<_> = placings.iter().map(|placed| !placed.is_empty()).collect();
-        let (below, meetings) = table_operator.descent(ranked_rows, row, Direction::Down, tick).meet(
-            above,
-            backward_tables,
-            cost,
-            &has_pieces,
-        )?;
-        for (column, sums) in meetings.sums.iter().enumerate() {
+        let (below, of_transitions) = table_operator
+            .descent(ranked_rows, row, Direction::Down, tick)
+            .cross_with_marginals(above, backward, cost, &has_pieces)?;
+        for (column, sums) in of_transitions.sums.iter().enumerate() {
             for (placing, sum) in (0..).zip(sums).filter(|(_, sum)| !sum.is_empty()) {
                 let ways = huge::from_limbs(sum) * ranked_rows.scale.weight(placing);
                 ranked_rows
@@ -94,10 +91,10 @@ impl MarginalRow<'_> {
         above: &WaysTable,
         marginals: &mut Marginals,
     ) -> Result<WaysTable> {
-        let Self { ranked_rows, row, backward_tables, cost, tick } = self;
-        let arrivals = table_operator.cross(ranked_rows, row, Direction::Down, above, tick)?;
+        let Self { ranked_rows, row, backward, cost, tick } = self;
+        let forward = table_operator.cross(ranked_rows, row, Direction::Down, above, tick)?;
         let ranks = ranked_rows.below(row);
-        let pairing = Pairing { before: arrivals.format, after: backward_tables.format };
+        let pairing = Pairing { before: forward.format, after: backward.format };
         let limbs = pairing.limbs();
         let mut through = vec![0; ranks.len() * limbs];
         let chunks = through.chunks_mut(CHUNK * limbs).enumerate();
@@ -105,13 +102,13 @@ impl MarginalRow<'_> {
             // A fresh page that is first read and then written stops every thread.
             sums.fill(0);
             for (position, sum) in (chunk * CHUNK..).zip(sums.chunks_exact_mut(limbs)) {
-                pairing.add(sum, arrivals.entry(position), backward_tables.entry(position), cost);
+                pairing.add(sum, forward.entry(position), backward.entry(position), cost);
             }
         });
         for (column, ways) in sums_by_set_bit(ranks, through, limbs).into_iter().enumerate() {
             *marginals.entry(ranked_rows.shown.placement(column, row, 0)).or_default() += ways;
         }
-        Ok(arrivals)
+        Ok(forward)
     }
 }
 

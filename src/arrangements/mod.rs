@@ -23,11 +23,11 @@ mod restore;
 mod sample;
 mod scale;
 mod shown;
-mod table;
 mod table_operator;
+mod table_plan;
 mod table_sampler;
-mod tables;
 mod trellis;
+mod ways_table;
 
 pub use board::Arrangement;
 pub(crate) use board::{Cell, CellGrid, Placement};
@@ -35,4 +35,4 @@ pub use list::Arrangements;
 pub use probabilities::{Probabilities, Probability};
 #[cfg(feature = "python")]
 pub(crate) use restore::PlacementNumbers;
-pub(crate) use sample::Order;
+pub(crate) use sample::SampleRequest;

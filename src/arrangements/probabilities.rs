@@ -8,7 +8,7 @@ use num_traits::{One, Pow, ToPrimitive, Zero};
 use super::board::{CellGrid, Placement};
 use super::marginals::{Marginals, marginals};
 use super::shown::{SMALLER, ShownProblem};
-use super::tables::Tables;
+use super::table_plan::TablePlan;
 use crate::arith::{Fraction, huge};
 use crate::methods::determinant::Region;
 use crate::model::{Selection, Weights};
@@ -85,7 +85,7 @@ impl Probability {
 }
 
 /// The weights of arrangements, as integers of the problem's instance.
-struct Weighed {
+struct PlacementWeights {
     total: BigUint,
     by_placement: Marginals,
     /// In each arrangement, where that is fixed.
@@ -109,8 +109,8 @@ impl Solver {
     pub fn probabilities(&self, problem: &Problem) -> Result<Probabilities> {
         let (solver, none) = (self.for_one_query(), || ShownProblem::no_arrangement(problem));
         let shown = ShownProblem::new(problem)?.ok_or_else(none)?;
-        let (weighed, cost) = solver.weigh_placements(&shown)?;
-        let Weighed { total, by_placement, pieces } = weighed.ok_or_else(none)?;
+        let (placement_weights, cost) = solver.weigh_placements(&shown)?;
+        let PlacementWeights { total, by_placement, pieces } = placement_weights.ok_or_else(none)?;
         let (board, zero) = (shown.board.clone(), BigUint::ZERO);
         let value = |number: &BigUint| shown.query.sum(BigInt::from(number.clone()), &pieces);
         let placements: Vec<_> = board.placements().collect();
@@ -129,7 +129,7 @@ impl Solver {
     }
 
     /// It comes with the cost of turning it into results, which has been admitted too.
-    fn weigh_placements(&self, shown: &ShownProblem) -> Result<(Option<Weighed>, Cost)> {
+    fn weigh_placements(&self, shown: &ShownProblem) -> Result<(Option<PlacementWeights>, Cost)> {
         let (planner, what) = (&self.planner, shown.asked("finding the probabilities of "));
         let (bits, lines) = (shown.query.answer_bits(), (shown.board.area() * shown.board.shapes.len()) as f64);
         let line = 2.0 * huge::decimal_work(bits, 1)
@@ -142,45 +142,43 @@ impl Solver {
         // No work is planned for results that could not be held.
         admit(Cost::default())?;
 
-        let weighed = if shown.is_bare() {
+        let placement_weights = if shown.is_bare() {
             let total = rescaled(shown, BigUint::one(), 0);
-            Some(Weighed { total, by_placement: Marginals::default(), pieces: BigUint::ZERO })
+            Some(PlacementWeights { total, by_placement: Marginals::default(), pieces: BigUint::ZERO })
         } else if let Some(region) = Region::of(&shown.instance) {
-            let cost = region.cost_of_shares(planner.resources());
+            let cost = region.cost_of_marginals(planner.resources());
             admit(cost)?;
-            self.within(cost, |context| region.shares(planner.isa, context))?.map(|shares| {
+            self.within(cost, |context| region.marginals(planner.isa, context))?.map(|found| {
                 let by_placement =
-                    shares.by_domino.into_iter().map(|(domino, count)| (shown.placement_of(domino), count));
-                Weighed { total: shares.total, by_placement: by_placement.collect(), pieces }
+                    found.by_domino.into_iter().map(|(domino, count)| (shown.placement_of(domino), count));
+                PlacementWeights { total: found.total, by_placement: by_placement.collect(), pieces }
             })
         } else {
-            let tables = Tables::plan(shown.clone(), planner, &what)?;
-            let downward = match tables.state_is_row() {
-                true => tables.pass() + tables.pairing(2.0),
-                false => {
-                    tables.descending() + tables.descending() + tables.pairing(tables.transitions_for_a_state() / 2.0)
-                }
+            let plan = TablePlan::plan(shown.clone(), planner, &what)?;
+            let downward = match plan.state_is_row() {
+                true => plan.pass() + plan.pairing(2.0),
+                false => plan.descending() + plan.descending() + plan.pairing(plan.transitions_for_a_state() / 2.0),
             };
-            let cost = tables.cost(tables.starts())
-                + downward.times(tables.starts() * if shown.has_half_turn() { 0.5 } else { 1.0 });
+            let cost = plan.cost(plan.starts())
+                + downward.times(plan.starts() * if shown.has_half_turn() { 0.5 } else { 1.0 });
             admit(cost)?;
-            self.within(cost, |context| by_tables(shown, tables, context))?
+            self.within(cost, |context| by_tables(shown, plan, context))?
         };
-        Ok((weighed, results))
+        Ok((placement_weights, results))
     }
 }
 
-fn by_tables(shown: &ShownProblem, tables: Tables, context: Context) -> Result<Option<Weighed>> {
+fn by_tables(shown: &ShownProblem, plan: TablePlan, context: Context) -> Result<Option<PlacementWeights>> {
     /// Each start is counted, may have its tables computed again, and is tallied.
     const PASSES: f64 = 3.0;
-    let tick = context.share(1.0 / (PASSES * tables.starts() * tables.height()));
-    let mut start_counts = tables.start_counts(tick)?;
+    let tick = context.share(1.0 / (PASSES * plan.starts() * plan.height()));
+    let mut start_counts = plan.start_counts(tick)?;
     if start_counts.total.is_zero() {
         return Ok(None);
     }
     let factors = start_counts.ranked_rows.scale.factors * shown.board.area();
     let by_placement = marginals(&mut start_counts, tick)?.into_iter();
-    Ok(Some(Weighed {
+    Ok(Some(PlacementWeights {
         by_placement: by_placement.map(|(placement, ways)| (placement, rescaled(shown, ways, factors))).collect(),
         pieces: match shown.instance.selection {
             Selection::Total => shown.pieces_of_a_tiling(),

@@ -8,8 +8,8 @@ use num_traits::Zero;
 use super::board::{Arrangement, Placement};
 use super::rejection::RejectionSampler;
 use super::shown::{SMALLER, ShownProblem};
+use super::table_plan::TablePlan;
 use super::table_sampler;
-use super::tables::Tables;
 use crate::arith::random::Random;
 use crate::methods::determinant::{Region, Sampler};
 use crate::problem::{Advice, Problem, Result};
@@ -25,7 +25,7 @@ const SAMPLE_BYTES: f64 = 200.0;
 
 /// How many samples are wanted, and what becomes of them.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Order {
+pub(crate) struct SampleRequest {
     pub count: u64,
     pub seed: u64,
     /// The memory that the receiver keeps for each piece.
@@ -35,7 +35,7 @@ pub(crate) struct Order {
 /// A way to draw, before any work.
 enum SamplerChoice {
     Bare,
-    Tables(Box<Tables>),
+    Tables(Box<TablePlan>),
     Region(Box<Sampler>),
     Rejection(RejectionSampler),
 }
@@ -55,8 +55,9 @@ impl Solver {
     /// # Ok::<(), transmat::Error>(())
     /// ```
     pub fn sample(&self, problem: &Problem, count: usize, seed: u64) -> Result<Vec<Arrangement>> {
-        let (order, mut samples) = (Order { count: count as u64, seed, kept_piece_bytes: PIECE_BYTES }, Vec::new());
-        self.sample_each(problem, order, &mut |sample| {
+        let (request, mut samples) =
+            (SampleRequest { count: count as u64, seed, kept_piece_bytes: PIECE_BYTES }, Vec::new());
+        self.sample_each(problem, request, &mut |sample| {
             samples.push(sample);
             Ok(())
         })?;
@@ -67,46 +68,46 @@ impl Solver {
     pub(crate) fn sample_each(
         &self,
         problem: &Problem,
-        order: Order,
+        request: SampleRequest,
         receive: &mut (dyn FnMut(Arrangement) -> Result<()> + Send),
     ) -> Result<()> {
         let none = || ShownProblem::no_arrangement(problem);
         let shown = ShownProblem::new(problem)?.ok_or_else(none)?;
         let batch = (CELLS_IN_A_BATCH / shown.board.area().max(1)).clamp(self.planner.threads, LARGEST_BATCH);
-        let (way, cost) = self.plan_samples(&shown, order, batch)?;
+        let (choice, cost) = self.plan_samples(&shown, request, batch)?;
         let batches =
-            (0..order.count).step_by(batch).map(|first| first..order.count.min(first.saturating_add(batch as u64)));
+            (0..request.count).step_by(batch).map(|first| first..request.count.min(first.saturating_add(batch as u64)));
         let mut deliver = |samples: Vec<Vec<Placement>>, context: Context| {
             let mut arrangements = samples.into_iter().map(|placements| shown.arrangement(placements));
             context.exempt(|_| arrangements.try_for_each(&mut *receive))
         };
-        self.within(cost, |context| match way {
+        self.within(cost, |context| match choice {
             SamplerChoice::Bare => {
                 batches.into_iter().try_for_each(|numbers| deliver(numbers.map(|_| Vec::new()).collect(), context))
             }
-            SamplerChoice::Tables(tables) => {
-                let passes = tables.starts() + 2.0 * (order.count as f64 / batch as f64).ceil();
-                let tick = context.share(1.0 / (passes * tables.height()));
-                let mut start_counts = Some(tables.start_counts(tick)?)
+            SamplerChoice::Tables(plan) => {
+                let passes = plan.starts() + 2.0 * (request.count as f64 / batch as f64).ceil();
+                let tick = context.share(1.0 / (passes * plan.height()));
+                let mut start_counts = Some(plan.start_counts(tick)?)
                     .filter(|start_counts| !start_counts.total.is_zero())
                     .ok_or_else(none)?;
                 batches.into_iter().try_for_each(|numbers| {
-                    deliver(table_sampler::draw(&mut start_counts, order.seed, numbers, tick)?, context)
+                    deliver(table_sampler::draw(&mut start_counts, request.seed, numbers, tick)?, context)
                 })
             }
             SamplerChoice::Region(mut sampler) => {
                 sampler.prepare(context.untracked())?.then_some(()).ok_or_else(none)?;
-                let tick = context.one_of(order.count as usize);
+                let tick = context.one_of(request.count as usize);
                 let one = |number: u64| {
-                    let dominoes = sampler.sample(&mut Random::new(order.seed, number), context.with_threads(1))?;
+                    let dominoes = sampler.sample(&mut Random::new(request.seed, number), context.with_threads(1))?;
                     tick.done().map(|()| dominoes.into_iter().map(|domino| shown.placement_of(domino)).collect())
                 };
                 batches.into_iter().try_for_each(|numbers| deliver(draw_apart(numbers, one, context)?, context))
             }
             SamplerChoice::Rejection(sampler) => {
-                let tick = context.one_of(order.count as usize);
+                let tick = context.one_of(request.count as usize);
                 let one = |number: u64| {
-                    let placements = sampler.sample(&mut Random::new(order.seed, number), context)?;
+                    let placements = sampler.sample(&mut Random::new(request.seed, number), context)?;
                     tick.done().map(|()| placements)
                 };
                 batches.into_iter().try_for_each(|numbers| deliver(draw_apart(numbers, one, context)?, context))
@@ -114,11 +115,16 @@ impl Solver {
         })
     }
 
-    fn plan_samples(&self, shown: &ShownProblem, order: Order, batch: usize) -> Result<(SamplerChoice, Cost)> {
-        let (planner, count) = (&self.planner, order.count as f64);
+    fn plan_samples(
+        &self,
+        shown: &ShownProblem,
+        request: SampleRequest,
+        batch: usize,
+    ) -> Result<(SamplerChoice, Cost)> {
+        let (planner, count) = (&self.planner, request.count as f64);
         let what = shown.asked("sampling ");
         let (batches, batch) = ((count / batch as f64).ceil(), count.min(batch as f64));
-        let (way, drawing) = if shown.is_bare() {
+        let (choice, drawing) = if shown.is_bare() {
             (SamplerChoice::Bare, Cost::default())
         } else if let Some(sampler) = Region::of(&shown.instance).and_then(|region| Sampler::new(region, planner.isa)) {
             let cost = sampler.cost(count, planner.resources());
@@ -127,20 +133,20 @@ impl Solver {
             let cost = Cost::from(count * sampler.work());
             (SamplerChoice::Rejection(sampler), cost)
         } else {
-            let tables = Tables::plan(shown.clone(), planner, &what)?;
-            let starts = tables.starts().min(batch).max(1.0);
-            let walks = Cost { work: count * tables.walk_work(), bytes: batch * tables.bits() / 4.0 };
-            let cost = tables.cost(batches * starts) + tables.trellises(batch / starts).times(batches * starts) + walks;
-            (SamplerChoice::Tables(Box::new(tables)), cost)
+            let plan = TablePlan::plan(shown.clone(), planner, &what)?;
+            let starts = plan.starts().min(batch).max(1.0);
+            let walks = Cost { work: count * plan.walk_work(), bytes: batch * plan.bits() / 4.0 };
+            let cost = plan.cost(batches * starts) + plan.trellises(batch / starts).times(batches * starts) + walks;
+            (SamplerChoice::Tables(Box::new(plan)), cost)
         };
-        let kept = order.kept_piece_bytes * (shown.pieces() + SAMPLE_BYTES / PIECE_BYTES);
+        let kept = request.kept_piece_bytes * (shown.pieces() + SAMPLE_BYTES / PIECE_BYTES);
         let handling = Cost {
             work: count * Self::showing_work(shown.board.area() as f64),
             bytes: batch * (shown.pieces() * PIECE_BYTES + SAMPLE_BYTES) + count * kept,
         };
-        let help = if order.count > 1 { &[Advice::FewerSamples, Advice::NarrowerBoard] } else { SMALLER };
+        let help = if request.count > 1 { &[Advice::FewerSamples, Advice::NarrowerBoard] } else { SMALLER };
         planner.admit(what, drawing + handling, help)?;
-        Ok((way, drawing + handling))
+        Ok((choice, drawing + handling))
     }
 
     /// The time to hand over and print one arrangement.

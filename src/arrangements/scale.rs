@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
-use super::table::{EntryFormat, TransitionEffect};
+use super::ways_table::{EntryFormat, TransitionEffect};
 use crate::arith::Integers;
 use crate::model::states::Strip;
 use crate::model::{AutomatonState, Direction, Instance, Selection, Square, Symbol};
@@ -24,7 +24,7 @@ pub(super) struct TableScale {
     /// It is 1 to keep the terms for the fewest pieces, −1 for the most, and 0 if they do not matter.
     piece_cost: i64,
     /// For each placing, and last for a transition that does nothing.
-    loads: Vec<TransitionEffect>,
+    effects: Vec<TransitionEffect>,
     /// The same weights, whole.
     weights: Vec<BigUint>,
     /// Every transition has this many factors, each a piece's numerator or else the weights' denominator.
@@ -55,24 +55,24 @@ impl TableScale {
         };
         let weights: Vec<_> = placings.iter().map(weight).chain([BigUint::one()]).collect();
         let pieces = placings.iter().map(Vec::len).chain([0]);
-        let load = |(pieces, weight): (usize, &BigUint)| TransitionEffect {
+        let effect = |(pieces, weight): (usize, &BigUint)| TransitionEffect {
             cost: piece_cost * pieces as i64,
             weight: weight.to_u64_digits(),
         };
-        let loads = pieces.zip(&weights).map(load).collect();
+        let effects = pieces.zip(&weights).map(effect).collect();
         let growth_bits =
             growth_bits(strip, &weights, Direction::Down).max(growth_bits(strip, &weights, Direction::Up));
-        Self { goal, terms, piece_cost, loads, weights, factors, growth_bits }
+        Self { goal, terms, piece_cost, effects, weights, factors, growth_bits }
     }
 
     /// In place of a placing, for a transition that does nothing.
     pub fn idle(&self) -> u16 {
-        (self.loads.len() - 1) as u16
+        (self.effects.len() - 1) as u16
     }
 
     #[inline]
-    pub fn load(&self, placing: u16) -> &TransitionEffect {
-        &self.loads[usize::from(placing)]
+    pub fn effect(&self, placing: u16) -> &TransitionEffect {
+        &self.effects[usize::from(placing)]
     }
 
     pub fn weight(&self, placing: u16) -> &BigUint {
@@ -81,7 +81,7 @@ impl TableScale {
 
     /// The limbs of the longest weight.
     pub fn weight_limbs(&self) -> usize {
-        self.loads.iter().map(|load| load.weight.len()).fold(1, usize::max)
+        self.effects.iter().map(|effect| effect.weight.len()).fold(1, usize::max)
     }
 
     /// A format for all that a row makes of terms below 2^bits.

@@ -104,7 +104,7 @@ impl ShownProblem {
     fn orientation(&self, shape: Polyomino) -> u32 {
         let shape = if self.is_turned { shape.turned() } else { shape };
         let Rule::Tiles(tiles) = &self.board.rule else { return 0 };
-        tiles.iter().position(|tile| tile.shape == shape).expect("the task has only the board's tiles") as u32
+        tiles.iter().position(|tile| tile.shape == shape).expect("the instance has only the board's tiles") as u32
     }
 
     /// The board's placement for one in a column and a row of the instance.

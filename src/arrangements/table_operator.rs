@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::descent::TableDescent;
 use super::limbs;
 use super::ranked_rows::{RankedRows, RowKey};
-use super::table::{EntryFormat, WaysTable};
+use super::ways_table::{EntryFormat, WaysTable};
 use crate::arith::kernel::{Buffer, Wrapping};
 use crate::methods::sweep::{RowOperator, RowSequence, Walk, usable_digit_bits};
 use crate::model::Direction;

@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 use super::backward_tables::{StartCounts, TopState};
 use super::board::Placement;
 use super::ranked_rows::RankedRows;
-use super::trellis::{Floor, Trellis};
+use super::trellis::{TableBelow, Trellis};
 use crate::arith::random::Random;
 use crate::model::states::State;
 use crate::problem::Result;
@@ -35,7 +35,7 @@ impl PartialSample {
         for (column, symbol) in self.state.iter_mut().enumerate() {
             let edge = trellis.choose(ranked_rows, point, self.cost, &mut self.index);
             self.placements.extend(ranked_rows.placements(column, row, edge.placing));
-            self.cost -= ranked_rows.scale.load(edge.placing).cost;
+            self.cost -= ranked_rows.scale.effect(edge.placing).cost;
             (*symbol, point) = (edge.written, edge.target);
         }
     }
@@ -54,7 +54,7 @@ pub(super) fn draw(
         &passed - &start.ways
     };
     let firsts: Vec<_> = start_counts.starts.iter().map(before).collect();
-    let walker = |(number, stream): (usize, u64)| {
+    let begin = |(number, stream): (usize, u64)| {
         let index = Random::new(seed, stream).below(&start_counts.total);
         let start = firsts.partition_point(|first| *first <= index) - 1;
         let state = start_counts.starts[start].state.clone();
@@ -67,26 +67,29 @@ pub(super) fn draw(
             placements: Vec::new(),
         }
     };
-    let mut walkers: Vec<_> = numbers.enumerate().map(walker).collect();
-    walkers.sort_unstable_by_key(|walker| walker.start);
+    let mut samples: Vec<_> = numbers.enumerate().map(begin).collect();
+    samples.sort_unstable_by_key(|sample| sample.start);
 
-    for party in walkers.chunk_by_mut(|a, b| a.start == b.start) {
+    for same_start in samples.chunk_by_mut(|a, b| a.start == b.start) {
         start_counts.descend(
-            party[0].start,
+            same_start[0].start,
             start_counts.ranked_rows.height(),
             tick,
             |ranked_rows, _, row, table| {
-                let floor = Floor::new(table);
-                party.sort_unstable_by(|a, b| a.state.cmp(&b.state));
-                tick.parallel_if(party.len() > 1).for_each(party.chunk_by_mut(|a, b| a.state == b.state), |group| {
-                    let most_cost = group.iter().map(|walker| walker.cost.unsigned_abs()).fold(0, u64::max);
-                    let trellis = Trellis::new(ranked_rows, row, &group[0].state, most_cost, floor);
-                    group.iter_mut().for_each(|walker| walker.cross(ranked_rows, row, &trellis));
-                });
+                let table_below = TableBelow::new(table);
+                same_start.sort_unstable_by(|a, b| a.state.cmp(&b.state));
+                tick.parallel_if(same_start.len() > 1).for_each(
+                    same_start.chunk_by_mut(|a, b| a.state == b.state),
+                    |same_state| {
+                        let most_cost = same_state.iter().map(|sample| sample.cost.unsigned_abs()).fold(0, u64::max);
+                        let trellis = Trellis::new(ranked_rows, row, &same_state[0].state, most_cost, table_below);
+                        same_state.iter_mut().for_each(|sample| sample.cross(ranked_rows, row, &trellis));
+                    },
+                );
                 tick.done()
             },
         )?;
     }
-    walkers.sort_unstable_by_key(|walker| walker.number);
-    Ok(walkers.into_iter().map(|walker| walker.placements).collect())
+    samples.sort_unstable_by_key(|sample| sample.number);
+    Ok(samples.into_iter().map(|sample| sample.placements).collect())
 }

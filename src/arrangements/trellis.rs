@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 use super::ranked_rows::RankedRows;
-use super::table::WaysTable;
+use super::ways_table::WaysTable;
 use crate::arith::huge;
 use crate::model::states::{Node, Numbering};
 use crate::model::{AutomatonState, Direction, Square, Symbol};
@@ -18,7 +18,7 @@ pub(super) struct Trellis {
     edges: Vec<TrellisEdge>,
     /// Where each point's edges start, and where the last's end. The points after the row have none.
     starts: Vec<u32>,
-    backward_tables: WaysTable,
+    backward: WaysTable,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,13 +40,13 @@ struct Point {
 
 /// The ways to finish from the states below a row.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Floor<'a> {
+pub(super) struct TableBelow<'a> {
     pub table: &'a WaysTable,
     /// The table's.
     pub bits: usize,
 }
 
-impl<'a> Floor<'a> {
+impl<'a> TableBelow<'a> {
     pub fn new(table: &'a WaysTable) -> Self {
         Self { table, bits: table.bits() }
     }
@@ -56,7 +56,13 @@ impl Trellis {
     pub const ROOT: u32 = 0;
 
     /// It leaves out what would cost more than `most_cost`, in magnitude.
-    pub fn new(ranked_rows: &RankedRows, row: usize, state: &[Symbol], most_cost: u64, floor: Floor) -> Self {
+    pub fn new(
+        ranked_rows: &RankedRows,
+        row: usize,
+        state: &[Symbol],
+        most_cost: u64,
+        table_below: TableBelow,
+    ) -> Self {
         let (strip, scale, ranks) = (&ranked_rows.strip, &ranked_rows.scale, ranked_rows.below(row));
         let first = |automaton_state| Point {
             start_state: if strip.wrapped { automaton_state } else { 0 },
@@ -78,7 +84,7 @@ impl Trellis {
             let (mut targets, mut spent_next) = (Numbering::default(), Vec::new());
             for (point, spent) in points.into_iter().zip(spent) {
                 for step in strip.automaton.transitions(Direction::Down, square, point.automaton_state, read) {
-                    let spent = spent + scale.load(step.placing).cost.unsigned_abs();
+                    let spent = spent + scale.effect(step.placing).cost.unsigned_abs();
                     let node = ranks.diagram.next(column, point.node, step.below);
                     let Some(node) = node.filter(|_| spent <= most_cost) else { continue };
                     let position = point.position + ranks.offset(column, point.node, step.below);
@@ -94,35 +100,35 @@ impl Trellis {
                     });
                 }
                 // Every point but the root is an edge's target, so its number fits too.
-                starts.push(u32::try_from(edges.len()).expect("no fan so large is planned"));
+                starts.push(u32::try_from(edges.len()).expect("no trellis so large is planned"));
             }
             (points, spent) = (targets.into_items(), spent_next);
         }
 
-        let (inner, format) = (starts.len() - 1, scale.format_after(floor.bits));
-        let mut backward_tables = WaysTable::zeros(format, inner + points.len());
+        let (inner, format) = (starts.len() - 1, scale.format_after(table_below.bits));
+        let mut backward = WaysTable::zeros(format, inner + points.len());
         for (index, point) in points.iter().enumerate() {
             if strip.automaton.may_end_row(strip.wrapped, point.start_state, point.automaton_state) {
                 format.copy(
-                    backward_tables.entry_mut(inner + index),
-                    floor.table.format,
-                    floor.table.entry(point.position),
+                    backward.entry_mut(inner + index),
+                    table_below.table.format,
+                    table_below.table.entry(point.position),
                 );
             }
         }
         let words = format.words();
         for point in (0..inner).rev() {
-            let (earlier, later) = backward_tables.words.split_at_mut((point + 1) * words);
+            let (earlier, later) = backward.words.split_at_mut((point + 1) * words);
             for edge in &edges[starts[point] as usize..starts[point + 1] as usize] {
                 let source = &later[(edge.target as usize - point - 1) * words..][..words];
-                format.add(&mut earlier[point * words..], source, scale.load(edge.placing));
+                format.add(&mut earlier[point * words..], source, scale.effect(edge.placing));
             }
         }
-        Self { edges, starts, backward_tables }
+        Self { edges, starts, backward }
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.edges[..]) + size_of_val(&self.starts[..]) + size_of_val(&self.backward_tables.words[..])
+        size_of_val(&self.edges[..]) + size_of_val(&self.starts[..]) + size_of_val(&self.backward.words[..])
     }
 
     /// The numbers of a point's edges.
@@ -139,7 +145,7 @@ impl Trellis {
     /// The ways to finish from a point at just this cost.
     #[inline]
     pub fn ways(&self, point: u32, cost: i64) -> &[u64] {
-        self.backward_tables.format.ways(self.backward_tables.entry(point as usize), cost)
+        self.backward.format.ways(self.backward.entry(point as usize), cost)
     }
 
     /// Takes the edge among whose ways an index falls, and leaves it an index of the ways after that edge. Each
@@ -149,8 +155,8 @@ impl Trellis {
         let last = numbers.next_back().expect("a point with ways has an edge");
         let mut holds_index = |&number: &u32| {
             let edge = self.edge(number);
-            let (weight, load) = (ranked_rows.scale.weight(edge.placing), ranked_rows.scale.load(edge.placing));
-            let ways = huge::from_limbs(self.ways(edge.target, cost - load.cost));
+            let (weight, effect) = (ranked_rows.scale.weight(edge.placing), ranked_rows.scale.effect(edge.placing));
+            let ways = huge::from_limbs(self.ways(edge.target, cost - effect.cost));
             let ways = if weight.is_one() { ways } else { ways * weight };
             let holds_it = *index < ways;
             if !holds_it {

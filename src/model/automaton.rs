@@ -208,7 +208,7 @@ fn reads_both_states_alike(transitions: &[Transition]) -> bool {
 /// make, the matrix then says "these two are disjoint", which is symmetric.
 fn only_keeps_states_disjoint(transitions: &[Transition]) -> bool {
     let is_disjoint = |step: &Transition| step.above & step.below == 0;
-    let has_twin =
+    let has_counterpart =
         |step: &Transition| step.below == 1 || transitions.contains(&Transition { above: 1 - step.above, ..*step });
-    transitions.iter().all(|step| is_disjoint(step) && has_twin(step))
+    transitions.iter().all(|step| is_disjoint(step) && has_counterpart(step))
 }

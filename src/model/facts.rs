@@ -111,10 +111,10 @@ impl StripGrowth {
         let rest = size(&(&across.length % widest)) as usize;
         let millibits = whole_strips * per_row(widest) + per_row(rest);
 
-        let states = whole_strips - f64::from(rest == 0 && whole_strips > 0.0) + f64::from(across.wrapped);
+        let cuts = whole_strips - f64::from(rest == 0 && whole_strips > 0.0) + f64::from(across.wrapped);
         let seam = if along.wrapped { across.size() } else { 0.0 };
-        let state_cells = if states > 0.0 { states * along.size() + seam } else { seam };
-        let for_states = if self.cut_bits > 0.0 { self.cut_bits * state_cells } else { 0.0 };
-        millibits / 1000.0 * (along.size() + self.closing_rows) + for_states
+        let cut_cells = if cuts > 0.0 { cuts * along.size() + seam } else { seam };
+        let for_cuts = if self.cut_bits > 0.0 { self.cut_bits * cut_cells } else { 0.0 };
+        millibits / 1000.0 * (along.size() + self.closing_rows) + for_cuts
     }
 }

@@ -22,8 +22,8 @@ pub(super) fn bits(instance: &Instance) -> Option<f64> {
     }
     PATCH_SIDES.into_iter().find_map(|side| {
         let mut bits = 0.0;
-        for (columns, across) in pieces_of(&instance.width, side) {
-            for (rows, down) in pieces_of(&instance.height, side) {
+        for (columns, across) in patch_lengths(&instance.width, side) {
+            for (rows, down) in patch_lengths(&instance.height, side) {
                 bits += across * down * patch_bits(&instance.model, [columns, rows], side)?;
             }
         }
@@ -32,7 +32,7 @@ pub(super) fn bits(instance: &Instance) -> Option<f64> {
 }
 
 /// The lengths that a side is cut into, each with how often it occurs.
-fn pieces_of(side: &Side, length: u64) -> impl Iterator<Item = (u64, f64)> {
+fn patch_lengths(side: &Side, length: u64) -> impl Iterator<Item = (u64, f64)> {
     let (whole, rest) = (size(&(&side.length / length)), size(&(&side.length % length)) as u64);
     [(length, whole), (rest, 1.0)].into_iter().filter(|&(length, times)| length > 0 && times > 0.0)
 }

@@ -52,10 +52,13 @@ impl Division {
         };
         let methods = methods::ALL.into_iter().filter(|&method| planner.allows(method));
         let reductions = query.reductions();
-        let ways = methods.flat_map(|method| reductions.iter().map(move |reduction| (method, &reduction.instance)));
+        let candidates =
+            methods.flat_map(|method| reductions.iter().map(move |reduction| (method, &reduction.instance)));
         // The direct count takes no reduction.
-        let ways = ways.filter(|&(method, way)| method != Method::ProfileDp || *way == query.instance);
-        let mut wholes = ways.filter_map(|(method, way)| methods::offer(method, way, NOMINAL, &cache, meter).ok());
+        let candidates =
+            candidates.filter(|&(method, reduced)| method != Method::ProfileDp || *reduced == query.instance);
+        let mut wholes =
+            candidates.filter_map(|(method, reduced)| methods::offer(method, reduced, NOMINAL, &cache, meter).ok());
         if wholes.any(|whole| is_far_better(whole.cost())) {
             return Self::Whole;
         }

@@ -35,21 +35,21 @@ impl Solver {
         for index in (0..parts.count()).filter(is_ours) {
             let name = parts.name(index)?;
             if folder.load(&name, Some(&self.planner.monitor))?.is_none() {
-                let work = match shard {
+                let job = match shard {
                     Some(_) => self.part_beside_others(&parts, index, &planner)?,
                     None => parts.job(index, &planner)?,
                 };
-                missing.push((name, parts.unsound_name(index)?, work));
+                missing.push((name, parts.unsound_name(index)?, job));
             }
         }
         let combining = if shard.is_none() { parts.combining(&planner) } else { Cost::default() };
-        let left = missing.iter().fold(Cost::default(), |sum, (.., work)| sum.then(work.cost));
+        let left = missing.iter().fold(Cost::default(), |sum, (.., job)| sum.then(job.cost));
         if !missing.is_empty() {
             if !parts.is_split() && missing.iter().any(|(name, ..)| name.starts_with("whole")) {
                 // A count that is not split gets the usual refusal, which knows better what would help.
                 planner.choose(query)?;
             }
-            let each_fits = missing.iter().all(|(.., work)| planner.fits(work.cost));
+            let each_fits = missing.iter().all(|(.., job)| planner.fits(job.cost));
             let help = if each_fits { Advice::MoreShards } else { Advice::SmallerBoard };
             let what = format!("the {} of {} parts that this run has to compute", missing.len(), parts.count());
             planner.admit(&what, left.then(combining), &[help])?;
@@ -59,13 +59,13 @@ impl Solver {
         }
 
         self.within(left, |context| {
-            missing.iter().try_for_each(|(name, unsound_name, work)| {
-                let context = context.share(work.cost.seconds() / left.seconds());
+            missing.iter().try_for_each(|(name, unsound_name, job)| {
+                let context = context.share(job.cost.seconds() / left.seconds());
                 // Another process on this folder may have finished it since.
                 if folder.load(name, None)?.is_some() {
                     return context.done();
                 }
-                let result = (work.run)(context)?;
+                let result = (job.run)(context)?;
                 if let Some(unsound_name) = unsound_name {
                     folder.mend(unsound_name, &result, &self.planner.monitor, context)?;
                 }
@@ -105,8 +105,8 @@ impl Solver {
     /// The method and the engines that compute a folder's parts.
     pub(crate) fn method_of_parts(&self, query: &Query, path: &Path) -> Result<(Option<Method>, Engines)> {
         let (_, parts) = self.open_folder(query, path, &self.planner)?;
-        let work = parts.job(parts.count() - 1, &self.planner)?;
-        Ok((work.method, work.engines))
+        let job = parts.job(parts.count() - 1, &self.planner)?;
+        Ok((job.method, job.engines))
     }
 
     fn open_folder(&self, query: &Query, path: &Path, planner: &Planner) -> Result<(Folder, Parts)> {

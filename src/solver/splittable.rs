@@ -13,16 +13,16 @@ use crate::runtime::{Meter, Resources};
 pub(crate) enum Splittable {
     Modes,
     Kasteleyn,
-    Particles,
+    Paths,
     Sweep,
 }
 
 impl Splittable {
-    pub const ALL: [Self; 4] = [Self::Modes, Self::Kasteleyn, Self::Particles, Self::Sweep];
+    pub const ALL: [Self; 4] = [Self::Modes, Self::Kasteleyn, Self::Paths, Self::Sweep];
 
     pub fn method(self) -> Method {
         match self {
-            Self::Modes | Self::Kasteleyn | Self::Particles => Method::Determinant,
+            Self::Modes | Self::Kasteleyn | Self::Paths => Method::Determinant,
             Self::Sweep => Method::Sweep,
         }
     }
@@ -31,7 +31,7 @@ impl Splittable {
         match self {
             Self::Modes => Engine::ModesByPrimes,
             Self::Kasteleyn => Engine::Kasteleyn,
-            Self::Particles => Engine::PathsByPrimes,
+            Self::Paths => Engine::PathsByPrimes,
             Self::Sweep if split.has_spare() => Engine::SweepByPrimes,
             Self::Sweep => Engine::SweepInModulus,
         }
@@ -49,7 +49,7 @@ impl Splittable {
             Self::Kasteleyn if determinant::applies(instance) && has_holes => {
                 Box::new(Kasteleyn::new(instance, resources)?)
             }
-            Self::Particles if determinant::applies(instance) && has_holes => {
+            Self::Paths if determinant::applies(instance) && has_holes => {
                 let directions =
                     [instance, &instance.transposed()].map(|instance| LatticePaths::exact(instance, resources));
                 Box::new(resources.best(directions.into_iter().flatten(), |job| modular::cost(job, resources.threads))?)
@@ -65,7 +65,7 @@ impl fmt::Display for Splittable {
         f.pad(match self {
             Self::Modes => "modes",
             Self::Kasteleyn => "kasteleyn",
-            Self::Particles => "particles",
+            Self::Paths => "particles",
             Self::Sweep => "sweep",
         })
     }

@@ -27,9 +27,9 @@ impl Solver {
         if index >= parts.count() {
             return Err(mismatch());
         }
-        let work = self.part_beside_others(&parts, index, &planner)?;
-        planner.admit("one part of this count", work.cost, &[Advice::SmallerBoard])?;
-        self.within(work.cost, |context| (work.run)(context))
+        let job = self.part_beside_others(&parts, index, &planner)?;
+        planner.admit("one part of this count", job.cost, &[Advice::SmallerBoard])?;
+        self.within(job.cost, |context| (job.run)(context))
     }
 
     pub(crate) fn combine_parts(

@@ -40,7 +40,7 @@ impl Solver {
 impl Arrangements {
     /// A picture of the state below each row of the latest arrangement.
     pub(crate) fn states(&self) -> Vec<String> {
-        let ListProgress::Searching(search) = &self.stage else { return Vec::new() };
+        let ListProgress::Searching(search) = &self.progress else { return Vec::new() };
         let strip = &search.guide.ranked_rows().strip;
         search.states.chunks(strip.width).skip(1).map(|state| strip.automaton.picture(state)).collect()
     }

@@ -8,7 +8,7 @@ use std::fmt;
 use super::board::Arrangement;
 use super::ranked_rows::RankedRows;
 use super::shown::{SMALLER, ShownProblem};
-use super::tables::Tables;
+use super::table_plan::TablePlan;
 use crate::methods::NoOffer;
 use crate::model::Selection;
 use crate::problem::{Error, Problem, Result};
@@ -25,12 +25,12 @@ const LONGEST_WAIT: f64 = 2.0;
 /// Every arrangement of a problem once, in a fixed order. It ends after an error.
 pub struct Arrangements {
     solver: Solver,
-    stage: ListProgress,
+    progress: ListProgress,
 }
 
 enum ListProgress {
     /// The tables are computed once an arrangement is asked for.
-    Planned(Box<Tables>, Cost),
+    Planned(Box<TablePlan>, Cost),
     Searching(Box<ListSearch>),
     Last(Option<Arrangement>),
 }
@@ -73,8 +73,8 @@ impl Solver {
         if !problem.weights.is_empty() {
             return Err(Error::invalid("a list has every arrangement once, so it takes no weights"));
         }
-        let stage = ShownProblem::new(problem)?.map_or(Ok(ListProgress::Last(None)), plan)?;
-        Ok(Arrangements { solver: self.clone(), stage })
+        let progress = ShownProblem::new(problem)?.map_or(Ok(ListProgress::Last(None)), plan)?;
+        Ok(Arrangements { solver: self.clone(), progress })
     }
 
     fn plan_search(&self, shown: ShownProblem) -> Result<ListProgress> {
@@ -94,27 +94,27 @@ impl Solver {
             planner.admit(what.clone(), search + Cost { work: bytes * work::FRESH_BYTE, bytes }, SMALLER)?;
             return Ok(ListProgress::Searching(Box::new(ListSearch::new(guide))));
         }
-        let tables = Tables::plan(shown, planner, &what)?.keeping_all();
-        let cost = tables.cost(1.0) + tables.trellises(1.0) + search;
+        let plan = TablePlan::plan(shown, planner, &what)?.keeping_all();
+        let cost = plan.cost(1.0) + plan.trellises(1.0) + search;
         planner.admit(what.clone(), cost, SMALLER)?;
-        Ok(ListProgress::Planned(Box::new(tables), cost))
+        Ok(ListProgress::Planned(Box::new(plan), cost))
     }
 }
 
 impl Arrangements {
     fn advance(&mut self) -> Result<Option<Arrangement>> {
-        let mut search = match std::mem::replace(&mut self.stage, ListProgress::Last(None)) {
+        let mut search = match std::mem::replace(&mut self.progress, ListProgress::Last(None)) {
             ListProgress::Last(last) => return Ok(last),
             ListProgress::Searching(search) => search,
-            ListProgress::Planned(tables, cost) => {
-                let rows = (tables.height() * tables.starts()) as usize;
-                let start_counts = self.solver.within(cost, |context| tables.start_counts(context.one_of(rows)))?;
+            ListProgress::Planned(plan, cost) => {
+                let rows = (plan.height() * plan.starts()) as usize;
+                let start_counts = self.solver.within(cost, |context| plan.start_counts(context.one_of(rows)))?;
                 Box::new(ListSearch::new(Guide::Tables(Box::new(start_counts))))
             }
         };
         let found = search.next(&self.solver)?;
         if found.is_some() {
-            self.stage = ListProgress::Searching(search);
+            self.progress = ListProgress::Searching(search);
         }
         Ok(found)
     }

@@ -10,8 +10,8 @@ use crate::arrangements::backward_tables::StartCounts;
 use crate::arrangements::board::{Arrangement, Placement};
 use crate::arrangements::ranked_rows::RankedRows;
 use crate::arrangements::shown::SMALLER;
-use crate::arrangements::table::WaysTable;
-use crate::arrangements::trellis::{Floor, Trellis};
+use crate::arrangements::trellis::{TableBelow, Trellis};
+use crate::arrangements::ways_table::WaysTable;
 use crate::model::Symbol;
 use crate::problem::{Error, Result};
 use crate::runtime::Cost;
@@ -31,7 +31,7 @@ impl Guide {
     /// It comes with about the memory of the trellises that a search holds at first: one for each band of rows.
     pub fn by_diagrams(ranked_rows: RankedRows) -> (Self, f64) {
         let table = WaysTable::ones(None, 1, [0]);
-        let first = Trellis::new(&ranked_rows, 0, &vec![0; ranked_rows.strip.width], 0, Floor::new(&table));
+        let first = Trellis::new(&ranked_rows, 0, &vec![0; ranked_rows.strip.width], 0, TableBelow::new(&table));
         let bytes = first.bytes() as f64 * ranked_rows.rows.segments.len() as f64;
         (Self::Diagrams(Box::new(ranked_rows), table), bytes)
     }
@@ -44,7 +44,7 @@ impl Guide {
     }
 
     /// Rows with the same number have the same trellises.
-    fn kind_of_row(&self, row: usize) -> usize {
+    fn row_class(&self, row: usize) -> usize {
         match self {
             Self::Diagrams(ranked_rows, _) => ranked_rows.rows.last_copy_of(row),
             Self::Tables(_) => row,
@@ -146,11 +146,11 @@ impl ListSearch {
         }
         let (ranked_rows, row) = (self.guide.ranked_rows(), self.trellises.len());
         let state = &self.states[row * ranked_rows.strip.width..][..ranked_rows.strip.width];
-        let by_state = self.remembered.entry((self.guide.kind_of_row(row), cost)).or_default();
+        let by_state = self.remembered.entry((self.guide.row_class(row), cost)).or_default();
         let trellis = by_state.get(state).cloned().unwrap_or_else(|| {
             let table = self.guide.below(row);
-            let floor = Floor { table, bits: *self.bits[row].get_or_insert_with(|| table.bits()) };
-            let trellis = Arc::new(Trellis::new(ranked_rows, row, state, cost.unsigned_abs(), floor));
+            let table_below = TableBelow { table, bits: *self.bits[row].get_or_insert_with(|| table.bits()) };
+            let trellis = Arc::new(Trellis::new(ranked_rows, row, state, cost.unsigned_abs(), table_below));
             self.remembered_bytes += trellis.bytes() + state.len() + KEY_BYTES;
             by_state.insert(state.to_vec(), trellis.clone());
             trellis
@@ -175,7 +175,7 @@ impl ListSearch {
                 self.trellises.truncate(if step == 0 { row } else { row + 1 });
                 continue;
             };
-            let cost = fork.cost - ranked_rows.scale.load(edge.placing).cost;
+            let cost = fork.cost - ranked_rows.scale.effect(edge.placing).cost;
             if trellis.ways(edge.target, cost).iter().all(|&limb| limb == 0) {
                 continue;
             }

@@ -1,4 +1,4 @@
-use crate::arrangements::Order;
+use crate::arrangements::SampleRequest;
 use crate::cli::args::{Format, SampleArgs};
 use crate::cli::console::Console;
 use crate::cli::gallery::Gallery;
@@ -16,7 +16,7 @@ pub(super) fn run(args: &SampleArgs, solver: &Solver, console: &Console) -> Resu
     }
     let seed = args.seed.unwrap_or_else(rand::random);
     let (mut gallery, mut is_untold) = (Gallery::new(console, args.format), args.seed.is_none());
-    solver.sample_each(&problem, Order { count: args.count, seed, kept_piece_bytes: 0.0 }, &mut |sample| {
+    solver.sample_each(&problem, SampleRequest { count: args.count, seed, kept_piece_bytes: 0.0 }, &mut |sample| {
         if std::mem::take(&mut is_untold) {
             console.remark(format!("seed: {seed}"));
         }

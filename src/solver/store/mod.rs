@@ -29,7 +29,7 @@ pub(crate) struct Folder {
     problem: String,
     format: FolderFormat,
     /// The file that the format was taken from, unless the folder had none.
-    witness: Option<String>,
+    format_source: Option<String>,
 }
 
 /// What a file of ours turned out to hold.
@@ -54,20 +54,20 @@ impl Folder {
     /// `new_split` gives the split to record.
     pub fn open(path: &Path, problem: &Problem, new_split: impl FnOnce() -> Result<String>) -> Result<Self> {
         let mut folder =
-            Self { path: path.into(), problem: problem.to_string(), format: FolderFormat::One, witness: None };
+            Self { path: path.into(), problem: problem.to_string(), format: FolderFormat::One, format_source: None };
         let mut damaged = Vec::new();
         for name in our_files(path).map_err(at(path))? {
-            if folder.witness.is_some() {
+            if folder.format_source.is_some() {
                 folder.read(&name)?;
                 continue;
             }
             match folder.read_any_format(&name)? {
-                FileContents::Whole(content) => (folder.format, folder.witness) = (content.format, Some(name)),
+                FileContents::Whole(content) => (folder.format, folder.format_source) = (content.format, Some(name)),
                 FileContents::Damaged(problem) => damaged.push((name, problem)),
                 FileContents::Nothing => {}
             }
         }
-        if folder.witness.is_none() {
+        if folder.format_source.is_none() {
             folder.require_ours(&damaged)?;
             folder.format = FolderFormat::Two { split: new_split()? };
         }
@@ -160,7 +160,7 @@ impl Folder {
             FileContents::Whole(_) => Err(self.refusal(&format!(
                 "mixes two ways of splitting the count: {name} does not belong with {}. Every shard needs the same \
                  release and method, or a copy of the same {LABEL} to start from",
-                self.witness.as_deref().unwrap_or("this run"),
+                self.format_source.as_deref().unwrap_or("this run"),
             ))),
         }
     }

@@ -10,7 +10,7 @@ use crate::problem::{Error, Result};
 use crate::runtime::{Context, Cost, Isa, work};
 
 /// Its rows are the black cells and its columns the white ones, each in reading order.
-pub(super) struct Band {
+pub(super) struct BandMatrix {
     pub region: Region,
     neighbours: Vec<Neighbours>,
     /// Each cell's row or column.
@@ -54,7 +54,7 @@ struct Pivot {
 
 /// The record of a Gaussian elimination.
 pub(super) struct Factors<'a> {
-    band: &'a Band,
+    band: &'a BandMatrix,
     pub ring: Words,
     pub field: Field<u32>,
     /// It is not 0.
@@ -66,7 +66,7 @@ pub(super) struct Factors<'a> {
     pivots: Vec<Pivot>,
 }
 
-impl Band {
+impl BandMatrix {
     /// The region must have a tiling.
     pub fn new(region: Region, isa: Isa) -> Self {
         let holes = (0..region.is_free.len()).filter(|&cell| !region.is_free[cell]);
@@ -195,21 +195,21 @@ impl Factors<'_> {
     pub fn inverse_on_the_band(&self) -> Vec<BandRow> {
         let (ring, field) = (self.ring, self.field);
         let zeros = |row: &BandRow| BandRow { start: row.start, entries: vec![0; row.entries.len()] };
-        let mut slopes: Vec<_> = self.rows.iter().map(zeros).collect();
+        let mut derivatives: Vec<_> = self.rows.iter().map(zeros).collect();
         for (column, Pivot { row, inverse, additions }) in self.pivots.iter().enumerate().rev() {
             let source = self.rows[*row].from(column);
             let mut own = vec![0; source.len()];
             own[0] = *inverse as u32;
             for &(other, multiple) in additions {
-                let theirs = slopes[other as usize].reaching(column, source.len());
+                let theirs = derivatives[other as usize].reaching(column, source.len());
                 theirs[0] = ring.neg(&ring.mul(&field.dot(&theirs[1..], &source[1..]), inverse)) as u32;
                 if multiple != 0 {
                     field.add_multiple(&mut own, theirs, multiple.into());
                 }
             }
-            slopes[*row].reaching(column, own.len()).copy_from_slice(&own);
+            derivatives[*row].reaching(column, own.len()).copy_from_slice(&own);
         }
-        slopes
+        derivatives
     }
 
     /// For each column of the matrix, the inverse's entries that belong to it and to each of these rows.

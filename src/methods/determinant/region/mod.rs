@@ -5,11 +5,11 @@
 
 mod band;
 mod flips;
+mod marginals;
 mod matching;
 mod odds;
 mod sampler;
 mod seams;
-mod shares;
 
 pub(crate) use sampler::Sampler;
 

@@ -6,7 +6,7 @@
 use num_bigint::BigUint;
 
 use super::Domino;
-use super::band::{Band, Factors};
+use super::band::{BandMatrix, Factors};
 use crate::arith::crt::Crt;
 use crate::arith::kernel::Field;
 use crate::arith::random::Random;
@@ -15,7 +15,7 @@ use crate::problem::Result;
 use crate::runtime::Context;
 
 pub(super) struct Odds {
-    band: Band,
+    band: BandMatrix,
     dominoes: Vec<Domino>,
     by_prime: Vec<(u64, Chances)>,
     crt: Crt,
@@ -33,7 +33,7 @@ struct Chances {
 }
 
 impl Chances {
-    fn new(factors: &Factors, band: &Band, dominoes: &[Domino]) -> Self {
+    fn new(factors: &Factors, band: &BandMatrix, dominoes: &[Domino]) -> Self {
         let rows: Vec<_> = dominoes.iter().map(|&domino| band.place(domino).0).collect();
         let inverse = factors.inverse_for(&rows);
         let row = |&domino: &Domino| {
@@ -74,7 +74,7 @@ fn remaindering(by_prime: &[(u64, Chances)], context: Context) -> Crt {
 }
 
 impl Odds {
-    pub fn new(band: Band, dominoes: Vec<Domino>, context: Context) -> Result<Self> {
+    pub fn new(band: BandMatrix, dominoes: Vec<Domino>, context: Context) -> Result<Self> {
         let mut by_prime = Vec::new();
         band.for_enough_primes(&mut by_prime, |factors| Some(Chances::new(&factors, &band, &dominoes)), context)?;
         Ok(Self { crt: remaindering(&by_prime, context), band, dominoes, by_prime })

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::band::Band;
+use super::band::BandMatrix;
 use super::flips::Flips;
 use super::odds::Odds;
 use super::seams::Seams;
@@ -85,7 +85,7 @@ impl Sampler {
             return Ok(false);
         }
         if !self.seams.crossing.is_empty() {
-            let band = Band::new(self.region.clone(), self.isa);
+            let band = BandMatrix::new(self.region.clone(), self.isa);
             self.odds = Some(Odds::new(band, self.seams.crossing.clone(), context)?);
         }
         Ok(true)

@@ -60,17 +60,17 @@ impl EntryFormat {
 
     /// Adds entries, by way of a transition, to as many others. Every term of the result must fit.
     #[inline]
-    pub fn add(self, targets: &mut [u64], sources: &[u64], load: &TransitionEffect) {
+    pub fn add(self, targets: &mut [u64], sources: &[u64], effect: &TransitionEffect) {
         if self.terms.is_none() {
-            return limbs::add_multiple(targets, sources, &load.weight);
+            return limbs::add_multiple(targets, sources, &effect.weight);
         }
         for (target, source) in targets.chunks_exact_mut(self.words()).zip(sources.chunks_exact(self.words())) {
-            self.add_graded(target, source, load);
+            self.add_graded(target, source, effect);
         }
     }
 
-    fn add_graded(self, target: &mut [u64], source: &[u64], load: &TransitionEffect) {
-        let Some(added) = self.least_cost(source).map(|least| least + load.cost) else { return };
+    fn add_graded(self, target: &mut [u64], source: &[u64], effect: &TransitionEffect) {
+        let Some(added) = self.least_cost(source).map(|least| least + effect.cost) else { return };
         let held = self.least_cost(target).unwrap_or(added);
         target[0] = (held.min(added) + COST_BIAS) as u64;
         let (target, source) = (&mut target[1..], &source[1..]);
@@ -79,9 +79,9 @@ impl EntryFormat {
         if added < held {
             target.copy_within(..kept, gap);
             target[..gap].fill(0);
-            limbs::add_multiple(target, source, &load.weight);
+            limbs::add_multiple(target, source, &effect.weight);
         } else {
-            limbs::add_multiple(&mut target[gap..], &source[..kept], &load.weight);
+            limbs::add_multiple(&mut target[gap..], &source[..kept], &effect.weight);
         }
     }
 

@@ -33,7 +33,7 @@ const USUAL_TRELLIS: f64 = 0.72;
 /// Half a word numbers a trellis's edges, and a point has a few.
 const MOST_POINTS: f64 = 5e8;
 
-pub(super) struct Tables {
+pub(super) struct TablePlan {
     shown: ShownProblem,
     row_sequence: RowSequence,
     scale: TableScale,
@@ -44,7 +44,7 @@ pub(super) struct Tables {
     resources: Resources,
 }
 
-impl Tables {
+impl TablePlan {
     /// `what` names the work in a refusal.
     pub fn plan(shown: ShownProblem, planner: &Planner, what: &Asked) -> Result<Self> {
         let (resources, height) = (planner.resources(), shown.height());
@@ -55,11 +55,11 @@ impl Tables {
         let may_compile = scale.terms.is_none() && row_sequence.states() >= STATES_WORTH_COMPILING;
         let sweep =
             may_compile.then(|| cost::of_limb_vectors(&ungraded, &row_sequence, Walk::Downward, resources)).flatten();
-        let mut tables = Self { shown, row_sequence, scale, sweep, stride: 1, resources };
-        if tables.kept_bytes() > MOST_KEPT_BYTES.min(resources.bytes / 2.0) {
-            tables.stride = height.isqrt();
+        let mut plan = Self { shown, row_sequence, scale, sweep, stride: 1, resources };
+        if plan.kept_bytes() > MOST_KEPT_BYTES.min(resources.bytes / 2.0) {
+            plan.stride = height.isqrt();
         }
-        Ok(tables)
+        Ok(plan)
     }
 
     pub fn keeping_all(self) -> Self {
@@ -191,6 +191,6 @@ impl Tables {
     pub fn start_counts(self, tick: Context) -> Result<StartCounts> {
         let ranked_rows = RankedRows::along(self.shown, &self.row_sequence, self.scale, self.sweep.is_some());
         let table_operator = TableOperator::new(self.sweep.map(|_| self.row_sequence), self.resources.isa);
-        StartCounts::take(ranked_rows, table_operator, self.stride, tick)
+        StartCounts::new(ranked_rows, table_operator, self.stride, tick)
     }
 }

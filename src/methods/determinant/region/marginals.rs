@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use num_bigint::BigUint;
 
-use super::band::{Band, Factors};
+use super::band::{BandMatrix, Factors};
 use super::{Domino, Region};
 use crate::arith::Semiring;
 use crate::arith::crt::Crt;
@@ -13,13 +13,13 @@ use crate::problem::Result;
 use crate::runtime::{Context, Cost, Isa, Resources};
 
 /// The weight of all tilings, and of those with each domino.
-pub(crate) struct Shares {
+pub(crate) struct DominoMarginals {
     pub total: BigUint,
     pub by_domino: Vec<(Domino, BigUint)>,
 }
 
 impl Region {
-    pub fn cost_of_shares(&self, resources: Resources) -> Cost {
+    pub fn cost_of_marginals(&self, resources: Resources) -> Cost {
         let (dominoes, bits) = (self.dominoes().count() as f64, self.instance.exact_bits());
         let combining = Cost {
             work: dominoes * Crt::work(bits, 1) / 2.0 / resources.threads as f64,
@@ -30,12 +30,12 @@ impl Region {
     }
 
     /// It is `None` if there is no tiling.
-    pub fn shares(self, isa: Isa, context: Context) -> Result<Option<Shares>> {
+    pub fn marginals(self, isa: Isa, context: Context) -> Result<Option<DominoMarginals>> {
         if self.some_tiling(&HashMap::new()).is_none() {
             return Ok(None);
         }
         let dominoes: Vec<_> = self.dominoes().collect();
-        let band = Band::new(self, isa);
+        let band = BandMatrix::new(self, isa);
         // The residues for each domino, and last the determinant's.
         let residues = |factors: Factors| {
             let (ring, inverse) = (factors.ring, factors.inverse_on_the_band());
@@ -61,6 +61,9 @@ impl Region {
             crt.combine_signed(|prime| by_prime[prime].1[index].into(), context.with_threads(1)).into_parts().1
         };
         let counts = context.untracked().steps(dominoes.len(), number)?;
-        Ok(Some(Shares { total: number(dominoes.len()), by_domino: dominoes.iter().copied().zip(counts).collect() }))
+        Ok(Some(DominoMarginals {
+            total: number(dominoes.len()),
+            by_domino: dominoes.iter().copied().zip(counts).collect(),
+        }))
     }
 }

@@ -27,7 +27,8 @@ impl BackwardTables {
         stride: usize,
         tick: Context,
     ) -> Result<Self> {
-        let (height, mut kept) = (ranked_rows.height(), Vec::new());
+        let height = ranked_rows.height();
+        let mut kept = Vec::new();
         let bottom = ranked_rows.below(height - 1);
         let may_end_anyhow = ranked_rows.strip.ending() == Ending::Any && !ranked_rows.shown.instance.height.wrapped;
         let mut table = match may_end_anyhow {
@@ -110,7 +111,8 @@ impl StartCounts {
         let is_wrapped = ranked_rows.shown.instance.height.wrapped;
         let states =
             if is_wrapped { ranked_rows.top().diagram.states() } else { vec![vec![0; ranked_rows.strip.width]] };
-        let (mut tops, mut held) = (Vec::new(), None);
+        let mut tops = Vec::new();
+        let mut held = None;
         for state in states {
             let Some(position) = ranked_rows.top().position(&state) else { continue };
             let backward_tables = BackwardTables::new(
@@ -162,8 +164,8 @@ impl StartCounts {
         mut visit: impl FnMut(&RankedRows, &mut TableOperator, usize, &WaysTable) -> Result<()>,
     ) -> Result<()> {
         self.turn_to(start, tick)?;
-        let (ranked_rows, (_, backward_tables)) =
-            (&self.ranked_rows, self.held.as_ref().expect("it has just turned to them"));
+        let ranked_rows = &self.ranked_rows;
+        let (_, backward_tables) = self.held.as_ref().expect("it has just turned to them");
         backward_tables.descend(ranked_rows, &mut self.table_operator, rows, tick, |table_operator, row, below| {
             visit(ranked_rows, table_operator, row, below)
         })

@@ -85,7 +85,8 @@ impl CellGrid {
     #[inline]
     pub fn shifted(&self, cell: Cell, offset: Offset) -> Option<Cell> {
         let along = |at: u32, step: i8, length: usize, wraps: bool| {
-            let (at, length) = (i64::from(at) + i64::from(step), length as i64);
+            let at = i64::from(at) + i64::from(step);
+            let length = length as i64;
             if (0..length).contains(&at) { Some(at as u32) } else { wraps.then(|| at.rem_euclid(length) as u32) }
         };
         Some(Cell {

@@ -199,8 +199,8 @@ impl DescentRun<'_, '_> {
             return;
         };
         for &SliceTransfer { first, entries, target, placing } in transfers {
-            let (effect, after) =
-                (self.descent.scale.effect(placing), next.backward.entries(next.starts[target as usize], entries));
+            let effect = self.descent.scale.effect(placing);
+            let after = next.backward.entries(next.starts[target as usize], entries);
             pairing.after.add(backward.entries_mut(first, entries), after, effect);
             if is_wanted[usize::from(placing)] {
                 let sum = &mut sums[column][usize::from(placing)];

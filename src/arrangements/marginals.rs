@@ -20,7 +20,8 @@ use crate::runtime::Context;
 pub(super) type Marginals = FxHashMap<Placement, BigUint>;
 
 pub(super) fn marginals(start_counts: &mut StartCounts, tick: Context) -> Result<Marginals> {
-    let (mut marginals, cost) = (Marginals::default(), start_counts.cost);
+    let mut marginals = Marginals::default();
+    let cost = start_counts.cost;
     let shown = start_counts.ranked_rows.shown.clone();
     let (width, height) = (start_counts.ranked_rows.strip.width, shown.height());
     let computed_rows = if shown.has_half_turn() { height.div_ceil(2) } else { height };
@@ -119,18 +120,21 @@ const CHUNK: usize = 4096;
 ///
 /// Once a column is done, blocks that go on alike are added into one, so each column has less to do.
 fn sums_by_set_bit(ranks: &Ranks, numbers: Vec<u64>, limbs: usize) -> Vec<BigUint> {
-    let (diagram, mut blocks) = (&ranks.diagram, vec![numbers]);
+    let diagram = &ranks.diagram;
+    let mut blocks = vec![numbers];
     let mut sums = Vec::new();
     for column in 0..diagram.width() {
-        let (mut merged, mut sum) = (vec![Vec::new(); diagram.nodes(column + 1)], vec![0; limbs]);
+        let mut merged = vec![Vec::new(); diagram.nodes(column + 1)];
+        let mut sum = vec![0; limbs];
         for (node, mut block) in (0..).zip(blocks) {
             let edges: Vec<(_, Node)> = diagram.edges(column, node).collect();
             // From the back, so that the first part keeps the block's memory.
             for (symbol, next) in edges.into_iter().rev() {
-                let (first, length) =
-                    (ranks.offset(column, node, symbol) * limbs, ranks.entries(column + 1, next) * limbs);
+                let first = ranks.offset(column, node, symbol) * limbs;
+                let length = ranks.entries(column + 1, next) * limbs;
                 block.truncate(first + length);
-                let (part, target): (_, &mut Vec<u64>) = (&block[first..], &mut merged[next as usize]);
+                let part = &block[first..];
+                let target: &mut Vec<u64> = &mut merged[next as usize];
                 if symbol != 0 {
                     part.chunks_exact(limbs).for_each(|number| _ = limbs::add(&mut sum, number));
                 }

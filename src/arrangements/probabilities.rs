@@ -107,11 +107,13 @@ impl Solver {
     /// # Ok::<(), transmat::Error>(())
     /// ```
     pub fn probabilities(&self, problem: &Problem) -> Result<Probabilities> {
-        let (solver, none) = (self.for_one_query(), || ShownProblem::no_arrangement(problem));
+        let solver = self.for_one_query();
+        let none = || ShownProblem::no_arrangement(problem);
         let shown = ShownProblem::new(problem)?.ok_or_else(none)?;
         let (placement_weights, cost) = solver.weigh_placements(&shown)?;
         let PlacementWeights { total, by_placement, pieces } = placement_weights.ok_or_else(none)?;
-        let (board, zero) = (shown.board.clone(), BigUint::ZERO);
+        let board = shown.board.clone();
+        let zero = BigUint::ZERO;
         let value = |number: &BigUint| shown.query.sum(BigInt::from(number.clone()), &pieces);
         let placements: Vec<_> = board.placements().collect();
         let probability = |index: usize| {
@@ -130,8 +132,10 @@ impl Solver {
 
     /// It comes with the cost of turning it into results, which has been admitted too.
     fn weigh_placements(&self, shown: &ShownProblem) -> Result<(Option<PlacementWeights>, Cost)> {
-        let (planner, what) = (&self.planner, shown.asked("finding the probabilities of "));
-        let (bits, lines) = (shown.query.answer_bits(), (shown.board.area() * shown.board.shapes.len()) as f64);
+        let planner = &self.planner;
+        let what = shown.asked("finding the probabilities of ");
+        let bits = shown.query.answer_bits();
+        let lines = (shown.board.area() * shown.board.shapes.len()) as f64;
         let line = 2.0 * huge::decimal_work(bits, 1)
             + huge::gcd_work(bits)
             + shown.query.valuing_work(bits)

@@ -45,13 +45,14 @@ impl RankedRows {
 
     /// For an open height and no tables. Unless the board is very wide, every state of a set can be finished.
     pub fn for_search(shown: ShownProblem, budget: &Budget) -> Result<Self, TooLarge> {
-        let (strip, height) = (Strip::of(&shown.instance)?, shown.height());
+        let strip = Strip::of(&shown.instance)?;
+        let height = shown.height();
         let automaton = &strip.automaton;
         // The scale looks at each transition in each column. A trellis has each automaton state there, on a ring with
         // each first one.
         let rounds = if strip.wrapped { automaton.definition.automaton_states } else { 1 };
-        let (transitions, automaton_states) =
-            (automaton.definition.transitions.len(), automaton.definition.automaton_states);
+        let transitions = automaton.definition.transitions.len();
+        let automaton_states = automaton.definition.automaton_states;
         budget.spend(strip.width * (transitions + rounds * automaton_states) * OPERATIONS_OF_A_POINT)?;
         let mut rows = Vec::new();
         for segment in shown.instance.segments() {

@@ -32,7 +32,8 @@ impl RejectionSampler {
     /// It is `None` for a problem that tables serve better. That depends on the problem alone, since it decides what a
     /// seed draws.
     pub fn new(shown: &ShownProblem) -> Option<Self> {
-        let (instance, board) = (&shown.instance, &shown.board);
+        let instance = &shown.instance;
+        let board = &shown.board;
         let Selection::Coefficients { low, high: pieces } = instance.selection else { return None };
         let has_equal_weights = instance.weights.as_ref().is_none_or(|weights| weights.are_equal());
         if low != pieces || !has_equal_weights || shown.state_bits() <= BITS_OF_SMALL_TABLES {
@@ -92,7 +93,8 @@ impl RejectionSampler {
     }
 
     fn any_placement(&self, random: &mut Random) -> Placement {
-        let (board, orientations) = (&self.board, self.board.shapes.len());
+        let board = &self.board;
+        let orientations = self.board.shapes.len();
         loop {
             let number =
                 usize::try_from(random.below(&(board.area() * orientations).into())).expect("it is below a word");

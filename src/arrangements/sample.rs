@@ -55,8 +55,8 @@ impl Solver {
     /// # Ok::<(), transmat::Error>(())
     /// ```
     pub fn sample(&self, problem: &Problem, count: usize, seed: u64) -> Result<Vec<Arrangement>> {
-        let (request, mut samples) =
-            (SampleRequest { count: count as u64, seed, kept_piece_bytes: PIECE_BYTES }, Vec::new());
+        let request = SampleRequest { count: count as u64, seed, kept_piece_bytes: PIECE_BYTES };
+        let mut samples = Vec::new();
         self.sample_each(problem, request, &mut |sample| {
             samples.push(sample);
             Ok(())
@@ -121,9 +121,11 @@ impl Solver {
         request: SampleRequest,
         batch: usize,
     ) -> Result<(SamplerChoice, Cost)> {
-        let (planner, count) = (&self.planner, request.count as f64);
+        let planner = &self.planner;
+        let count = request.count as f64;
         let what = shown.asked("sampling ");
-        let (batches, batch) = ((count / batch as f64).ceil(), count.min(batch as f64));
+        let batches = (count / batch as f64).ceil();
+        let batch = count.min(batch as f64);
         let (choice, drawing) = if shown.is_bare() {
             (SamplerChoice::Bare, Cost::default())
         } else if let Some(sampler) = Region::of(&shown.instance).and_then(|region| Sampler::new(region, planner.isa)) {

@@ -101,7 +101,8 @@ impl TableScale {
 
 /// Each automaton state takes the symbol and the square that give it the most ways, which can only give more.
 fn growth_bits(strip: &Strip, weights: &[BigUint], direction: Direction) -> usize {
-    let (automaton, definition) = (&strip.automaton, &strip.automaton.definition);
+    let automaton = &strip.automaton;
+    let definition = &strip.automaton.definition;
     let mut ways = vec![BigUint::one(); definition.automaton_states];
     for _ in 0..strip.width {
         let reading = |automaton_state: usize, square: Square, symbol: usize| -> BigUint {

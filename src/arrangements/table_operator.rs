@@ -110,7 +110,8 @@ impl CompiledRows {
         let rows_before = if direction == Direction::Up { ranked_rows.height() - 1 - row } else { row };
         let step = &compiled.steps[*steps.row(rows_before)];
         let ring = Wrapping(self.row_sequence.weighting.wrapping_table());
-        let (bits, digit_bits) = (table.bits(), usable_digit_bits(&compiled)? as usize);
+        let bits = table.bits();
+        let digit_bits = usable_digit_bits(&compiled)? as usize;
         let digits = bits.div_ceil(digit_bits);
         while self.limb_vectors.len() < digits {
             self.limb_vectors.push(operator.zeros()?);
@@ -130,7 +131,8 @@ impl CompiledRows {
 
 /// Writes one digit of each entry to a limb vector.
 fn split(table: &WaysTable, first_bit: usize, digit_bits: usize, limb_vector: &mut Buffer, context: Context) {
-    let (limbs, mask) = (table.format.limbs, (1 << digit_bits) - 1);
+    let limbs = table.format.limbs;
+    let mask = (1 << digit_bits) - 1;
     let chunks = limb_vector.view_mut::<u64>().chunks_mut(CHUNK).zip(table.words.chunks(CHUNK * limbs));
     context.parallel_if(table.len() > CHUNK).for_each(chunks, |(digits, entries)| {
         for (digit, entry) in digits.iter_mut().zip(entries.chunks_exact(limbs)) {
@@ -141,7 +143,8 @@ fn split(table: &WaysTable, first_bit: usize, digit_bits: usize, limb_vector: &m
 
 /// Fills a table with the sum of the limb vectors, each at its digit's place.
 fn join(limb_vectors: &[Buffer], digit_bits: usize, table: &mut WaysTable, context: Context) {
-    let (limbs, context) = (table.format.limbs, context.parallel_if(table.len() > CHUNK));
+    let limbs = table.format.limbs;
+    let context = context.parallel_if(table.len() > CHUNK);
     context.for_each(table.words.chunks_mut(CHUNK * limbs).enumerate(), |(chunk, entries)| {
         // A fresh page that is first read and then written stops every thread.
         entries.fill(0);

@@ -47,7 +47,8 @@ pub(super) struct TablePlan {
 impl TablePlan {
     /// `what` names the work in a refusal.
     pub fn plan(shown: ShownProblem, planner: &Planner, what: &Asked) -> Result<Self> {
-        let (resources, height) = (planner.resources(), shown.height());
+        let resources = planner.resources();
+        let height = shown.height();
         let ungraded = Instance { selection: Selection::Total, ..shown.instance.clone() };
         let row_sequence = row_sequence(&ungraded, Heights::only(height as u64), resources, &planner.meter());
         let row_sequence = row_sequence.map_err(|no_offer| planner.unplanned(what.clone(), no_offer, SMALLER))?;
@@ -118,7 +119,8 @@ impl TablePlan {
     }
 
     fn kept_bytes(&self) -> f64 {
-        let (height, stride) = (self.height(), self.stride as f64);
+        let height = self.height();
+        let stride = self.stride as f64;
         let filled = (self.states() / height + PADDING_ENTRIES) / (self.row_sequence.states() + PADDING_ENTRIES);
         let kept = height / stride * (self.table_bytes(0.5) * filled + TABLE_BYTES);
         kept + (stride + 2.0) * self.table_bytes(1.0)
@@ -126,7 +128,8 @@ impl TablePlan {
 
     /// One pass of the descent over all rows.
     pub fn descending(&self) -> Cost {
-        let (breadth, width) = (self.row_sequence.breadth(), self.row_sequence.strip.width as f64);
+        let breadth = self.row_sequence.breadth();
+        let width = self.row_sequence.strip.width as f64;
         let entry = self.entry_words(0.5) * self.scale.weight_limbs() as f64 * work::WORD_PRODUCT
             + if self.scale.terms.is_some() { work::STEP } else { Work::NONE };
         let transfers = breadth.slices + breadth.additions;
@@ -173,7 +176,8 @@ impl TablePlan {
         let prefixes: f64 = self.row_sequence.largest_set().prefixes().iter().sum();
         let widest = prefixes * self.row_sequence.breadth().slices;
         let point = work::SEARCHED_CELL + self.entry_words(0.5) * self.scale.weight_limbs() as f64 * work::WORD_PRODUCT;
-        let (states, threads) = (states.min(self.row_sequence.states()), self.resources.threads as f64);
+        let states = states.min(self.row_sequence.states());
+        let threads = self.resources.threads as f64;
         let points =
             widest + self.height() * states * (width + widest.powf(USUAL_TRELLIS)) / states.clamp(1.0, threads);
         let point_bytes = POINT_BYTES + self.entry_bytes(1.0);

@@ -36,7 +36,8 @@ impl PartialSample {
             let edge = trellis.choose(ranked_rows, point, self.cost, &mut self.index);
             self.placements.extend(ranked_rows.placements(column, row, edge.placing));
             self.cost -= ranked_rows.scale.effect(edge.placing).cost;
-            (*symbol, point) = (edge.written, edge.target);
+            *symbol = edge.written;
+            point = edge.target;
         }
     }
 }

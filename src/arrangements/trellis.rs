@@ -63,7 +63,9 @@ impl Trellis {
         most_cost: u64,
         table_below: TableBelow,
     ) -> Self {
-        let (strip, scale, ranks) = (&ranked_rows.strip, &ranked_rows.scale, ranked_rows.below(row));
+        let strip = &ranked_rows.strip;
+        let scale = &ranked_rows.scale;
+        let ranks = ranked_rows.below(row);
         let first = |automaton_state| Point {
             start_state: if strip.wrapped { automaton_state } else { 0 },
             automaton_state,
@@ -81,7 +83,8 @@ impl Trellis {
         for (column, &read) in state.iter().enumerate() {
             let square = if holes.contains(column) { Square::Hole } else { Square::Free };
             let first_target = (starts.len() - 1 + points.len()) as u32;
-            let (mut targets, mut spent_next) = (Numbering::default(), Vec::new());
+            let mut targets = Numbering::default();
+            let mut spent_next = Vec::new();
             for (point, spent) in points.into_iter().zip(spent) {
                 for step in strip.automaton.transitions(Direction::Down, square, point.automaton_state, read) {
                     let spent = spent + scale.effect(step.placing).cost.unsigned_abs();
@@ -102,10 +105,12 @@ impl Trellis {
                 // Every point but the root is an edge's target, so its number fits too.
                 starts.push(u32::try_from(edges.len()).expect("no trellis so large is planned"));
             }
-            (points, spent) = (targets.into_items(), spent_next);
+            points = targets.into_items();
+            spent = spent_next;
         }
 
-        let (inner, format) = (starts.len() - 1, scale.format_after(table_below.bits));
+        let inner = starts.len() - 1;
+        let format = scale.format_after(table_below.bits);
         let mut backward = WaysTable::zeros(format, inner + points.len());
         for (index, point) in points.iter().enumerate() {
             if strip.automaton.may_end_row(strip.wrapped, point.start_state, point.automaton_state) {
@@ -155,7 +160,8 @@ impl Trellis {
         let last = numbers.next_back().expect("a point with ways has an edge");
         let mut holds_index = |&number: &u32| {
             let edge = self.edge(number);
-            let (weight, effect) = (ranked_rows.scale.weight(edge.placing), ranked_rows.scale.effect(edge.placing));
+            let weight = ranked_rows.scale.weight(edge.placing);
+            let effect = ranked_rows.scale.effect(edge.placing);
             let ways = huge::from_limbs(self.ways(edge.target, cost - effect.cost));
             let ways = if weight.is_one() { ways } else { ways * weight };
             let holds_it = *index < ways;

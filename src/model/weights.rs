@@ -110,7 +110,8 @@ pub(crate) fn product_bits(factors: f64, bits_each: f64) -> f64 {
 impl Instance {
     /// A problem's instance with its weights just as they are given. Those of a total keep their denominator.
     pub fn weighted(problem: &Problem) -> Self {
-        let (instance, mut weights) = (Self::new(problem), Weights::new(&problem.weights, problem.model.rule.terms()));
+        let instance = Self::new(problem);
+        let mut weights = Weights::new(&problem.weights, problem.model.rule.terms());
         if instance.selection != Selection::Total {
             weights.denominator = BigUint::one();
         }

@@ -40,7 +40,8 @@ impl Division {
         if query.needs_lines() {
             return Self::Whole;
         }
-        let (instance, cache) = (query.simplest(), Cache::default());
+        let instance = query.simplest();
+        let cache = Cache::default();
         let jobs = Splittable::ALL.into_iter().filter(|name| planner.allows(name.method()));
         let priced = jobs.filter_map(|name| {
             let job = name.job(&instance, NOMINAL, meter)?;

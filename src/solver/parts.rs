@@ -123,7 +123,9 @@ impl Parts {
 
     fn by_best_method(&self, query: &Query, planner: &Planner) -> Result<PartJob<'_>> {
         let best = planner.best(query)?;
-        let (method, engines, cost) = (best.method, best.job.engines(), best.cost);
+        let method = best.method;
+        let engines = best.job.engines();
+        let cost = best.cost;
         Ok(PartJob { method, engines, cost, run: Box::new(move |context| best.job.run(context)) })
     }
 
@@ -205,7 +207,8 @@ impl Parts {
 
     /// What no prime confirms, if every part has it wrong alike.
     fn has_the_pieces_asked_for(&self, window: &CoefficientWindow) -> bool {
-        let (instance, has_powers) = (&self.query.instance, self.query.digit_bits().is_some());
+        let instance = &self.query.instance;
+        let has_powers = self.query.digit_bits().is_some();
         let is_one_count = window.counts.len() == 1 || has_powers && !window.counts.is_empty();
         match &self.query.problem.pieces {
             Pieces::Full | Pieces::Any => is_one_count && window.first.is_zero(),

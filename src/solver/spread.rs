@@ -23,7 +23,8 @@ impl Solver {
     }
 
     pub(crate) fn run_part(&self, problem: &Problem, split: &str, index: usize) -> Result<CoefficientWindow> {
-        let (parts, planner) = (recorded(problem, split)?, self.planner.settled());
+        let parts = recorded(problem, split)?;
+        let planner = self.planner.settled();
         if index >= parts.count() {
             return Err(mismatch());
         }

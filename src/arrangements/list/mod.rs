@@ -78,7 +78,8 @@ impl Solver {
     }
 
     fn plan_search(&self, shown: ShownProblem) -> Result<ListProgress> {
-        let (planner, what) = (&self.planner, shown.asked("listing "));
+        let planner = &self.planner;
+        let what = shown.asked("listing ");
         let cells = shown.board.area() as f64;
         let search =
             Cost { work: cells * work::SEARCHED_CELL, bytes: cells * CELL_BYTES + 2.0 * REMEMBERED_BYTES as f64 };

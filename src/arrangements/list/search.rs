@@ -144,7 +144,8 @@ impl ListSearch {
         if self.remembered_bytes > REMEMBERED_BYTES {
             self.forget();
         }
-        let (ranked_rows, row) = (self.guide.ranked_rows(), self.trellises.len());
+        let ranked_rows = self.guide.ranked_rows();
+        let row = self.trellises.len();
         let state = &self.states[row * ranked_rows.strip.width..][..ranked_rows.strip.width];
         let by_state = self.remembered.entry((self.guide.row_class(row), cost)).or_default();
         let trellis = by_state.get(state).cloned().unwrap_or_else(|| {
@@ -166,7 +167,8 @@ impl ListSearch {
         let (width, height) = (self.guide.ranked_rows().strip.width, self.guide.ranked_rows().height());
         let mut rows_left = height + MOST_CELLS_IN_VAIN / width;
         while let Some(trellis) = self.trellises.last() {
-            let (ranked_rows, row) = (self.guide.ranked_rows(), self.trellises.len() - 1);
+            let ranked_rows = self.guide.ranked_rows();
+            let row = self.trellises.len() - 1;
             // The fork before the first column has step 0.
             let step = self.forks.len() - 1 - row * (width + 1);
             let fork = self.forks.last_mut().expect("a row that is entered has a fork");

@@ -82,7 +82,8 @@ impl Polyomino {
 
     /// The distinct shapes that rotations and reflections give, this one first.
     pub fn orientations(self) -> Vec<Self> {
-        let (mut all, mut shape) = (Vec::new(), self);
+        let mut all = Vec::new();
+        let mut shape = self;
         // Turning and mirroring in alternation visits all eight symmetries of the square.
         for change in [Self::turned, Self::mirrored].repeat(4) {
             if !all.contains(&shape) {

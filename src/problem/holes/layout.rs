@@ -12,7 +12,7 @@ use num_traits::{One, ToPrimitive};
 
 use super::allowance::Allowance;
 use super::board::{BoardHoles, HoleBand, HoleCell};
-use super::{HolePattern, MOST_PERIOD, common_period, first_row_of_period, period_too_long};
+use super::{HolePattern, MOST_PERIOD, common_period, first_row_of_period};
 use crate::problem::{Result, Span, size};
 
 impl HolePattern {

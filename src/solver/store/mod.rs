@@ -62,7 +62,10 @@ impl Folder {
                 continue;
             }
             match folder.read_any_format(&name)? {
-                FileContents::Whole(content) => (folder.format, folder.format_source) = (content.format, Some(name)),
+                FileContents::Whole(content) => {
+                    folder.format = content.format;
+                    folder.format_source = Some(name);
+                }
                 FileContents::Damaged(problem) => damaged.push((name, problem)),
                 FileContents::Nothing => {}
             }
@@ -94,7 +97,8 @@ impl Folder {
     /// Creates and labels the folder, and so learns before any long work that it can be written.
     pub fn claim(&self, monitor: &Monitor) -> Result<()> {
         fs::create_dir_all(&self.path).map_err(at(&self.path))?;
-        let (label, path) = (self.stage("")?, self.path.join(LABEL));
+        let label = self.stage("")?;
+        let path = self.path.join(LABEL);
         match self.read(LABEL)? {
             FileContents::Whole(_) => return Ok(()),
             FileContents::Damaged(_) => {

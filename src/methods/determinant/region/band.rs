@@ -72,7 +72,8 @@ impl BandMatrix {
         let holes = (0..region.is_free.len()).filter(|&cell| !region.is_free[cell]);
         let holes: HashSet<_> = holes.map(|cell| (cell % region.width, cell / region.width)).collect();
         let neighbours = signed_matrix(region.width, region.height, &holes).expect("the region has a tiling");
-        let (mut numbers, mut seen) = (vec![0; region.is_free.len()], [0; 2]);
+        let mut numbers = vec![0; region.is_free.len()];
+        let mut seen = [0; 2];
         for cell in region.free_cells() {
             let seen = &mut seen[usize::from(region.is_black(cell))];
             numbers[cell] = *seen;
@@ -168,12 +169,14 @@ fn is_odd(mut images: Vec<usize>) -> bool {
 impl Factors<'_> {
     /// A domino's entry of the matrix.
     pub fn entry(&self, domino: Domino) -> u64 {
-        let ((row, column), weight) = (self.band.place(domino), self.weights[usize::from(domino.is_upright)]);
+        let (row, column) = self.band.place(domino);
+        let weight = self.weights[usize::from(domino.is_upright)];
         if self.band.neighbours[row].contains(&(column, true)) { self.ring.neg(&weight) } else { weight }
     }
 
     fn clear(&mut self, column: usize, row: usize, others: &[usize]) {
-        let (ring, source) = (self.ring, self.rows[row].from(column).to_vec());
+        let ring = self.ring;
+        let source = self.rows[row].from(column).to_vec();
         let inverse = ring.inverse(source[0].into());
         self.determinant = ring.mul(&self.determinant, &source[0].into());
         let addition = |&other: &usize| {
@@ -244,7 +247,8 @@ impl Region {
 
     /// For all primes, of factoring and then of `passes` more over the band, on slices of `length` entries.
     pub(super) fn band_cost(&self, passes: f64, length: f64, threads: usize) -> Cost {
-        let (rows, band) = (self.free_cells().count() as f64 / 2.0, self.breadth() as f64 / 2.0 + 1.0);
+        let rows = self.free_cells().count() as f64 / 2.0;
+        let band = self.breadth() as f64 / 2.0 + 1.0;
         let operation = |length: f64| length * work::VECTOR_PRODUCT + 2.0 * work::STEP;
         let per_row = band * (operation(band) + passes * operation(length)) + 3.0 * work::WORD_INVERSE;
         // A row reaches over three bands at most, and growing it may double that. So do its slopes.

@@ -127,7 +127,8 @@ impl Flips {
 
     /// The tiling of the present, if these all meet by then.
     fn run(&self, mut tilings: Vec<Tiling>, epochs: &[Key], context: Context) -> Result<Option<Tiling>> {
-        let (mut coin, mut coins) = (self.coin.clone(), vec![0; 2 * self.words]);
+        let mut coin = self.coin.clone();
+        let mut coins = vec![0; 2 * self.words];
         for (age, &key) in epochs.iter().enumerate().rev() {
             let mut random = Random::with_key(key);
             for round in 0..self.first_rounds << age {

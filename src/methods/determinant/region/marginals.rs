@@ -20,7 +20,8 @@ pub(crate) struct DominoMarginals {
 
 impl Region {
     pub fn cost_of_marginals(&self, resources: Resources) -> Cost {
-        let (dominoes, bits) = (self.dominoes().count() as f64, self.instance.exact_bits());
+        let dominoes = self.dominoes().count() as f64;
+        let bits = self.instance.exact_bits();
         let combining = Cost {
             work: dominoes * Crt::work(bits, 1) / 2.0 / resources.threads as f64,
             bytes: dominoes * (self.primes() * 4.0 + bits / 8.0 + 100.0),
@@ -38,7 +39,8 @@ impl Region {
         let band = BandMatrix::new(self, isa);
         // The residues for each domino, and last the determinant's.
         let residues = |factors: Factors| {
-            let (ring, inverse) = (factors.ring, factors.inverse_on_the_band());
+            let ring = factors.ring;
+            let inverse = factors.inverse_on_the_band();
             let with = |&domino: &Domino| {
                 let (row, column) = band.place(domino);
                 ring.mul(&ring.mul(&factors.entry(domino), &inverse[row].at(column)), &factors.determinant)

@@ -54,7 +54,8 @@ impl AugmentingSearch<'_> {
 
     /// Covers one more cell of each colour, by shifting the dominoes along a shortest path between them.
     fn augment(&mut self, start: usize) -> Option<()> {
-        let (region, mut queue) = (self.region, VecDeque::from([start]));
+        let region = self.region;
+        let mut queue = VecDeque::from([start]);
         while let Some(cell) = queue.pop_front() {
             let (column, row) = (cell % region.width, cell / region.width);
             // A place before the first column or row wraps to one far past the last.

@@ -56,7 +56,8 @@ impl Chances {
 
     /// Fails if the prime divides the weight that is left.
     fn settle(&mut self, next: usize, is_taken: bool) -> Option<()> {
-        let (ring, ([.., source], later)) = (self.ring, self.matrix.split_at_mut(next + 1)) else { return None };
+        let ring = self.ring;
+        let ([.., source], later) = self.matrix.split_at_mut(next + 1) else { return None };
         let chance = u64::from(source[next]);
         let pivot = Some(if is_taken { chance } else { ring.sub(&chance, &1) }).filter(|&pivot| pivot != 0)?;
         self.total = ring.mul(&self.total, &if is_taken { pivot } else { ring.neg(&pivot) });
@@ -82,7 +83,9 @@ impl Odds {
 
     /// For each domino, whether it is there.
     pub fn settle(&self, random: &mut Random, context: Context) -> Result<Vec<bool>> {
-        let (mut by_prime, mut taken, mut other_crt) = (self.by_prime.clone(), Vec::new(), None);
+        let mut by_prime = self.by_prime.clone();
+        let mut taken = Vec::new();
+        let mut other_crt = None;
         for next in 0..self.dominoes.len() {
             let crt: &Crt = other_crt.as_ref().unwrap_or(&self.crt);
             let exact = |residue: &(dyn Fn(&Chances) -> u64 + Sync)| -> BigUint {

@@ -56,7 +56,8 @@ impl Sampler {
 
     pub fn cost(&self, samples: f64, resources: Resources) -> Cost {
         let region = &self.region;
-        let (area, threads) = (region.is_free.len() as f64, resources.threads as f64);
+        let area = region.is_free.len() as f64;
+        let threads = resources.threads as f64;
         // The rarer way for a square to lie holds the others up.
         let odds = (2.0 * (log2(&region.flat_weight) - log2(&region.upright_weight)).abs()).exp2();
         // A narrow band that runs at a slant mixes as slowly as a square of its length.

@@ -26,7 +26,8 @@ impl Seams {
         let corners_in_a_row = region.width + 1;
         let corners = corners_in_a_row * (region.height + 1);
         let mut seams = Self { crossing: Vec::new(), is_tied: vec![false; corners], corners_in_a_row };
-        let (mut came_from, mut queue) = (vec![UNREACHED; corners], VecDeque::new());
+        let mut came_from = vec![UNREACHED; corners];
+        let mut queue = VecDeque::new();
         seams.tie_along_walls(region, 0, &mut queue);
         while let Some(corner) = queue.pop_front() {
             for (next, _) in seams.lines_from(region, corner) {

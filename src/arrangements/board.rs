@@ -54,10 +54,7 @@ impl CellGrid {
                 &[Advice::SmallerBoard],
             )
         })?;
-        let mut is_hole = vec![false; width * height];
-        for (column, row) in instance.holes.iter().filter_map(|(column, row)| column.to_usize().zip(row.to_usize())) {
-            is_hole[(row - 1) * width + column - 1] = true;
-        }
+        let is_hole = instance.holes.grid(width, height);
         let rule = instance.model.rule.clone();
         let mut shapes: Vec<Vec<_>> = match &rule {
             Rule::Attacks(_) => vec![vec![Offset::new(0, 0)]],

@@ -9,7 +9,7 @@ use super::board::Placement;
 use super::limbs;
 use super::ranked_rows::RankedRows;
 use super::table_operator::TableOperator;
-use super::ways_table::{Pairing, WaysTable};
+use super::ways_table::{CHUNK, Pairing, WaysTable};
 use crate::arith::huge;
 use crate::model::Direction;
 use crate::model::states::{Node, Ranks};
@@ -112,9 +112,6 @@ impl MarginalRow<'_> {
         Ok(forward)
     }
 }
-
-/// Entries that one thread takes at a time.
-const CHUNK: usize = 4096;
 
 /// For each column, the sum of the numbers of the states that have a set bit there. All together must fit `limbs`.
 ///

@@ -32,8 +32,26 @@ pub(crate) struct SampleRequest {
     pub kept_piece_bytes: f64,
 }
 
-/// A way to draw, before any work.
+impl SampleRequest {
+    /// The samples with these numbers, from a sampler that draws one at a time. Each has its own stream of the seed.
+    fn draw_each(
+        self,
+        numbers: Range<u64>,
+        draw: impl Fn(&mut Random) -> Result<Vec<Placement>> + Sync,
+        context: Context,
+    ) -> Result<Vec<Vec<Placement>>> {
+        let tick = context.one_of(self.count as usize);
+        let sample = |index: usize| {
+            let placements = draw(&mut Random::new(self.seed, numbers.start + index as u64))?;
+            tick.done().map(|()| placements)
+        };
+        context.map((numbers.end - numbers.start) as usize, sample).into_iter().collect()
+    }
+}
+
+/// The sampler that planning has chosen. It has done no work yet.
 enum SamplerChoice {
+    /// The only arrangement has no piece.
     Bare,
     Tables(Box<TablePlan>),
     Region(Box<Sampler>),
@@ -75,7 +93,7 @@ impl Solver {
         let shown = ShownProblem::new(problem)?.ok_or_else(none)?;
         let batch = (CELLS_IN_A_BATCH / shown.board.area().max(1)).clamp(self.planner.threads, LARGEST_BATCH);
         let (choice, cost) = self.plan_samples(&shown, request, batch)?;
-        let batches =
+        let mut batches =
             (0..request.count).step_by(batch).map(|first| first..request.count.min(first.saturating_add(batch as u64)));
         let mut deliver = |samples: Vec<Vec<Placement>>, context: Context| {
             let mut arrangements = samples.into_iter().map(|placements| shown.arrangement(placements));
@@ -83,34 +101,33 @@ impl Solver {
         };
         self.within(cost, |context| match choice {
             SamplerChoice::Bare => {
-                batches.into_iter().try_for_each(|numbers| deliver(numbers.map(|_| Vec::new()).collect(), context))
+                batches.try_for_each(|numbers| deliver(numbers.map(|_| Vec::new()).collect(), context))
             }
             SamplerChoice::Tables(plan) => {
                 let passes = plan.starts() + 2.0 * (request.count as f64 / batch as f64).ceil();
                 let tick = context.share(1.0 / (passes * plan.height()));
-                let mut start_counts = Some(plan.start_counts(tick)?)
-                    .filter(|start_counts| !start_counts.total.is_zero())
-                    .ok_or_else(none)?;
-                batches.into_iter().try_for_each(|numbers| {
+                let mut start_counts = plan.start_counts(tick)?;
+                if start_counts.total.is_zero() {
+                    return Err(none());
+                }
+                batches.try_for_each(|numbers| {
                     deliver(table_sampler::draw(&mut start_counts, request.seed, numbers, tick)?, context)
                 })
             }
             SamplerChoice::Region(mut sampler) => {
-                sampler.prepare(context.untracked())?.then_some(()).ok_or_else(none)?;
-                let tick = context.one_of(request.count as usize);
-                let one = |number: u64| {
-                    let dominoes = sampler.sample(&mut Random::new(request.seed, number), context.with_threads(1))?;
-                    tick.done().map(|()| dominoes.into_iter().map(|domino| shown.placement_of(domino)).collect())
+                let has_tiling = sampler.prepare(context.untracked())?;
+                if !has_tiling {
+                    return Err(none());
+                }
+                let draw = |random: &mut Random| {
+                    let dominoes = sampler.sample(random, context.with_threads(1))?;
+                    Ok(dominoes.into_iter().map(|domino| shown.placement_of(domino)).collect())
                 };
-                batches.into_iter().try_for_each(|numbers| deliver(draw_apart(numbers, one, context)?, context))
+                batches.try_for_each(|numbers| deliver(request.draw_each(numbers, draw, context)?, context))
             }
             SamplerChoice::Rejection(sampler) => {
-                let tick = context.one_of(request.count as usize);
-                let one = |number: u64| {
-                    let placements = sampler.sample(&mut Random::new(request.seed, number), context)?;
-                    tick.done().map(|()| placements)
-                };
-                batches.into_iter().try_for_each(|numbers| deliver(draw_apart(numbers, one, context)?, context))
+                let draw = |random: &mut Random| sampler.sample(random, context);
+                batches.try_for_each(|numbers| deliver(request.draw_each(numbers, draw, context)?, context))
             }
         })
     }
@@ -155,13 +172,4 @@ impl Solver {
     pub(crate) fn showing_work(cells: f64) -> Work {
         cells * work::STEP + work::OUTPUT_LINE / 2.0
     }
-}
-
-/// The samples with these numbers, from a sampler that draws one at a time.
-fn draw_apart(
-    numbers: Range<u64>,
-    one: impl Fn(u64) -> Result<Vec<Placement>> + Sync,
-    context: Context,
-) -> Result<Vec<Vec<Placement>>> {
-    context.map((numbers.end - numbers.start) as usize, |index| one(numbers.start + index as u64)).into_iter().collect()
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::descent::TableDescent;
 use super::limbs;
 use super::ranked_rows::{RankedRows, RowKey};
-use super::ways_table::{EntryFormat, WaysTable};
+use super::ways_table::{CHUNK, EntryFormat, WaysTable};
 use crate::arith::kernel::{Buffer, Wrapping};
 use crate::methods::sweep::{RowOperator, RowSequence, Walk, usable_digit_bits};
 use crate::model::Direction;
@@ -15,9 +15,6 @@ use crate::model::segments::IndexedSegments;
 use crate::model::states::Product;
 use crate::problem::Result;
 use crate::runtime::{Budget, Context, Isa};
-
-/// Entries that one thread converts at a time.
-const CHUNK: usize = 4096;
 
 pub(super) struct TableOperator {
     sweep: Option<CompiledRows>,

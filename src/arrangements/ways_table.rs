@@ -6,6 +6,9 @@
 
 use super::limbs::{self, LIMB_BITS};
 
+/// How many entries of a table one thread takes at a time.
+pub(super) const CHUNK: usize = 4096;
+
 /// A graded entry starts with its least cost plus this, or with 0 if it has no ways.
 const COST_BIAS: i64 = 1 << 62;
 

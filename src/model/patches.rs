@@ -6,8 +6,8 @@ use num_bigint::BigUint;
 use super::{Instance, Model, Side};
 use crate::problem::size;
 use crate::profile_dp::{Bits, DirectBoard, DirectSide};
+use crate::runtime::Context;
 use crate::runtime::memo::Memo;
-use crate::runtime::{Context, Monitor};
 
 /// On a narrower board, the primes that this bound saves take less time than it does.
 const LEAST_WIDTH: u32 = 28;
@@ -64,7 +64,7 @@ fn count(model: &Model, sides: [u64; 2]) -> Option<BigUint> {
         weights: None,
         most_profiles: MOST_PROFILES,
     };
-    board.count(Context::new(&Monitor::default(), 1)).ok()?.pop()?.to_biguint()
+    board.count(Context::alone()).ok()?.pop()?.to_biguint()
 }
 
 #[cfg(test)]

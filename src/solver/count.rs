@@ -8,7 +8,7 @@ use crate::arith::{Fraction, huge};
 use crate::model::{CoefficientWindow, Selection};
 use crate::plan::Query;
 use crate::problem::{Engines, Method};
-use crate::runtime::{Context, Monitor};
+use crate::runtime::Context;
 
 /// A query's finished window, and the method that found it.
 #[derive(Clone, Debug)]
@@ -107,9 +107,7 @@ impl Count {
 
 impl fmt::Display for Count {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let monitor = Monitor::default();
-        let digits: Vec<_> =
-            self.values().iter().map(|count| huge::to_decimal(count, Context::new(&monitor, 1))).collect();
+        let digits: Vec<_> = self.values().iter().map(|count| huge::to_decimal(count, Context::alone())).collect();
         f.write_str(&digits.join(" "))
     }
 }

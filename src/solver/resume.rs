@@ -17,6 +17,14 @@ pub(crate) struct Shard {
     pub count: usize,
 }
 
+/// A part that this run has to compute.
+struct MissingPart<'a> {
+    name: String,
+    /// See [`Parts::unsound_name`].
+    unsound_name: Option<String>,
+    job: PartJob<'a>,
+}
+
 /// Finished parts are combined however long that takes, but not past the memory.
 pub(super) fn admit_combining(planner: &Planner, query: &Query, combining: Cost) -> Result<()> {
     let printing = if query.shortcut().is_some() { 0.0 } else { planner.printing(query).bytes };
@@ -39,17 +47,17 @@ impl Solver {
                     Some(_) => self.part_beside_others(&parts, index, &planner)?,
                     None => parts.job(index, &planner)?,
                 };
-                missing.push((name, parts.unsound_name(index)?, job));
+                missing.push(MissingPart { unsound_name: parts.unsound_name(index)?, name, job });
             }
         }
         let combining = if shard.is_none() { parts.combining(&planner) } else { Cost::default() };
-        let left = missing.iter().fold(Cost::default(), |sum, (.., job)| sum.then(job.cost));
+        let left = missing.iter().fold(Cost::default(), |sum, part| sum.then(part.job.cost));
         if !missing.is_empty() {
-            if !parts.is_split() && missing.iter().any(|(name, ..)| name.starts_with("whole")) {
+            if !parts.is_split() && missing.iter().any(|part| part.name.starts_with("whole")) {
                 // A count that is not split gets the usual refusal, which knows better what would help.
                 planner.choose(query)?;
             }
-            let each_fits = missing.iter().all(|(.., job)| planner.fits(job.cost));
+            let each_fits = missing.iter().all(|part| planner.fits(part.job.cost));
             let help = if each_fits { Advice::MoreShards } else { Advice::SmallerBoard };
             let what = format!("the {} of {} parts that this run has to compute", missing.len(), parts.count());
             planner.admit(&what, left.then(combining), &[help])?;
@@ -59,7 +67,7 @@ impl Solver {
         }
 
         self.within(left, |context| {
-            missing.iter().try_for_each(|(name, unsound_name, job)| {
+            missing.iter().try_for_each(|MissingPart { name, unsound_name, job }| {
                 let context = context.share(job.cost.seconds() / left.seconds());
                 // Another process on this folder may have finished it since.
                 if folder.load(name, None)?.is_some() {
@@ -122,7 +130,8 @@ impl Solver {
             }),
             FolderFormat::One => {
                 // Its parts are named by their primes, so all of those must be listed.
-                let listing = Cost::from(query.instance.answer_bits() / 62.0 * work::PRIME_SEARCH);
+                const BITS_OF_A_PRIME: f64 = 62.0;
+                let listing = Cost::from(query.instance.answer_bits() / BITS_OF_A_PRIME * work::PRIME_SEARCH);
                 self.within(listing, |context| Parts::of_format_1(query, context))
             }
         }

@@ -2,11 +2,11 @@
 
 use super::Solver;
 use super::division::Division;
-use super::parts::Parts;
+use super::parts::{PartJob, Parts};
 use super::resume::admit_combining;
 use crate::arith::Fraction;
 use crate::model::CoefficientWindow;
-use crate::plan::Query;
+use crate::plan::{Planner, Query};
 use crate::problem::{Advice, Error, Problem, Result};
 use crate::runtime::Context;
 
@@ -17,7 +17,7 @@ impl Solver {
         let split = Division::choose(&Query::new(problem)?, &planner)?.to_string();
         let parts = recorded(problem, &split)?;
         for index in 0..parts.count() {
-            planner.admit("one part of this count", parts.job(index, &planner)?.cost, &[Advice::SmallerBoard])?;
+            admit_part(&planner, &parts.job(index, &planner)?)?;
         }
         Ok((split, parts.count()))
     }
@@ -29,7 +29,7 @@ impl Solver {
             return Err(mismatch());
         }
         let job = self.part_beside_others(&parts, index, &planner)?;
-        planner.admit("one part of this count", job.cost, &[Advice::SmallerBoard])?;
+        admit_part(&planner, &job)?;
         self.within(job.cost, |context| (job.run)(context))
     }
 
@@ -49,6 +49,10 @@ impl Solver {
         let combine = |context: Context| context.exempt(|context| parts.combine(results, &self.planner, context));
         Ok(query.sums(self.within(combining, combine)?))
     }
+}
+
+fn admit_part(planner: &Planner, job: &PartJob) -> Result<()> {
+    planner.admit("one part of this count", job.cost, &[Advice::SmallerBoard])
 }
 
 fn recorded(problem: &Problem, split: &str) -> Result<Parts> {

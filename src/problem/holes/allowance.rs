@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
-use super::{MOST_PERIOD, period_too_long};
-use crate::problem::{Advice, Error, Result};
+use super::{MOST_PERIOD, period_too_long, refusal_of_pattern};
+use crate::problem::Result;
 
 /// The work that a layout may still do, in holes that it lists or looks at.
 pub(super) struct Allowance(f64);
@@ -17,7 +17,8 @@ impl Allowance {
 
     /// A hole in a row with a very long number counts for several.
     pub fn per_cell(row: &BigUint) -> f64 {
-        (1 + row.bits() / 1024) as f64
+        const BITS_OF_ONE_HOLE: u64 = 1024;
+        (1 + row.bits() / BITS_OF_ONE_HOLE) as f64
     }
 
     /// Holes without a short period lie in rows of their own, each of which costs a method a jump. So fewer are allowed.
@@ -33,7 +34,6 @@ impl Allowance {
         if self.0 >= 0.0 {
             return Ok(());
         }
-        let words = format!("has over {} cells that do not repeat", Self::FULL);
-        Err(Error::refused("the pattern of holes", words, &[Advice::ShorterPeriod]))
+        Err(refusal_of_pattern(format!("has over {} cells that do not repeat", Self::FULL)))
     }
 }

@@ -122,6 +122,16 @@ impl BoardHoles {
         self.cells.iter().cloned().chain(in_bands.map(|(x, y)| if self.bands_are_turned { (y, x) } else { (x, y) }))
     }
 
+    /// For each cell of the board, in reading order, whether it is a hole. The board must fit in memory.
+    pub fn grid(&self, width: usize, height: usize) -> Vec<bool> {
+        let index = |number: BigUint| number.to_usize().expect("the hole is on the board") - 1;
+        let mut is_hole = vec![false; width * height];
+        for (column, row) in self.iter() {
+            is_hole[index(row) * width + index(column)] = true;
+        }
+        is_hole
+    }
+
     /// The same holes as single cells, unless too many of them repeat.
     pub fn listed(&self) -> Option<Cow<'_, Self>> {
         if !self.has_bands() {

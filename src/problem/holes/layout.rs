@@ -15,6 +15,9 @@ use super::board::{BoardHoles, HoleBand, HoleCell};
 use super::{HolePattern, MOST_PERIOD, common_period, first_row_of_period};
 use crate::problem::{Result, Span, size};
 
+/// Comparing this many intervals with a group of lines takes as long as listing one hole.
+const COMPARISONS_PER_HOLE: f64 = 8.0;
+
 impl HolePattern {
     /// The holes of a board that has all the single cells. It fails if their description would be too long.
     pub fn laid_out(&self, width: &BigUint, height: &BigUint) -> Result<BoardHoles> {
@@ -101,7 +104,7 @@ impl<'a> HoleLayout<'a> {
         if !lines.is_empty() {
             cuts.extend(cells.iter().flat_map(|(_, row)| [row.clone(), row + BigUint::one()]));
         }
-        allowance.spend(cuts.len() as f64 * lines.len() as f64 / 8.0)?;
+        allowance.spend(cuts.len() as f64 * lines.len() as f64 / COMPARISONS_PER_HOLE)?;
         let mut bands = Vec::new();
         for (first_row, end) in cuts.iter().zip(cuts.iter().skip(1)) {
             let present = || lines.iter().filter(|([from, to, _], _)| from <= first_row && end <= to);

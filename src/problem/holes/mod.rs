@@ -32,6 +32,10 @@ pub(crate) struct HoleRange {
 }
 
 impl HoleRange {
+    fn validate(&self) -> Result<()> {
+        self.columns.validate().and(self.rows.validate())
+    }
+
     /// Whether the range starts beyond a board's last column, and whether below its last row.
     fn misses(&self, width: &BigUint, height: &BigUint) -> [bool; 2] {
         [self.columns.first > *width, self.rows.first > *height]
@@ -88,7 +92,7 @@ impl HolePattern {
             return Err(outside(format!("the hole {x},{y} is")));
         }
         for range in self.ranges.iter() {
-            range.columns.validate().and(range.rows.validate())?;
+            range.validate()?;
             if is_outside(&range.columns.first, &range.rows.first, height.filter(|_| !range.is_drawn)) {
                 return Err(outside(format!("the range of holes {range} starts")));
             }
@@ -101,7 +105,7 @@ impl HolePattern {
     pub fn in_a_table(&self, width: &BigUint, height: &BigUint, varies: [bool; 2]) -> Self {
         let is_left_out = |range: &HoleRange| {
             let misses = range.misses(width, height);
-            let is_well_formed = range.columns.validate().and(range.rows.validate()).is_ok();
+            let is_well_formed = range.validate().is_ok();
             misses.contains(&true) && (0..2).all(|side| varies[side] || !misses[side]) && is_well_formed
         };
         if !self.ranges.iter().any(is_left_out) {
@@ -202,6 +206,10 @@ fn common_period<'a>(mut steps: impl Iterator<Item = &'a BigUint>) -> Option<usi
 }
 
 fn period_too_long() -> Error {
-    let words = format!("repeats only after more than {MOST_PERIOD} rows");
+    refusal_of_pattern(format!("repeats only after more than {MOST_PERIOD} rows"))
+}
+
+/// `words` say what is wrong with the pattern.
+fn refusal_of_pattern(words: String) -> Error {
     Error::refused("the pattern of holes", words, &[Advice::ShorterPeriod])
 }

@@ -154,7 +154,8 @@ pub(crate) const DIGITS_IN_AN_ERROR: usize = 30;
 
 /// A user's text inside a message: quoted, escaped and short.
 pub(crate) fn quote(text: &str) -> String {
-    let start: String = text.chars().take(40).collect();
+    const SHOWN_LETTERS: usize = 40;
+    let start: String = text.chars().take(SHOWN_LETTERS).collect();
     format!("{start:?}{}", if start.len() < text.len() { "…" } else { "" })
 }
 

@@ -183,7 +183,8 @@ impl Folder {
                 Ok(FileContents::Whole(Content { format, body: body.into() }))
             }
             Record::Whole { problem, .. } => {
-                let problem: String = problem.chars().take(200).collect();
+                const SHOWN_LETTERS: usize = 200;
+                let problem: String = problem.chars().take(SHOWN_LETTERS).collect();
                 Err(self.refusal(&format!("belongs to another problem, {problem:?}; choose another folder")))
             }
             Record::Newer { version } => Err(newer(version)),

@@ -3,13 +3,17 @@
 use std::collections::HashSet;
 
 use super::{Domino, Region};
+use crate::arith::crt::Crt;
 use crate::arith::kernel::Field;
 use crate::arith::{Ring, Scalars, Semiring, Words, primes};
 use crate::methods::determinant::kasteleyn::{Neighbours, signed_matrix};
 use crate::problem::{Error, Result};
 use crate::runtime::{Context, Cost, Isa, work};
 
-/// Its rows are the black cells and its columns the white ones, each in reading order.
+/// The primes have this many bits, so that two residues sum to less than 2^32.
+const PRIME_BITS: u32 = 31;
+
+/// Kasteleyn's matrix of a region. Its rows are the black cells and its columns the white ones, each in reading order.
 pub(super) struct BandMatrix {
     pub region: Region,
     neighbours: Vec<Neighbours>,
@@ -150,8 +154,11 @@ impl BandMatrix {
     }
 }
 
-/// Two residues sum to less than 2^32.
-const PRIME_BITS: u32 = 31;
+/// Prepares the Chinese remaindering of what [`BandMatrix::for_enough_primes`] has found.
+pub(super) fn crt_for<T>(results: &[(u64, T)], context: Context) -> Crt {
+    let primes: Vec<_> = results.iter().map(|(prime, _)| *prime).collect();
+    Crt::new(&primes, context)
+}
 
 /// The parity of a permutation.
 fn is_odd(mut images: Vec<usize>) -> bool {

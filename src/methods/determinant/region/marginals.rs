@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use num_bigint::BigUint;
 
-use super::band::{BandMatrix, Factors};
+use super::band::{BandMatrix, Factors, crt_for};
 use super::{Domino, Region};
 use crate::arith::Semiring;
 use crate::arith::crt::Crt;
@@ -45,19 +45,13 @@ impl Region {
                 let (row, column) = band.place(domino);
                 ring.mul(&ring.mul(&factors.entry(domino), &inverse[row].at(column)), &factors.determinant)
             };
-            Some(
-                dominoes
-                    .iter()
-                    .map(with)
-                    .chain([factors.determinant])
-                    .map(|residue| residue as u32)
-                    .collect::<Vec<_>>(),
-            )
+            let residues = dominoes.iter().map(with).chain([factors.determinant]);
+            Some(residues.map(|residue| residue as u32).collect::<Vec<_>>())
         };
         let mut by_prime = Vec::new();
         band.for_enough_primes(&mut by_prime, residues, context)?;
 
-        let crt = Crt::new(&by_prime.iter().map(|(prime, _)| *prime).collect::<Vec<_>>(), context);
+        let crt = crt_for(&by_prime, context);
         // All have the determinant's sign.
         let number = |index: usize| {
             crt.combine_signed(|prime| by_prime[prime].1[index].into(), context.with_threads(1)).into_parts().1

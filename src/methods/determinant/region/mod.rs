@@ -54,10 +54,7 @@ impl Region {
             return None;
         }
         let (width, height) = (instance.width.length.to_usize()?, instance.height.length.to_usize()?);
-        let mut is_free = vec![true; width * height];
-        for (column, row) in instance.holes.iter() {
-            is_free[(row.to_usize()? - 1) * width + column.to_usize()? - 1] = false;
-        }
+        let is_free = instance.holes.grid(width, height).into_iter().map(|is_hole| !is_hole).collect();
         let [flat_weight, upright_weight] = DominoWeights::of(instance)
             .map_or([BigUint::one(), BigUint::one()], |weights| {
                 [weights.flat, weights.upright].map(|weight| weight.into_parts().1)

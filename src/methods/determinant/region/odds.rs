@@ -6,7 +6,7 @@
 use num_bigint::BigUint;
 
 use super::Domino;
-use super::band::{BandMatrix, Factors};
+use super::band::{BandMatrix, Factors, crt_for};
 use crate::arith::crt::Crt;
 use crate::arith::kernel::Field;
 use crate::arith::random::Random;
@@ -70,15 +70,11 @@ impl Chances {
     }
 }
 
-fn remaindering(by_prime: &[(u64, Chances)], context: Context) -> Crt {
-    Crt::new(&by_prime.iter().map(|(prime, _)| *prime).collect::<Vec<_>>(), context)
-}
-
 impl Odds {
     pub fn new(band: BandMatrix, dominoes: Vec<Domino>, context: Context) -> Result<Self> {
         let mut by_prime = Vec::new();
         band.for_enough_primes(&mut by_prime, |factors| Some(Chances::new(&factors, &band, &dominoes)), context)?;
-        Ok(Self { crt: remaindering(&by_prime, context), band, dominoes, by_prime })
+        Ok(Self { crt: crt_for(&by_prime, context), band, dominoes, by_prime })
     }
 
     /// For each domino, whether it is there.
@@ -102,7 +98,7 @@ impl Odds {
                     |factors| self.replayed(&factors, &taken),
                     context.untracked(),
                 )?;
-                other_crt = Some(remaindering(&by_prime, context));
+                other_crt = Some(crt_for(&by_prime, context));
             }
             context.check()?;
         }

@@ -70,7 +70,7 @@ impl Sampler {
         let crossing = self.seams.crossing.len() as f64;
         if crossing > 0.0 {
             let chances = region.primes() * crossing * (4.0 * crossing + 50.0);
-            let row = crossing / 3.0 * work::VECTOR_PRODUCT + 2.0 * work::STEP / 2.0;
+            let row = crossing / 3.0 * work::VECTOR_PRODUCT + work::STEP;
             let step =
                 region.primes() * (crossing * row + work::WORD_INVERSE) + Crt::work(region.instance.exact_bits(), 1);
             each = each + Cost { work: crossing * step, bytes: chances };

@@ -52,7 +52,7 @@ impl BackwardTables {
     }
 
     /// Shows each of the first `rows` with the table below it, from the top down.
-    fn descend(
+    fn visit_rows(
         &self,
         ranked_rows: &RankedRows,
         table_operator: &mut TableOperator,
@@ -137,7 +137,7 @@ impl StartCounts {
     }
 
     /// Makes the tables those of a start.
-    pub fn turn_to(&mut self, start: usize, tick: Context) -> Result<()> {
+    pub fn select_start(&mut self, start: usize, tick: Context) -> Result<()> {
         let state = &self.starts[start].state;
         if self.held.as_ref().is_none_or(|(held, _)| held != state) {
             // Their memory is needed for the next.
@@ -156,17 +156,17 @@ impl StartCounts {
     }
 
     /// Shows each of the first `rows` with a start's table below it, from the top down.
-    pub fn descend(
+    pub fn visit_rows(
         &mut self,
         start: usize,
         rows: usize,
         tick: Context,
         mut visit: impl FnMut(&RankedRows, &mut TableOperator, usize, &WaysTable) -> Result<()>,
     ) -> Result<()> {
-        self.turn_to(start, tick)?;
+        self.select_start(start, tick)?;
         let ranked_rows = &self.ranked_rows;
-        let (_, backward_tables) = self.held.as_ref().expect("it has just turned to them");
-        backward_tables.descend(ranked_rows, &mut self.table_operator, rows, tick, |table_operator, row, below| {
+        let (_, backward_tables) = self.held.as_ref().expect("the start has just been selected");
+        backward_tables.visit_rows(ranked_rows, &mut self.table_operator, rows, tick, |table_operator, row, below| {
             visit(ranked_rows, table_operator, row, below)
         })
     }

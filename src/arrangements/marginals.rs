@@ -32,7 +32,7 @@ pub(super) fn marginals(start_counts: &mut StartCounts, tick: Context) -> Result
             top.len(),
             top.position(&start_counts.starts[start].state),
         );
-        start_counts.descend(start, computed_rows, tick, |ranked_rows, table_operator, row, backward| {
+        start_counts.visit_rows(start, computed_rows, tick, |ranked_rows, table_operator, row, backward| {
             let row = MarginalRow { ranked_rows, row, backward, cost, tick };
             let count = if ranked_rows.strip.automaton.state_is_row {
                 MarginalRow::by_states

@@ -161,7 +161,7 @@ impl Solver {
             let plan = TablePlan::plan(shown.clone(), planner, &what)?;
             let downward = match plan.state_is_row() {
                 true => plan.pass() + plan.pairing(2.0),
-                false => plan.descending() + plan.descending() + plan.pairing(plan.transitions_for_a_state() / 2.0),
+                false => plan.descent_pass() + plan.descent_pass() + plan.pairing(plan.transitions_for_a_state() / 2.0),
             };
             let cost = plan.cost(plan.starts())
                 + downward.times(plan.starts() * if shown.has_half_turn() { 0.5 } else { 1.0 });

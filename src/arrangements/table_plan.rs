@@ -127,7 +127,7 @@ impl TablePlan {
     }
 
     /// One pass of the descent over all rows.
-    pub fn descending(&self) -> Cost {
+    pub fn descent_pass(&self) -> Cost {
         let breadth = self.row_sequence.breadth();
         let width = self.row_sequence.strip.width as f64;
         let entry = self.entry_words(0.5) * self.scale.weight_limbs() as f64 * work::WORD_PRODUCT
@@ -146,7 +146,7 @@ impl TablePlan {
     /// One pass over all rows, the quicker way.
     pub fn pass(&self) -> Cost {
         let digits = self.states() * self.limbs(0.5) * 3.0 * work::LIMB_PASS;
-        self.sweep.map_or_else(|| self.descending(), |sweep| sweep + Cost::from(digits))
+        self.sweep.map_or_else(|| self.descent_pass(), |sweep| sweep + Cost::from(digits))
     }
 
     /// Of multiplying the ways to arrive by those to finish, this many times for each state.
@@ -162,12 +162,12 @@ impl TablePlan {
     }
 
     /// Of the counts from each start, and of descending this many times through the tables of one start or another.
-    pub fn cost(&self, descents: f64) -> Cost {
+    pub fn cost(&self, visits: f64) -> Cost {
         let recomputed = f64::from(self.stride > 1) + f64::from(self.row_sequence.cyclic);
         let pass = self.pass();
         let starts = self.starts() * (self.row_sequence.strip.width as f64 + 2.0 * self.entry_bytes(1.0) + START_BYTES);
         let bytes = self.kept_bytes() + starts;
-        pass.times(self.starts() + descents * recomputed) + Cost { work: bytes * work::FRESH_BYTE, bytes }
+        pass.times(self.starts() + visits * recomputed) + Cost { work: bytes * work::FRESH_BYTE, bytes }
     }
 
     /// Of trellises for this many states in each row, a few at a time.

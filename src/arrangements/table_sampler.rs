@@ -72,7 +72,7 @@ pub(super) fn draw(
     samples.sort_unstable_by_key(|sample| sample.start);
 
     for same_start in samples.chunk_by_mut(|a, b| a.start == b.start) {
-        start_counts.descend(
+        start_counts.visit_rows(
             same_start[0].start,
             start_counts.ranked_rows.height(),
             tick,

@@ -55,7 +55,7 @@ impl Guide {
         match self {
             Self::Diagrams(_, table) => table,
             Self::Tables(start_counts) => {
-                start_counts.backward_tables().expect("the search has turned to a start").below(row)
+                start_counts.backward_tables().expect("the search has selected a start").below(row)
             }
         }
     }
@@ -118,7 +118,7 @@ impl ListSearch {
         let cost = match &mut self.guide {
             Guide::Diagrams(..) if start == 0 => 0,
             Guide::Tables(start_counts) if start < start_counts.starts.len() => {
-                solver.within(Cost::default(), |context| start_counts.turn_to(start, context.untracked()))?;
+                solver.within(Cost::default(), |context| start_counts.select_start(start, context.untracked()))?;
                 let state = &start_counts.starts[start].state;
                 self.states[..state.len()].copy_from_slice(state);
                 start_counts.cost

@@ -1,4 +1,7 @@
-//! The ways to finish the board from each state of each row.
+//! The backward tables: the ways to finish the board from each state of each row.
+//!
+//! Computing them takes one pass up the board for each *start*, which is a state above the first row. With a stride of
+//! s, a board of H rows holds about H/s + s tables at once, and every visit to its rows takes another pass if s > 1.
 
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -32,7 +35,7 @@ impl BackwardTables {
         let bottom = ranked_rows.below(height - 1);
         let may_end_anyhow = ranked_rows.strip.ending() == Ending::Any && !ranked_rows.shown.instance.height.wrapped;
         let mut table = match may_end_anyhow {
-            // No row reads the room to spare between the blocks.
+            // This also sets the padding between the blocks of states, which no row reads.
             true => WaysTable::ones(ranked_rows.scale.terms, bottom.len(), 0..bottom.len()),
             false => WaysTable::ones(ranked_rows.scale.terms, bottom.len(), bottom.position(start)),
         };
@@ -51,7 +54,7 @@ impl BackwardTables {
         &self.kept[row + 1]
     }
 
-    /// Shows each of the first `rows` with the table below it, from the top down.
+    /// Calls `visit` for each of the first `rows` with the table below it, from the top down.
     fn visit_rows(
         &self,
         ranked_rows: &RankedRows,
@@ -80,19 +83,19 @@ impl BackwardTables {
     }
 }
 
-/// A state at the top. A wrapped height has several, and ends on the one that it starts from.
+/// A state at the top. A board whose height wraps has several, and must end on the state that it starts from.
 pub(super) struct TopState {
     pub state: State,
-    /// The weight of the wanted arrangements from it. It is not 0.
+    /// The weight of the wanted arrangements that start from this state, which is never 0.
     pub ways: BigUint,
 }
 
 /// A board whose arrangements have been counted.
 pub(super) struct StartCounts {
     pub ranked_rows: RankedRows,
-    /// In increasing order.
+    /// The starts that have an arrangement, in increasing order of their states.
     pub starts: Vec<TopState>,
-    /// Of each wanted arrangement.
+    /// The [cost](super::ways_table) that every wanted arrangement has.
     pub cost: i64,
     pub total: BigUint,
     table_operator: TableOperator,
@@ -136,11 +139,11 @@ impl StartCounts {
         Ok(Self { ranked_rows, starts, cost, total, table_operator, stride, held })
     }
 
-    /// Makes the tables those of a start.
+    /// Computes the tables of a start, unless they are already held.
     pub fn select_start(&mut self, start: usize, tick: Context) -> Result<()> {
         let state = &self.starts[start].state;
         if self.held.as_ref().is_none_or(|(held, _)| held != state) {
-            // Their memory is needed for the next.
+            // The old tables are dropped first, since the estimate allows for only one set.
             self.held = None;
             self.held = Some((
                 state.clone(),
@@ -150,12 +153,12 @@ impl StartCounts {
         Ok(())
     }
 
-    /// The tables of the start that it last turned to.
+    /// The tables of the start that was last [selected](Self::select_start).
     pub fn backward_tables(&self) -> Option<&BackwardTables> {
         self.held.as_ref().map(|(_, backward_tables)| backward_tables)
     }
 
-    /// Shows each of the first `rows` with a start's table below it, from the top down.
+    /// Calls `visit` for each of the first `rows` with a start's table below it, from the top down.
     pub fn visit_rows(
         &mut self,
         start: usize,

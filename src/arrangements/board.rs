@@ -9,7 +9,7 @@ use crate::model::Instance;
 use crate::problem::description::{Offset, Rule};
 use crate::problem::{Advice, Error, Result};
 
-/// Counted from 0 at the top left. Cells sort in reading order.
+/// A cell of the board, counted from 0 at the top left. Cells sort in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Cell {
     pub row: u32,
@@ -25,6 +25,7 @@ pub(crate) struct Placement {
     pub orientation: u32,
 }
 
+/// A board with each of its cells in memory, the way up that the user gave it.
 #[derive(Debug)]
 pub(crate) struct CellGrid {
     /// The problem in a few words.
@@ -102,7 +103,7 @@ impl CellGrid {
         self.shape(placement).iter().filter_map(move |&offset| self.shifted(placement.corner, offset))
     }
 
-    /// The same as users see them: (column, row), from 1.
+    /// The cells under a piece as users see them: (column, row), counted from 1.
     pub fn coordinates(&self, placement: Placement) -> impl Iterator<Item = (u64, u64)> {
         self.cells(placement).map(|cell| (u64::from(cell.column) + 1, u64::from(cell.row) + 1))
     }
@@ -113,6 +114,7 @@ impl CellGrid {
         (0..self.area()).map(|index| self.cell(index)).flat_map(at).filter(|&placement| self.fits(placement))
     }
 
+    /// Whether a piece lies wholly on free cells, and neither overlaps nor attacks itself round a wrapped side.
     pub(super) fn fits(&self, placement: Placement) -> bool {
         let mut cells: Vec<_> = self.cells(placement).filter(|&cell| !self.is_hole[self.index(cell)]).collect();
         cells.sort_unstable();
@@ -123,7 +125,7 @@ impl CellGrid {
     }
 }
 
-/// The title tells how an arrangement was asked for, which does not make it another.
+/// The title is ignored, since it only says how the arrangement was asked for.
 impl PartialEq for CellGrid {
     fn eq(&self, other: &Self) -> bool {
         let outline = |board: &Self| (board.width, board.height, board.width_wraps, board.height_wraps);
@@ -135,7 +137,7 @@ impl Eq for CellGrid {}
 
 /// Pieces on a board. It prints as a grid, with a letter for each tile.
 ///
-/// Two are equal if their models, boards and pieces are.
+/// Two arrangements are equal if their models, boards and pieces are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Arrangement {
     pub(crate) board: Arc<CellGrid>,

@@ -1,7 +1,11 @@
 //! Takes a table across a row by the descent of `docs/sweep.md`, transition by transition and without compiling it.
 //!
-//! That serves entries of any length and any weights. On its way back up it can also carry the ways to finish,
-//! which meet the ways to arrive at every transition.
+//! Unlike the compiled sweep, this serves entries of any length and any weights. On its way back up, the descent can
+//! also carry a backward table. Forward times backward entries then give the marginal of every transition.
+//!
+//! A *block* is the set of new states that begin with the same symbols. It has a *slice* of partial sums for each
+//! product state that can lead to it. A row takes a few additions for each state and column, and memory for a few
+//! tables.
 
 use super::scale::TableScale;
 use super::ways_table::{EntryFormat, Pairing, WaysTable};
@@ -11,9 +15,10 @@ use crate::runtime::Context;
 
 /// The descent looks for a cancellation once in this many blocks.
 const BLOCKS_BETWEEN_CHECKS: usize = 1 << 12;
-/// In place of a slice's start.
+/// Stands in for the start of a slice that the block does not have.
 const ABSENT: usize = usize::MAX;
 
+/// One row, ready to take a table from the `old` set of states to the `new` one.
 #[derive(Clone, Copy)]
 pub(super) struct TableDescent<'a> {
     pub product: &'a Product,
@@ -28,9 +33,9 @@ pub(super) struct TransitionMarginals<'a> {
     backward: &'a WaysTable,
     cost: i64,
     pairing: Pairing,
-    /// By column, then by placing. One that is empty is 0.
+    /// The marginals by column, then by placing, in limbs. An empty list of limbs is 0.
     pub sums: Vec<Vec<Vec<u64>>>,
-    /// For each placing, whether anybody asks.
+    /// For each placing, whether its marginal is needed.
     is_wanted: &'a [bool],
 }
 
@@ -38,12 +43,12 @@ pub(super) struct TransitionMarginals<'a> {
 struct Front {
     /// Each slice's product state, and its first entry.
     slices: Vec<(u32, usize)>,
-    /// The same by product state.
+    /// For each product state, its slice's first entry, or [`ABSENT`].
     starts: Vec<usize>,
     forward: WaysTable,
-    /// For the same entries, if there are meetings.
+    /// The ways to finish from the same entries. The table is empty unless marginals are wanted.
     backward: WaysTable,
-    /// By the symbol that they write.
+    /// The transfers out of this block, by the symbol that they write.
     transfers: Vec<Vec<SliceTransfer>>,
 }
 
@@ -62,7 +67,7 @@ impl<'a> TableDescent<'a> {
         self.run(table, self.scale.format_after(table.bits()), None)
     }
 
-    /// The same, given the ways to finish from that side.
+    /// The forward table on the other side of the row, and the row's marginals. `backward` is the table on that side.
     pub fn cross_with_marginals(
         self,
         forward: &WaysTable,
@@ -154,6 +159,7 @@ impl DescentRun<'_, '_> {
         }
     }
 
+    /// Makes the slices of the next column's block, by adding up the transfers into it.
     fn carry_down(&self, forward: &WaysTable, transfers: &[SliceTransfer], next: &mut Front) {
         next.slices.drain(..).for_each(|(product_state, _)| next.starts[product_state as usize] = ABSENT);
         let mut entries = 0;
@@ -187,6 +193,8 @@ impl DescentRun<'_, '_> {
         }
     }
 
+    /// If marginals are wanted, takes the next block's ways to finish back along the transfers, and adds each
+    /// transfer's forward times backward entries to its marginal.
     fn carry_up(
         &mut self,
         forward: &WaysTable,

@@ -5,7 +5,7 @@
 
 pub(super) const LIMB_BITS: usize = u64::BITS as usize;
 
-/// Returns the carry.
+/// `target += source`, over the shorter of the two. Returns the carry.
 #[inline]
 pub(super) fn add(target: &mut [u64], source: &[u64]) -> bool {
     let mut carry = false;
@@ -60,7 +60,7 @@ fn add_word(sum: &mut [u64], mut word: u64) {
     }
 }
 
-/// Without the zeros at its top.
+/// The number without its leading zero limbs.
 #[inline]
 fn trimmed(number: &[u64]) -> &[u64] {
     &number[..number.iter().rposition(|&limb| limb != 0).map_or(0, |top| top + 1)]

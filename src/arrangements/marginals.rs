@@ -1,5 +1,8 @@
-//! The weight of the arrangements that have each placement: the ways to reach a transition, times the ways to finish
-//! after it.
+//! The *marginal* of each placement, which is the weight of the arrangements that have it.
+//!
+//! A transition's marginal is the ways to reach it times the ways to finish after it. So one pass down the board, which
+//! carries a forward table past the backward tables, gives all of them. A board whose height wraps takes one pass for
+//! each start.
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
@@ -16,7 +19,7 @@ use crate::model::states::{Node, Ranks};
 use crate::problem::Result;
 use crate::runtime::Context;
 
-/// A placement that is missing has 0.
+/// The marginal of each placement. A placement that is missing has the marginal 0.
 pub(super) type Marginals = FxHashMap<Placement, BigUint>;
 
 pub(super) fn marginals(start_counts: &mut StartCounts, tick: Context) -> Result<Marginals> {
@@ -43,6 +46,7 @@ pub(super) fn marginals(start_counts: &mut StartCounts, tick: Context) -> Result
             Ok(())
         })?;
     }
+    // Half a turn of the board gives the remaining rows.
     for (column, row) in (computed_rows..height).flat_map(|row| (0..width).map(move |column| (column, row))) {
         let opposite = marginals.get(&shown.placement(width - 1 - column, height - 1 - row, 0)).cloned();
         marginals.extend(opposite.map(|ways| (shown.placement(column, row, 0), ways)));
@@ -50,13 +54,14 @@ pub(super) fn marginals(start_counts: &mut StartCounts, tick: Context) -> Result
     Ok(marginals)
 }
 
-/// One row, with the ways to finish below it. Tallying it gives the ways to arrive there.
+/// One row, with the backward table below it. Both methods take the forward table above the row, add the row's
+/// placements to the marginals, and return the forward table below it.
 #[derive(Clone, Copy)]
 struct MarginalRow<'a> {
     ranked_rows: &'a RankedRows,
     row: usize,
     backward: &'a WaysTable,
-    /// Of a whole arrangement.
+    /// The cost of a whole arrangement.
     cost: i64,
     tick: Context<'a>,
 }
@@ -85,7 +90,8 @@ impl MarginalRow<'_> {
         tick.done().map(|()| below)
     }
 
-    /// Where the state below a row is its pieces, the states say all, and the row is crossed the quickest way.
+    /// For a model whose state below a row is that row's pieces, as with kings. The marginals then follow from those of
+    /// the states, so the row needs no descent and may take the compiled sweep.
     fn by_states(
         self,
         table_operator: &mut TableOperator,
@@ -100,7 +106,8 @@ impl MarginalRow<'_> {
         let mut through = vec![0; ranks.len() * limbs];
         let chunks = through.chunks_mut(CHUNK * limbs).enumerate();
         tick.parallel_if(ranks.len() > CHUNK).for_each(chunks, |(chunk, sums)| {
-            // A fresh page that is first read and then written stops every thread.
+            // The zeros are written before anything is read. A fresh page that is read first is mapped twice, and the
+            // second mapping interrupts every thread.
             sums.fill(0);
             for (position, sum) in (chunk * CHUNK..).zip(sums.chunks_exact_mut(limbs)) {
                 pairing.add(sum, forward.entry(position), backward.entry(position), cost);
@@ -113,9 +120,11 @@ impl MarginalRow<'_> {
     }
 }
 
-/// For each column, the sum of the numbers of the states that have a set bit there. All together must fit `limbs`.
+/// For each column, the sum of the numbers of the states that have a set bit there. The sum of all the numbers must fit
+/// in `limbs` limbs.
 ///
-/// Once a column is done, blocks that go on alike are added into one, so each column has less to do.
+/// Once a column is done, blocks that lead to the same node of the diagram are added into one, so each column has less
+/// to do.
 fn sums_by_set_bit(ranks: &Ranks, numbers: Vec<u64>, limbs: usize) -> Vec<BigUint> {
     let diagram = &ranks.diagram;
     let mut blocks = vec![numbers];

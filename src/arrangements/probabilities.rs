@@ -42,7 +42,7 @@ impl Probabilities {
         &self.total
     }
 
-    /// One for each placement that fits among the holes, also if no arrangement has it.
+    /// A probability for each placement that fits among the holes, even if no arrangement has it.
     pub fn placements(&self) -> &[Probability] {
         &self.placements
     }
@@ -88,7 +88,7 @@ impl Probability {
 struct PlacementWeights {
     total: BigUint,
     by_placement: Marginals,
-    /// In each arrangement, where that is fixed.
+    /// The number of pieces in each arrangement, where that is fixed.
     pieces: BigUint,
 }
 
@@ -130,7 +130,8 @@ impl Solver {
         Ok(Probabilities { total: value(&total), board, placements })
     }
 
-    /// It comes with the cost of turning it into results, which has been admitted too.
+    /// The weights, or `None` if there is no arrangement. Beside them is the cost of turning them into probabilities,
+    /// which has already been checked against the limits.
     fn weigh_placements(&self, shown: &ShownProblem) -> Result<(Option<PlacementWeights>, Cost)> {
         let planner = &self.planner;
         let what = shown.asked("finding the probabilities of ");
@@ -173,7 +174,8 @@ impl Solver {
 }
 
 fn by_tables(shown: &ShownProblem, plan: TablePlan, context: Context) -> Result<Option<PlacementWeights>> {
-    /// Each start is counted, may have its tables computed again, and is tallied.
+    /// Each start takes a pass for its count, may take one to compute its tables again, and takes one for the
+    /// marginals.
     const PASSES: f64 = 3.0;
     let tick = context.share(1.0 / (PASSES * plan.starts() * plan.height()));
     let mut start_counts = plan.start_counts(tick)?;
@@ -204,13 +206,13 @@ fn rescaled(shown: &ShownProblem, number: BigUint, factors: usize) -> BigUint {
 
 /// The nearest float to a quotient of at most 1.
 fn ratio(part: &BigUint, whole: &BigUint) -> f64 {
-    /// More than a float holds.
+    /// The bits of the quotient, which are more than a float holds.
     const KEPT_BITS: u64 = 64;
-    /// A float has this power of 2.
+    /// A float can hold 2 to the minus this, so a longer shift is made in two steps.
     const SAFE_SHIFT: u64 = 1000;
     let shift = whole.bits() - part.bits() + KEPT_BITS;
     let (quotient, remainder) = huge::div_rem(&(part << shift), whole);
-    // A remainder must tip a tie.
+    // A remainder sets the lowest bit, so that a quotient just above a tie rounds up.
     let rounded = (quotient.to_u128().expect("it has at most 65 bits") | u128::from(!remainder.is_zero())) as f64;
     let shifts = [shift.min(SAFE_SHIFT), shift.saturating_sub(SAFE_SHIFT).min(SAFE_SHIFT)];
     shifts.iter().fold(rounded, |value, &shift| value * 0.5f64.powi(shift as i32))

@@ -10,10 +10,11 @@ use crate::model::states::{BoardRow, DirectedRow, Ranks, ReachableStates, Strip,
 use crate::model::{Direction, Ending, Segment};
 use crate::runtime::{Budget, TooLarge};
 
-/// What a point of a trellis counts for in a budget.
+/// The operations that a point of a trellis takes from the planning budget.
 const OPERATIONS_OF_A_POINT: usize = 16;
 /// The diagrams of the states that can be finished have about width² nodes, and differ in about as many rows as the
-/// board is wide. Past this product they take too long to find, and a search has to turn back from dead ends instead.
+/// board is wide. Past this product of nodes and rows, they take too long to find, and a search has to turn back from
+/// dead ends instead.
 const LARGEST_DIAGRAMS: usize = 8_000_000;
 
 #[derive(Debug)]
@@ -27,7 +28,7 @@ pub(super) struct RankedRows {
     orientations: Vec<Vec<u32>>,
 }
 
-/// All that tells one row from another. The sets are by their numbers.
+/// All that tells one row from another. `from` and `to` are indices into [`RankedRows::sets`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct RowKey {
     pub row: DirectedRow,
@@ -36,20 +37,21 @@ pub(super) struct RowKey {
 }
 
 impl RankedRows {
-    /// For tables, with room for each state of the row sequence's sets.
+    /// The rows for a pass with tables. With `is_padded`, the states are laid out as the compiled sweep needs them.
     pub fn along(shown: ShownProblem, row_sequence: &RowSequence, scale: TableScale, is_padded: bool) -> Self {
         let per_line = if is_padded { u64::LANES } else { 1 };
         let sets = (0..row_sequence.set_sizes().len()).map(|set| row_sequence.layout(set, per_line).ranks);
         Self::new(shown, row_sequence.strip.clone(), scale, row_sequence.segments.clone(), sets.collect())
     }
 
-    /// For an open height and no tables. Unless the board is very wide, every state of a set can be finished.
+    /// The rows for a search without tables, on a board whose height does not wrap. Unless the board is very wide,
+    /// every state of a set can be finished.
     pub fn for_search(shown: ShownProblem, budget: &Budget) -> Result<Self, TooLarge> {
         let strip = Strip::of(&shown.instance)?;
         let height = shown.height();
         let automaton = &strip.automaton;
-        // The scale looks at each transition in each column. A trellis has each automaton state there, on a ring with
-        // each first one.
+        // The scale looks at each transition in each column. A trellis has each automaton state there, and in a wrapped
+        // row it has that for each automaton state that the row may start in.
         let rounds = if strip.wrapped { automaton.definition.automaton_states } else { 1 };
         let transitions = automaton.definition.transitions.len();
         let automaton_states = automaton.definition.automaton_states;
@@ -87,7 +89,7 @@ impl RankedRows {
         sets: Vec<Ranks>,
     ) -> Self {
         let mut orientations = shown.orientations_by_placing(&strip);
-        // The transition that does nothing.
+        // The last placing is that of the transition that does nothing.
         orientations.push(Vec::new());
         Self { shown, strip, scale, rows: IndexedSegments::new(segments), sets, orientations }
     }

@@ -24,13 +24,13 @@ const MOST_TRIES: f64 = 1e4;
 pub(super) struct RejectionSampler {
     board: Arc<CellGrid>,
     pieces: usize,
-    /// The expected number, at most.
+    /// A bound on the expected number of tries for one sample.
     tries: f64,
 }
 
 impl RejectionSampler {
-    /// It is `None` for a problem that tables serve better. That depends on the problem alone, since it decides what a
-    /// seed draws.
+    /// Returns `None` for a problem that tables serve better. The choice decides what a seed draws, so it must depend
+    /// on the problem alone.
     pub fn new(shown: &ShownProblem) -> Option<Self> {
         let instance = &shown.instance;
         let board = &shown.board;
@@ -57,7 +57,7 @@ impl RejectionSampler {
         share_ruled_out.is_finite().then(|| Self { board: board.clone(), pieces: pieces as usize, tries })
     }
 
-    /// For one sample. A place that does not fit is drawn again.
+    /// The work for one sample. A place that does not fit is drawn again.
     pub fn work(&self) -> Work {
         let free_cells = self.board.is_hole.iter().filter(|&&is_hole| !is_hole).count();
         self.tries * self.pieces as f64 * self.board.area() as f64 / free_cells as f64 * 10.0 * work::LOOKUP

@@ -19,8 +19,9 @@ use crate::solver::Solver;
 /// Samples go down the board together, and share its tables and trellises. A batch has about this many cells.
 const CELLS_IN_A_BATCH: usize = 1 << 23;
 const LARGEST_BATCH: usize = 1 << 16;
-/// Of a piece while its list grows, and of a sample beside its pieces.
+/// The memory of one piece, in a list that may have grown to twice its length.
 const PIECE_BYTES: f64 = 2.0 * size_of::<Placement>() as f64;
+/// The memory of a sample beside its pieces.
 const SAMPLE_BYTES: f64 = 200.0;
 
 /// How many samples are wanted, and what becomes of them.
@@ -62,8 +63,8 @@ impl Solver {
     /// Independent arrangements, exactly uniform, or in proportion to the problem's [weights](Problem::weights),
     /// which must be positive.
     ///
-    /// A seed gives the same ones on any threads and machine, and a larger count only adds to them. It is an
-    /// error if there is no arrangement.
+    /// A seed gives the same samples on any threads and machine, and a larger count only adds to them. It is an error
+    /// if there is no arrangement.
     ///
     /// ```
     /// use transmat::{Problem, Solver};

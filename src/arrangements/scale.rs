@@ -1,4 +1,5 @@
-//! What each transition of an automaton weighs and costs, and how far a row can make the numbers grow.
+//! What each transition of an automaton weighs and [costs](super::ways_table), and how far a row can make the numbers
+//! grow.
 
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
@@ -19,13 +20,13 @@ enum Goal {
 #[derive(Debug)]
 pub(super) struct TableScale {
     goal: Goal,
-    /// Of a table's entries.
+    /// How many terms of its polynomial a table's entry keeps, or `None` if an entry is one number.
     pub terms: Option<usize>,
-    /// It is 1 to keep the terms for the fewest pieces, −1 for the most, and 0 if they do not matter.
+    /// The cost of one piece: 1 to keep the terms for the fewest pieces, −1 for the most, and 0 if they do not matter.
     piece_cost: i64,
     /// For each placing, and last for a transition that does nothing.
     effects: Vec<TransitionEffect>,
-    /// The same weights, whole.
+    /// The weights of those effects, as numbers instead of limbs.
     weights: Vec<BigUint>,
     /// Every transition has this many factors, each a piece's numerator or else the weights' denominator.
     pub factors: usize,
@@ -41,7 +42,8 @@ impl TableScale {
         let (goal, terms, piece_cost) = match instance.selection {
             Selection::Total => (Goal::Any, None, 0),
             Selection::Leading { terms } => (Goal::BelowTheMost(terms as usize - 1), Some(terms as usize), -1),
-            // No part of an arrangement is farther than the whole from either end.
+            // Terms are kept from the nearer end, no pieces or the most. No part of an arrangement is farther from that
+            // end than the whole is.
             Selection::Coefficients { high, .. } => match high as usize {
                 few if few <= most - few => (Goal::Exactly(few), Some(few + 1), 1),
                 many => (Goal::Exactly(many), Some(most - many + 1), -1),
@@ -65,7 +67,7 @@ impl TableScale {
         Self { goal, terms, piece_cost, effects, weights, factors, growth_bits }
     }
 
-    /// In place of a placing, for a transition that does nothing.
+    /// The placing of a transition that does nothing.
     pub fn idle(&self) -> u16 {
         (self.effects.len() - 1) as u16
     }
@@ -84,7 +86,7 @@ impl TableScale {
         self.effects.iter().map(|effect| effect.weight.len()).fold(1, usize::max)
     }
 
-    /// A format for all that a row makes of terms below 2^bits.
+    /// A format that holds every sum that one row can make of terms below 2^bits.
     pub fn format_after(&self, bits: usize) -> EntryFormat {
         EntryFormat::holding(bits + self.growth_bits, self.terms)
     }
@@ -99,7 +101,8 @@ impl TableScale {
     }
 }
 
-/// Each automaton state takes the symbol and the square that give it the most ways, which can only give more.
+/// Bounds the bits by which one row lengthens a number. In each column, each automaton state is given the symbol and
+/// the square with the most ways, which can only raise the bound.
 fn growth_bits(strip: &Strip, weights: &[BigUint], direction: Direction) -> usize {
     let automaton = &strip.automaton;
     let definition = &strip.automaton.definition;

@@ -13,7 +13,7 @@ use crate::plan::Query;
 use crate::problem::description::{Polyomino, Rule};
 use crate::problem::{Advice, Asked, Error, Pieces, Problem, Result};
 
-/// What makes any work here smaller.
+/// The advice in a refusal to list, to sample or to find probabilities.
 pub(super) const SMALLER: &[Advice] = &[Advice::NarrowerBoard];
 
 #[derive(Clone, Debug)]
@@ -29,7 +29,7 @@ impl ShownProblem {
     /// States of up to this many bits are few, so the board keeps its own rows.
     const FEW_STATE_BITS: usize = 10;
 
-    /// It is `None` if the problem evidently has no arrangement.
+    /// Returns `None` if the problem evidently has no arrangement.
     pub fn new(problem: &Problem) -> Result<Option<Self>> {
         if problem.modulus.is_some() {
             return Err(Error::invalid("arrangements are shown as they are, so a modulus has no meaning here"));
@@ -55,12 +55,13 @@ impl ShownProblem {
         Ok(Some(Self { query, board, instance: if is_turned { turned } else { instance }, is_turned }))
     }
 
-    /// The same with the board's own rows.
+    /// The same problem, with the board's own rows as the instance's rows.
     pub fn unturned(self) -> Self {
         Self { instance: self.query.simplest(), is_turned: false, ..self }
     }
 
-    /// Whether no strip is so wide, and the bits of the states that are held at once. A wrapped height holds two.
+    /// A key that is lower for the easier direction: whether the board is too wide for a strip, and then the bits of
+    /// the states that are held at once. A wrapped height holds two states, the current one and the start.
     fn difficulty(instance: &Instance) -> (bool, usize) {
         let width = instance.width.size() as usize;
         (width > Strip::MAX_WIDTH, (width * instance.model.rule.reach().rows) << usize::from(instance.height.wrapped))
@@ -71,7 +72,7 @@ impl ShownProblem {
         Self::difficulty(&self.instance).1
     }
 
-    /// Whether its one arrangement has no piece.
+    /// Whether the only arrangement is the one with no piece.
     pub fn is_bare(&self) -> bool {
         self.instance.free_cells().is_zero() || self.instance.selection == Selection::Coefficients { low: 0, high: 0 }
     }
@@ -91,7 +92,7 @@ impl ShownProblem {
         self.instance.most_counted_pieces()
     }
 
-    /// What a refusal calls some work on this problem. `doing` is such as "sampling ".
+    /// What a refusal calls some work on this problem. `doing` names the work, as in "sampling ".
     pub fn asked(&self, doing: &str) -> Asked {
         Asked::about(doing, &self.query.problem)
     }
@@ -107,7 +108,7 @@ impl ShownProblem {
         tiles.iter().position(|tile| tile.shape == shape).expect("the instance has only the board's tiles") as u32
     }
 
-    /// The board's placement for one in a column and a row of the instance.
+    /// The board's placement for a piece in a column and a row of the instance.
     #[inline]
     pub fn placement(&self, column: usize, row: usize, orientation: u32) -> Placement {
         let (column, row) = if self.is_turned { (row, column) } else { (column, row) };
@@ -124,7 +125,7 @@ impl ShownProblem {
         placings.map(|placed| placed.iter().map(|&index| orientations[index]).collect()).collect()
     }
 
-    /// From its pieces, in the order of the instance's rows.
+    /// The arrangement of these pieces, which must come in the order of the instance's rows.
     pub fn arrangement(&self, mut placements: Vec<Placement>) -> Arrangement {
         if self.is_turned {
             placements.sort_unstable();

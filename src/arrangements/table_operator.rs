@@ -30,7 +30,7 @@ struct CompiledRows {
 }
 
 impl TableOperator {
-    /// With a row sequence, it takes the sweep.
+    /// The operator uses the compiled sweep if it is given a row sequence, and otherwise the descent.
     pub fn new(swept: Option<RowSequence>, isa: Isa) -> Self {
         let sweep = swept.map(|row_sequence| CompiledRows {
             row_sequence,
@@ -84,7 +84,8 @@ impl TableOperator {
 }
 
 impl CompiledRows {
-    /// A row is linear, so each digit of the entries takes it alone.
+    /// Splits the entries into digits, and sweeps one vector for each digit. A row is linear, so the results add up to
+    /// that for the whole entries.
     fn cross(
         &mut self,
         ranked_rows: &RankedRows,
@@ -143,7 +144,8 @@ fn join(limb_vectors: &[Buffer], digit_bits: usize, table: &mut WaysTable, conte
     let limbs = table.format.limbs;
     let context = context.parallel_if(table.len() > CHUNK);
     context.for_each(table.words.chunks_mut(CHUNK * limbs).enumerate(), |(chunk, entries)| {
-        // A fresh page that is first read and then written stops every thread.
+        // The zeros are written before anything is read. A fresh page that is read first is mapped twice, and the
+        // second mapping interrupts every thread.
         entries.fill(0);
         for (digit, limb_vector) in limb_vectors.iter().enumerate() {
             for (entry, &word) in entries.chunks_exact_mut(limbs).zip(&limb_vector.view::<u64>()[chunk * CHUNK..]) {

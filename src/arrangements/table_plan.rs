@@ -17,7 +17,7 @@ use crate::runtime::{Context, Cost, Resources, Work, work};
 const STATES_WORTH_COMPILING: f64 = 200.0;
 /// Tables of more bytes are quicker computed twice than kept.
 const MOST_KEPT_BYTES: f64 = 4e8;
-/// The slices of a descent, at all its depths, for those at the first.
+/// The slices of a descent in all columns take about this many times the memory of those in the first.
 const DEPTHS: f64 = 4.0;
 /// The memory of an edge of a product, and of a point of a trellis beside its entry.
 const EDGE_BYTES: f64 = 60.0;
@@ -28,16 +28,16 @@ const START_BYTES: f64 = 200.0;
 /// The sweep pads its smallest blocks, which adds at most about this share to a table, and these entries.
 const PADDING: f64 = 0.25;
 const PADDING_ENTRIES: f64 = 64.0;
-/// A state that a sample passes has about this power of the points of the widest trellis.
+/// If the widest trellis has n points, a sample's usual trellis has about n to this power.
 const USUAL_TRELLIS: f64 = 0.72;
-/// Half a word numbers a trellis's edges, and a point has a few.
+/// A trellis numbers its edges in 32 bits, and each point has a few edges.
 const MOST_POINTS: f64 = 5e8;
 
 pub(super) struct TablePlan {
     shown: ShownProblem,
     row_sequence: RowSequence,
     scale: TableScale,
-    /// Of one pass by the compiled sweep, if that serves.
+    /// The cost of one pass by the compiled sweep, if that serves.
     sweep: Option<Cost>,
     /// One table in this many is kept.
     stride: usize,
@@ -75,7 +75,7 @@ impl TablePlan {
         self.shown.height() as f64
     }
 
-    /// The states that arrangements may start from.
+    /// How many states the arrangements may start from.
     pub fn starts(&self) -> f64 {
         if self.row_sequence.cyclic { self.row_sequence.states() } else { 1.0 }
     }
@@ -113,7 +113,7 @@ impl TablePlan {
         self.row_sequence.segments.iter().map(|segment| segment.times as f64 * in_a_block(&segment.block)).sum()
     }
 
-    /// Of the largest table, with the room to spare that the sweep leaves.
+    /// The memory of the largest table, with the padding that the sweep adds.
     fn table_bytes(&self, share: f64) -> f64 {
         (self.row_sequence.states() * (1.0 + PADDING) + PADDING_ENTRIES) * self.entry_bytes(share)
     }
@@ -126,7 +126,7 @@ impl TablePlan {
         kept + (stride + 2.0) * self.table_bytes(1.0)
     }
 
-    /// One pass of the descent over all rows.
+    /// The cost of one pass of the descent over all rows.
     pub fn descent_pass(&self) -> Cost {
         let breadth = self.row_sequence.breadth();
         let width = self.row_sequence.strip.width as f64;
@@ -143,13 +143,13 @@ impl TablePlan {
         }
     }
 
-    /// One pass over all rows, the quicker way.
+    /// The cost of one pass over all rows, by the compiled sweep if that serves.
     pub fn pass(&self) -> Cost {
         let digits = self.states() * self.limbs(0.5) * 3.0 * work::LIMB_PASS;
         self.sweep.map_or_else(|| self.descent_pass(), |sweep| sweep + Cost::from(digits))
     }
 
-    /// Of multiplying the ways to arrive by those to finish, this many times for each state.
+    /// The cost of multiplying a forward entry by a backward one, this many times for each state.
     pub fn pairing(&self, times: f64) -> Cost {
         let product = self.terms() * (self.limbs(0.5).powi(2) * work::LIMB_PRODUCT + work::STEP);
         Cost { work: self.states() * times * product, bytes: 2.0 * self.table_bytes(1.0) }
@@ -161,7 +161,7 @@ impl TablePlan {
         self.row_sequence.strip.width as f64 * (breadth.slices + breadth.additions)
     }
 
-    /// Of the counts from each start, and of descending this many times through the tables of one start or another.
+    /// The cost of counting from each start, and then of this many visits to all rows with some start's tables.
     pub fn cost(&self, visits: f64) -> Cost {
         let recomputed = f64::from(self.stride > 1) + f64::from(self.row_sequence.cyclic);
         let pass = self.pass();
@@ -170,7 +170,7 @@ impl TablePlan {
         pass.times(self.starts() + visits * recomputed) + Cost { work: bytes * work::FRESH_BYTE, bytes }
     }
 
-    /// Of trellises for this many states in each row, a few at a time.
+    /// The cost of trellises for this many states in each row, a few at a time.
     pub fn trellises(&self, states: f64) -> Cost {
         let width = self.row_sequence.strip.width as f64;
         let prefixes: f64 = self.row_sequence.largest_set().prefixes().iter().sum();
@@ -185,7 +185,7 @@ impl TablePlan {
         Cost { work: points * point, bytes: if widest < MOST_POINTS { bytes } else { f64::INFINITY } }
     }
 
-    /// Of steering one index through all rows.
+    /// The work of steering one sample's index through all rows.
     pub fn walk_work(&self) -> Work {
         let limbs = self.bits() / 2.0 / LIMB_BITS as f64;
         self.shown.board.area() as f64 * (5.0 * work::STEP + 4.0 * limbs * work::WORD_PRODUCT)

@@ -22,7 +22,7 @@ struct PartialSample {
     /// Its place in the batch.
     number: usize,
     start: usize,
-    /// Uniform among the ways to finish from the state, at this cost.
+    /// A uniform index among the ways to finish from `state` at the cost `cost`.
     index: BigUint,
     state: State,
     cost: i64,

@@ -18,6 +18,7 @@ pub(super) struct Trellis {
     edges: Vec<TrellisEdge>,
     /// Where each point's edges start, and where the last's end. The points after the row have none.
     starts: Vec<u32>,
+    /// For each point, the ways to finish the board from it.
     backward: WaysTable,
 }
 
@@ -28,7 +29,7 @@ pub(super) struct TrellisEdge {
     pub target: u32,
 }
 
-/// All that decides how a row can go on.
+/// A point of the trellis, which holds all that decides how the row can go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Point {
     start_state: AutomatonState,
@@ -42,7 +43,7 @@ struct Point {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct TableBelow<'a> {
     pub table: &'a WaysTable,
-    /// The table's.
+    /// The table's [bits](WaysTable::bits), which take a pass over it to find.
     pub bits: usize,
 }
 
@@ -55,7 +56,8 @@ impl<'a> TableBelow<'a> {
 impl Trellis {
     pub const ROOT: u32 = 0;
 
-    /// It leaves out what would cost more than `most_cost`, in magnitude.
+    /// The trellis of a row below this state. It leaves out the paths that would cost more than `most_cost`, in
+    /// magnitude.
     pub fn new(
         ranked_rows: &RankedRows,
         row: usize,
@@ -153,8 +155,8 @@ impl Trellis {
         self.backward.format.ways(self.backward.entry(point as usize), cost)
     }
 
-    /// Takes the edge among whose ways an index falls, and leaves it an index of the ways after that edge. Each
-    /// of those has as many indices as the edge weighs.
+    /// Divides the indices among a point's edges by their ways, and returns the edge that holds `index`. An edge of
+    /// weight w gives w indices to each way after it. `index` becomes an index among those ways.
     pub fn choose(&self, ranked_rows: &RankedRows, point: u32, cost: i64, index: &mut BigUint) -> TrellisEdge {
         let mut numbers = self.edges(point);
         let last = numbers.next_back().expect("a point with ways has an edge");

@@ -1,8 +1,9 @@
-//! Exact numbers of ways, one entry for each state.
+//! A table of exact numbers of ways, with one entry for each state.
 //!
 //! Where the number of pieces matters, an entry is a polynomial, of which only one end is kept. Each piece has a
-//! *cost* of 1 or −1, and an entry holds its least cost and the ways for that and the next few. No ways cancel,
-//! so those terms of a sum or a product depend only on the same terms of its parts.
+//! *cost*: 1 to keep the terms for the fewest pieces, or −1 to keep those for the most. An entry holds its least cost,
+//! and the ways for that cost and the next few. No ways cancel, so those terms of a sum or a product depend only on the
+//! same terms of its parts.
 
 use super::limbs::{self, LIMB_BITS};
 
@@ -12,12 +13,12 @@ pub(super) const CHUNK: usize = 4096;
 /// A graded entry starts with its least cost plus this, or with 0 if it has no ways.
 const COST_BIAS: i64 = 1 << 62;
 
-/// The words of one entry.
+/// How one entry is laid out in words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct EntryFormat {
-    /// Of each term.
+    /// The limbs of each term.
     pub limbs: usize,
-    /// It is `None` for one plain number.
+    /// How many terms an entry keeps, or `None` if it is one plain number.
     pub terms: Option<usize>,
 }
 
@@ -42,7 +43,7 @@ impl EntryFormat {
         self.terms.map_or(self.limbs, |terms| 1 + terms * self.limbs)
     }
 
-    /// It is `None` for a graded entry without ways.
+    /// The cost of an entry's first term, or `None` for a graded entry without ways.
     #[inline]
     pub fn least_cost(self, entry: &[u64]) -> Option<i64> {
         match self.terms {
@@ -61,7 +62,8 @@ impl EntryFormat {
         }
     }
 
-    /// Adds entries, by way of a transition, to as many others. Every term of the result must fit.
+    /// Adds each source entry to its target, with a transition's weight and cost applied. Every term of the result must
+    /// fit.
     #[inline]
     pub fn add(self, targets: &mut [u64], sources: &[u64], effect: &TransitionEffect) {
         if self.terms.is_none() {
@@ -88,7 +90,7 @@ impl EntryFormat {
         }
     }
 
-    /// Writes an entry of another format over one of zeros. Its terms must fit.
+    /// Copies an entry of the format `from` into a target that is all zeros. Its terms must fit.
     #[inline]
     pub fn copy(self, target: &mut [u64], from: Self, source: &[u64]) {
         let header = self.header();
@@ -98,7 +100,7 @@ impl EntryFormat {
     }
 }
 
-/// Multiplies the ways to reach a place by those to finish from it.
+/// Multiplies a forward table's entries, of the format `before`, by a backward table's, of the format `after`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pairing {
     pub before: EntryFormat,
@@ -121,7 +123,7 @@ impl Pairing {
         }
     }
 
-    /// The same for each pair of several entries.
+    /// Does [`Self::add`] for each pair of entries in two slices.
     #[inline]
     pub fn add_all(self, sum: &mut [u64], before: &[u64], after: &[u64], cost: i64) {
         let pairs = before.chunks_exact(self.before.words()).zip(after.chunks_exact(self.after.words()));
@@ -140,7 +142,7 @@ impl WaysTable {
         Self { format, words: vec![0; format.words() * entries] }
     }
 
-    /// One way, with no pieces, at each of these positions.
+    /// A table that has one way, with no pieces, at each of these positions.
     pub fn ones(terms: Option<usize>, entries: usize, positions: impl IntoIterator<Item = usize>) -> Self {
         let format = EntryFormat::holding(1, terms);
         let mut table = Self::zeros(format, entries);

@@ -59,7 +59,8 @@ pub(crate) enum Ending {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Weighing {
     None,
-    /// All but one for each set bit of the state below. This leaves the symmetric part of the matrix.
+    /// Only the *hidden* pieces, which the state below does not show: all pieces, less one for each set bit of that
+    /// state. This leaves the symmetric part of the matrix.
     Hidden,
     All,
 }
@@ -96,11 +97,11 @@ pub(crate) struct Definition {
 #[derive(Debug)]
 pub(crate) struct Automaton {
     pub definition: Definition,
-    /// By direction, then by square.
+    /// The transitions by direction, then by square.
     tables: [[TransitionTable; 2]; 2],
-    /// A set bit of the state is a piece in the row above it, and there are no other pieces.
+    /// Whether each set bit of the state is a piece in the row above it, and there are no other pieces.
     pub state_is_row: bool,
-    /// The matrix is A·D, where A is symmetric and the diagonal D weighs the set bits of a state.
+    /// Whether the matrix is A·D, where A is symmetric and the diagonal D weighs the set bits of a state.
     pub is_symmetric: bool,
 }
 
@@ -164,7 +165,7 @@ impl Automaton {
         self.definition.symbols.ilog2().max(1) as usize
     }
 
-    /// What shows a state's cell that is set.
+    /// The character that shows a set cell of a state.
     pub fn mark(&self) -> char {
         match self.definition.ending {
             Ending::Any if self.state_is_row => 'K',

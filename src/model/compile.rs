@@ -1,7 +1,10 @@
 //! From a rule to its row automaton.
 //!
-//! A piece is chosen in its top row, at the leftmost column in which it claims a cell. So all that it
-//! claims lies ahead, and the automaton state can carry it there.
+//! A piece *claims* the cells that it covers or attacks. It is chosen in its top row, at the leftmost column in which
+//! it claims a cell. So all that it claims lies ahead, and the automaton state can carry it there.
+//!
+//! The compiler searches the automaton states from the first one on, and tries each set of pieces that fits in a
+//! column. Its time and memory grow with the transitions, and it gives up past [`MOST_TRIES`] or [`MOST_TRANSITIONS`].
 
 use rustc_hash::FxHashMap;
 
@@ -19,7 +22,7 @@ pub(crate) enum Coverage {
 /// An automaton that takes more tries than this to list would give no board within reach.
 const MOST_TRIES: usize = 4_000_000;
 const MOST_TRANSITIONS: usize = 400_000;
-/// Half a word numbers them, beside the powers of a weight.
+/// Placings are numbered in 16 bits, and the numbers past this are kept for the powers of a weight.
 const MOST_PLACINGS: usize = 60_000;
 
 /// What the pieces chosen so far claim, from the current column on.
@@ -41,6 +44,7 @@ impl Claims {
     }
 }
 
+/// The bit of one cell in [`Claims::cells`].
 pub(super) fn cell(column: i8, row: i8) -> u128 {
     1 << (MAX_EXTENT as i8 * column + row)
 }
@@ -133,6 +137,7 @@ impl AutomatonCompiler {
         })
     }
 
+    /// Counts some tries, and returns `None` once the automaton is too large.
     pub fn spend(&mut self, tries: usize) -> Option<()> {
         self.tries += tries;
         let transitions = self.definition.transitions.len() + self.definition.transitions_at_hole.len();
@@ -226,7 +231,7 @@ impl AutomatonCompiler {
 
 /// An attacking piece, seen from the column in which it is chosen.
 struct Attack {
-    /// How many columns further on it stands.
+    /// How many columns after that one the piece stands.
     lead: i8,
     attacked: u128,
 }

@@ -9,9 +9,9 @@ use crate::problem::{HoleBand, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct EndlessRows {
-    /// Unless the block has holes, the last of these has some.
+    /// The first rows. If the block is plain, the last of them has holes.
     pub head: Vec<Segment>,
-    /// One plain row, if the holes come to an end.
+    /// The rows that repeat. This is one plain row if the holes come to an end.
     pub block: Vec<Holes>,
 }
 
@@ -63,7 +63,7 @@ impl EndlessRows {
 /// Boards that differ only in how many times one run takes its block.
 #[derive(Clone, Debug)]
 pub(crate) struct BoardSeries {
-    /// The rows of the tallest.
+    /// The rows of the tallest board.
     pub segments: Vec<Segment>,
     /// The index of the segment that varies.
     pub run: usize,

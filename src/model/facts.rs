@@ -8,9 +8,9 @@ use super::automaton::Definition;
 use super::{Instance, Side};
 use crate::problem::size;
 
-/// They must hold for the board turned as well.
+/// The facts of one piece. They must also hold with rows and columns exchanged.
 pub(crate) trait Facts: Debug + Send + Sync {
-    /// It tells one set of facts from another.
+    /// A name that tells this set of facts from every other.
     fn name(&self) -> &'static str;
 
     /// An automaton that is faster than the compiled one.
@@ -38,7 +38,8 @@ pub(crate) trait Facts: Debug + Send + Sync {
         f64::INFINITY
     }
 
-    /// About the most bits of the ways to reach one state, on a board with these rows above it. It sizes memory.
+    /// About the most bits of the ways to reach one state, on a board with these rows above it. Memory is estimated
+    /// from this.
     fn entry_bits(&self, rows_above: &Instance) -> f64 {
         self.count_bits(rows_above)
     }
@@ -58,7 +59,7 @@ pub(crate) trait Facts: Debug + Send + Sync {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Packing {
     pub block_side: u32,
-    /// It has a cell for each block, and its total is the count for the most pieces.
+    /// The model that has a cell for each block. Its total is the count for the most pieces.
     pub model: &'static dyn Facts,
 }
 
@@ -87,12 +88,12 @@ impl Facts for General {
 
 /// A close bound for a piece whose matrix is symmetric, from the growth of its narrow strips.
 pub(crate) struct StripGrowth {
-    /// Thousandths of log2 of the growth per row of an open strip of width 1, 2, …, rounded up.
-    /// A test holds them against proven brackets.
+    /// Thousandths of log2 of the growth per row of an open strip of width 1, 2, …, rounded up. A test compares them
+    /// with proven bounds.
     pub millibits: &'static [u16],
     /// Cutting the board multiplies the count by at most 2^this for each cell along the cut.
     pub cut_bits: f64,
-    /// The rows beyond the height that a closed walk takes.
+    /// A strip's count is an entry of the matrix to the power of its height plus this many rows.
     pub closing_rows: f64,
 }
 

@@ -140,8 +140,8 @@ impl Instance {
         })
     }
 
-    /// The ways to lay the board that may be the best to count in. Only a wrapped side or a lopsided piece can
-    /// make the longer side the better width.
+    /// The ways to lay the board that may be the best to count in. Only a wrapped side or a piece that reaches further
+    /// one way than the other can make the longer side the better width.
     pub fn directions(&self) -> Vec<Self> {
         let upright = self.upright();
         let reach = self.model.rule.reach();
@@ -160,8 +160,8 @@ impl Instance {
         segments::of_holes(&cells, bands, &self.height.length)
     }
 
-    /// The same for a method that cannot repeat a block: each row with holes on its own, and the runs of plain rows
-    /// between them. It is `None` if too many holes repeat. The width must be at most 2^32.
+    /// The board's rows for a method that cannot repeat a block: each row with holes on its own, and the runs of plain
+    /// rows between them. Returns `None` if too many holes repeat. The width must be at most 2^32.
     pub fn row_runs(&self) -> Option<impl Iterator<Item = (Holes, BigUint)> + use<>> {
         let (cells, _) = self.holes.listed()?.cells_and_bands();
         let segments = segments::of_holes(&cells, &[], &self.height.length);
@@ -173,7 +173,8 @@ impl Instance {
         self.holes.is_empty() && !self.width.wrapped && !self.height.wrapped
     }
 
-    /// Whether it counts the arrangements of the most pieces on such a board, without weights.
+    /// Whether the instance counts the arrangements of the most pieces on an open board without holes and without
+    /// weights.
     pub fn asks_for_plain_most(&self) -> bool {
         self.selection == Selection::MOST && self.is_plain() && self.weights.is_none()
     }

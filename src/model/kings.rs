@@ -1,5 +1,5 @@
-//! Kings. Their hand-picked state is the set of columns that hold a king. There are more of those than sets of
-//! attacked cells, but their matrix is symmetric, which halves the rows of a sweep.
+//! Kings. Their hand-picked state is the set of columns that hold a king. There are more such states than sets of
+//! attacked cells, but their matrix is symmetric, so a sweep needs only half the rows.
 
 use num_bigint::BigUint;
 
@@ -63,7 +63,7 @@ impl Facts for Kings {
         if !(width.wrapped && height.wrapped) {
             return Some(along(width) * along(height));
         }
-        // Each pair of neighbouring rows holds at most one ring's worth, and so for columns.
+        // Each pair of neighbouring rows holds at most as many kings as one wrapped row, and likewise for columns.
         let by_pairs = |a: &Side, b: &Side| -> BigUint { (&a.length * along(b)) >> 1 };
         Some(by_pairs(width, height).min(by_pairs(height, width)))
     }
@@ -105,7 +105,8 @@ fn blocks(side: &Side) -> Side {
     Side::new((&side.length + 1u32) >> 1, false)
 }
 
-/// With the most kings on an open board, each block holds one. Along an odd side they have no choice.
+/// Bounds the bits of the count for the most kings on an open board, where each block holds one. Along an odd side they
+/// have no choice.
 fn packed_bits(instance: &Instance) -> f64 {
     let lines = |side: &Side, other: &Side| {
         if side.is_odd() { 0.0 } else { (blocks(other).size() * line_bits(&blocks(side))).max(0.0) }
@@ -113,8 +114,9 @@ fn packed_bits(instance: &Instance) -> f64 {
     lines(&instance.width, &instance.height) + lines(&instance.height, &instance.width)
 }
 
-/// Up to `fewer` than the most kings, on any board. They also stand on the open board of whole blocks, and leave
-/// some blocks empty. Each of those is one of all blocks, and cuts its row and its column into one more line.
+/// Bounds the bits of the counts for up to `fewer` less than the most kings, on any board. They also stand on the open
+/// board of whole blocks, and leave some blocks empty. Each of those is one of all blocks, and cuts its row and its
+/// column into one more line.
 fn nearly_packed_bits(instance: &Instance, fewer: u64) -> f64 {
     let (across, down) = (blocks(&instance.width), blocks(&instance.height));
     let without_holes = Kings.most_pieces(&instance.width, &instance.height).unwrap_or_default();

@@ -35,13 +35,13 @@ impl Corner {
 }
 
 // What a block and the one above it mean for the next column.
-/// Nothing.
+/// The next block is not constrained.
 const LEFT: AutomatonState = 0;
 /// The king above attacks the next block's high left corner.
 const LEFT_UNDER_RIGHT: AutomatonState = 1;
 /// The next king must stand right as well.
 const RIGHT_AND_LOW: AutomatonState = 2;
-/// So must it here, and this king attacks the low left corner of the block above that one.
+/// The next king must stand right, and this king attacks the low left corner of the block above the next.
 const RIGHT_AND_HIGH: AutomatonState = 3;
 const AUTOMATON_STATES: [AutomatonState; 4] = [LEFT, LEFT_UNDER_RIGHT, RIGHT_AND_LOW, RIGHT_AND_HIGH];
 

@@ -1,5 +1,5 @@
-//! A close bound for attacking pieces. Cutting a board into patches only adds arrangements, so its count is at
-//! most the product of theirs, and those are small enough to count directly.
+//! A close upper bound on the count of attacking pieces. Cutting a board into patches only adds arrangements, so its
+//! count is at most the product of their counts, and the patches are small enough to count directly.
 
 use num_bigint::BigUint;
 

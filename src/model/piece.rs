@@ -25,7 +25,7 @@ impl Model {
         self.facts.hand_picked().is_none() && self.rule.reach().rows > 0 && self.rule.has_flip()
     }
 
-    /// The automaton that joins them, unless it is too large.
+    /// The automaton that joins the two halves, unless it is too large.
     pub fn gap_automaton(&self) -> Option<Automaton> {
         gap::compile(&self.rule, self.coverage).map(Automaton::new)
     }

@@ -39,7 +39,7 @@ impl Holes {
 /// made of each row in its place, and may count the times in a machine word.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Segment<R = Holes, N = BigUint> {
-    /// It has at least one row.
+    /// The rows of the block, of which there is at least one.
     pub block: Vec<R>,
     pub times: N,
 }

@@ -19,16 +19,16 @@ use crate::problem::{Problem, Weight, size};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Weights {
-    /// For each term of the rule.
+    /// The numerator of each term of the rule.
     pub numerators: Vec<BigInt>,
-    /// It is 1 if all arrangements of one count have as many pieces.
+    /// The common denominator. It is 1 if all arrangements of one count have the same number of pieces.
     pub denominator: BigUint,
     /// For each term, whether the instance's selection counts its pieces. All do, unless only some of them weigh x.
     pub is_counted: Vec<bool>,
 }
 
 impl Weights {
-    /// From one weight for all of this many terms, or one for each. The variable stands for 1.
+    /// The weights of this many terms, from one weight for all or one for each. The variable stands for 1.
     pub fn new(weights: &[Weight], terms: usize) -> Self {
         let denominator = weights.iter().fold(BigUint::one(), |common, weight| common.lcm(&weight.denominator));
         let numerator = |weight: &Weight| &weight.numerator * BigInt::from(&denominator / &weight.denominator);
@@ -49,7 +49,7 @@ impl Weights {
         terms.iter().filter(|&&term| self.is_counted[term]).count()
     }
 
-    /// Weights of 1, which count the same pieces.
+    /// These weights with every number made 1. The same pieces are counted.
     pub fn made_one(&self) -> Self {
         Self { numerators: vec![BigInt::one(); self.numerators.len()], denominator: BigUint::one(), ..self.clone() }
     }
@@ -96,7 +96,7 @@ pub(crate) fn unscale(
     }
 }
 
-/// It is good to 2^-50 of its value, and is 0 for 0.
+/// The logarithm to base 2, with a relative error below 2^-50. The result for 0 is 0.
 pub(crate) fn log2(number: &BigUint) -> f64 {
     let dropped = number.bits().saturating_sub(u64::BITS.into());
     size(&(number >> dropped)).max(1.0).log2() + dropped as f64
@@ -127,7 +127,7 @@ impl Instance {
         Self { selection, weights: (!weights.are_all_one()).then(|| Arc::new(weights)), ..Self::new(problem) }
     }
 
-    /// Whether its selection counts the pieces of every term.
+    /// Whether the selection counts the pieces of every term.
     pub fn counts_every_piece(&self) -> bool {
         self.weights.as_ref().is_none_or(|weights| !weights.is_counted.contains(&false))
     }
@@ -150,7 +150,7 @@ impl Instance {
     pub fn most_counted_pieces(&self) -> f64 {
         let most = size(&self.most_pieces());
         match self.selection {
-            // The largest word may stand for any number.
+            // `u64::MAX` may stand for any number.
             Selection::Coefficients { high, .. } if high < u64::MAX && self.counts_every_piece() => {
                 most.min(high as f64)
             }

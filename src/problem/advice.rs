@@ -10,7 +10,7 @@ pub(crate) enum Advice {
     // Changes that keep the answer.
     AutoMethod,
     HigherTimeLimit,
-    /// It holds the estimate under that limit, if more memory allows another plan.
+    /// Holds the estimate under the higher limit, if more memory allows another plan.
     HigherMemoryLimit(Option<Estimate>),
     /// The same for the system's limit on the address space.
     HigherUlimit(Option<Estimate>),

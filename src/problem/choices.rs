@@ -35,12 +35,13 @@ macro_rules! named {
 
 /// Which sides of the board are joined.
 ///
-/// A wrapped board is a pattern that repeats. A piece that would attack or overlap its own copy cannot be
-/// placed, and a wrapped side of 2 gives dominoes two distinct ways across. A wrapped side of 1 is open.
+/// A wrapped board is a pattern that repeats, so a piece that would attack or overlap its own copy cannot be placed. On
+/// a cylinder that is 2 columns wide, the two cells of a row touch on both sides, so a flat domino can cover them in
+/// two ways. A side of length 1 does not wrap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Boundary {
-    /// None.
+    /// No sides are joined.
     #[default]
     Open,
     /// The last column touches the first.
@@ -82,7 +83,7 @@ named!(
     ProfileDp = "profile-dp"
 );
 
-/// The name of a count's method, which is `None` if it needed no work.
+/// The name of a count's method. A count that needed no work has no method, and is called "trivial".
 pub(crate) fn method_name(method: Option<Method>) -> String {
     method.map_or("trivial".into(), |method| method.to_string())
 }

@@ -58,7 +58,8 @@ impl Error {
         Self::refused("the answer", "needs more word-sized primes than there are", &[])
     }
 
-    /// The same kind of error, with more said around its text. Of a refusal, that is the text before its problem.
+    /// The same kind of error, with more said around its text. In a refusal, only the words before the problem are
+    /// changed.
     pub(crate) fn reworded(self, reword: impl FnOnce(String) -> String) -> Self {
         match self {
             Self::Invalid(text) => Self::Invalid(reword(text)),
@@ -89,7 +90,7 @@ impl Error {
         self.refusal().map_or(Vec::new(), Refusal::advice)
     }
 
-    /// Whether the time limit refused the work. It did so without an estimate if it left too little time to plan.
+    /// Whether the time limit refused the work. There is no estimate if the limit left too little time to plan.
     pub fn exceeds_time(&self) -> bool {
         self.refusal().is_some_and(Refusal::is_cut_short)
             || self.excess().is_some_and(|excess| excess.time_limit.is_some())
@@ -105,7 +106,7 @@ impl Error {
         Some(self.excess()?.estimate.seconds)
     }
 
-    /// The same for its memory.
+    /// The estimated memory of refused work. Work that could not be planned has no estimate.
     pub fn estimated_bytes(&self) -> Option<f64> {
         Some(self.excess()?.estimate.bytes)
     }

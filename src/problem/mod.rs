@@ -54,7 +54,7 @@ pub struct Problem {
     pub(crate) boundary: Boundary,
     pub(crate) holes: HolePattern,
     pub(crate) modulus: Option<BigUint>,
-    /// None, one for all pieces, or one for each term.
+    /// No weight, one for all pieces, or one for each term of the model.
     pub(crate) weights: Vec<Weight>,
 }
 
@@ -108,7 +108,8 @@ impl Problem {
     /// Keeps empty each cell that lies in one of these columns and one of these rows, as far as the board goes.
     ///
     /// The first of those cells must be on the board. In a [table](crate::Solver::table), a board that is too small for
-    /// it goes without these holes. A count's time grows with the steps, and only with the logarithm of the height.
+    /// that cell goes without these holes. A count's time grows with the steps, and only with the logarithm of the
+    /// height.
     ///
     /// ```
     /// use transmat::{Problem, Solver, Steps};

@@ -37,7 +37,7 @@ impl Pieces {
         }
     }
 
-    /// `max-0` is `max`.
+    /// This many fewer than the most, with `max-0` written as `max`.
     pub(crate) fn fewer_than_max(fewer: BigUint) -> Self {
         if fewer.is_zero() { Self::Max } else { Self::BelowMax(fewer) }
     }

@@ -32,10 +32,10 @@ pub(crate) struct Asked {
     problem: Option<Problem>,
 }
 
-/// The rest of that line.
+/// The rest of a refusal's first line, after its subject.
 #[derive(Clone, Debug)]
 pub(crate) enum Reason {
-    /// The estimate is past a limit. It is this method's, if there was a choice of methods.
+    /// The estimate is past a limit. The estimate is this method's, if there was a choice of methods.
     PastLimit(Option<Method>),
     /// The work was too large to plan, and a forecast from narrower boards is past a limit.
     Forecast,
@@ -43,7 +43,7 @@ pub(crate) enum Reason {
     AnswerDigits { digits: f64, is_close: bool },
     /// Planning took all that this time limit allows it, so there is no estimate.
     CutShort { time_limit: f64 },
-    /// No limit that the user can raise stands in the way. It is out of reach of this method, or else of all.
+    /// Raising a limit would not help. The work is out of reach of this method, or of every method if this is `Auto`.
     OutOfReach(Option<(Method, Obstacle)>),
     /// Words that need no option's name, such as "has at most 1000000 cells".
     Stated(String),
@@ -164,7 +164,7 @@ impl Refusal {
 }
 
 impl Excess {
-    /// It gives only the figures that are past their limits. `how` follows those.
+    /// The figures that are past their limits, then `how`, and then those limits.
     fn worded(self, how: &str) -> String {
         let (mut figures, mut limits) = (Vec::new(), Vec::new());
         if let Some(limit) = self.time_limit {

@@ -68,8 +68,8 @@ impl Span {
         (below, Self::new(next, &self.last, self.step.clone()))
     }
 
-    /// Like [`Self::samples`], but with every number that is small enough for a row of masks. Checks
-    /// cost most on those, since on a larger board they are out of reach.
+    /// Like [`Self::samples`], but with every side that is narrow enough for its states to be listed. Checks cost the
+    /// most on such boards, since on a wider one they are out of reach and are not run.
     pub fn samples_and_narrow(&self, pairs: u32) -> Vec<(BigUint, f64)> {
         const NARROW: u32 = 40;
         let (narrow, wide) = self.split(&NARROW.into());

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Boundary, HolePattern, Pieces, Problem, Weight, number};
 
 impl Problem {
-    /// A summary tells the boards of a range apart, so it only shortens a height past 10^1000.
+    /// A summary must tell the boards of a range apart, so it shortens only numbers of more digits than this.
     const DIGITS_IN_A_SUMMARY: usize = 1001;
 
     /// The weights, as the command takes them.
@@ -19,7 +19,7 @@ impl Problem {
         number::with_short_numbers(&summary, Self::DIGITS_IN_A_SUMMARY)
     }
 
-    /// The same in plain words, which name no flag.
+    /// The summary in plain words, which name no option of the command.
     pub(crate) fn in_words(&self) -> String {
         let mut words = format!("{} {}x{}", self.model, self.width, self.height);
         if self.pieces != Pieces::usual_for(&self.model) {
@@ -51,7 +51,8 @@ impl Problem {
     }
 }
 
-/// The words that ask for this problem after `transmat count`.
+/// The words that ask for this problem after `transmat count`. Work folders are labelled with this text, so it must
+/// never change.
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}x{}", self.model, self.width, self.height)?;

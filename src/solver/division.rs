@@ -13,20 +13,23 @@ use crate::runtime::{Cache, Context, Cost, Isa, Meter, Resources};
 /// The machine that every split is chosen for, so that shards on any machine make the same choice.
 const NOMINAL: Resources = Resources { seconds: 1e5, ..Resources::new(1, 16e9, Isa::PORTABLE) };
 
-/// Parts can be kept and shared out, which is worth up to this many times the work.
+/// Parts can be stored and shared out, so a split is chosen even if it takes up to this many times the work.
 const WORTH_OF_PARTS: f64 = 3.0;
 
 pub(super) enum Division {
     /// The answer needs no work, and is the only part.
     Known,
-    /// One part holds the answer. If that is exact, another before it is for the spare prime.
+    /// One part holds the answer. If the answer is exact, a part before it holds its remainder by the *spare prime*,
+    /// which is computed separately and confirms it.
     Whole,
-    /// Without a job, each part is the count modulo one prime, by whichever method is best.
+    /// Each part holds residues. Only format 1 has splits without a job: there each part is the count modulo one prime,
+    /// by whichever method is best.
     Split { job: Option<Splittable>, split: Split },
 }
 
 impl Division {
-    /// It depends on the query and on the methods allowed, and on nothing about this machine.
+    /// Chooses the division of a new count. The choice depends on the query and on the methods allowed, and on nothing
+    /// about this machine.
     pub fn choose(query: &Query, planner: &Planner) -> Result<Self> {
         let division = Self::choose_within(query, planner, &planner.meter());
         // Planning that was cancelled has left jobs out, and its choice must not be recorded.
@@ -67,7 +70,7 @@ impl Division {
         Split::new(&*job).map_or(Self::Whole, |split| Self::Split { job: Some(name), split })
     }
 
-    /// Reads what [`Self::choose`] gave.
+    /// Reads the text of a division that [`Self::choose`] gave.
     pub fn parse(text: &str) -> Option<Self> {
         match text.split_once(", ") {
             None if text == "known" => Some(Self::Known),
@@ -92,6 +95,7 @@ impl Division {
     }
 }
 
+/// Work folders store this text, so it must never change.
 impl fmt::Display for Division {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -20,7 +20,7 @@ use crate::runtime::{Context, Cost};
 pub(super) struct Parts {
     query: Query,
     division: Division,
-    /// In a folder of format 1, which has its own names for the parts.
+    /// Set only for a folder of format 1, which has its own names for the parts.
     scheme: Option<Scheme>,
 }
 
@@ -167,7 +167,8 @@ impl Parts {
         }
     }
 
-    /// The answer from the result of every part, in their order. It trusts none of them.
+    /// The answer from the result of every part, in their order. The results may be damaged or foreign, so each is
+    /// checked.
     pub fn combine(
         &self,
         mut results: Vec<CoefficientWindow>,
@@ -205,7 +206,8 @@ impl Parts {
         if is_possible { Ok(answer) } else { Err(misfit()) }
     }
 
-    /// What no prime confirms, if every part has it wrong alike.
+    /// Checks the numbers of pieces that a window is for. The spare prime cannot confirm those, if every part has the
+    /// same wrong ones.
     fn has_the_pieces_asked_for(&self, window: &CoefficientWindow) -> bool {
         let instance = &self.query.instance;
         let has_powers = self.query.digit_bits().is_some();
@@ -226,7 +228,8 @@ impl Parts {
     }
 }
 
-/// If the most pieces that fit without holes are known exactly, a hole takes away at most one.
+/// Bounds on the most pieces that fit. Where the number without holes is known exactly, each hole lowers it by at most
+/// one.
 fn possible_most_pieces(instance: &Instance) -> RangeInclusive<BigUint> {
     let without_holes = instance.model.facts.most_pieces(&instance.width, &instance.height);
     let least = without_holes.and_then(|most| most.checked_sub(&instance.holes.count())).unwrap_or_default();
@@ -238,7 +241,8 @@ fn as_residues(result: CoefficientWindow) -> Option<Residues> {
     Some(Residues { degree: result.first.to_u64()?, words })
 }
 
-/// Either may end in more zeros than the other, if two releases bounded the pieces differently.
+/// Whether the exact counts have these remainders by the spare prime. Either window may end in more zeros than the
+/// other, if two releases bounded the pieces differently.
 fn agrees_with_spare(whole: &CoefficientWindow, spare: &CoefficientWindow) -> bool {
     let residue = |window: &CoefficientWindow, index: usize| {
         window.counts.get(index).map_or(BigInt::ZERO, |count| count.mod_floor(&SPARE.into()))

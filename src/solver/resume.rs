@@ -10,7 +10,7 @@ use crate::plan::{Planner, Query};
 use crate::problem::{Advice, Engines, Error, Method, Result};
 use crate::runtime::{Cost, memory, threads, work};
 
-/// Share `index` of `count`, from 0: the parts whose position leaves that remainder.
+/// One process's share of the parts: those whose position, counted from 0, is `index` modulo `count`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shard {
     pub index: usize,
@@ -25,7 +25,7 @@ struct MissingPart<'a> {
     job: PartJob<'a>,
 }
 
-/// Finished parts are combined however long that takes, but not past the memory.
+/// Refuses to combine finished parts if that would pass the memory limit. The time limit does not apply.
 pub(super) fn admit_combining(planner: &Planner, query: &Query, combining: Cost) -> Result<()> {
     let printing = if query.shortcut().is_some() { 0.0 } else { planner.printing(query).bytes };
     let cost = Cost::of_memory(combining.bytes.max(printing));
@@ -96,8 +96,8 @@ impl Solver {
         Ok(Some(Outcome { window, method, engines }))
     }
 
-    /// The job for a part, where other workers may have the other cores. Unless the user set a limit, it plans for the
-    /// same share of the memory as it has of the cores, or for as little as it can.
+    /// The job for a part, where other workers may have the other cores. Unless the user set a memory limit, the job is
+    /// planned for the same share of the memory as this worker has of the cores, or else for as little as it can.
     pub(super) fn part_beside_others<'a>(
         &self,
         parts: &'a Parts,
@@ -129,7 +129,7 @@ impl Solver {
                 folder.refusal(&format!("is split in a way that this release does not know, {split:?}"))
             }),
             FolderFormat::One => {
-                // Its parts are named by their primes, so all of those must be listed.
+                // Format 1 names its parts by their primes, so all of those must be listed.
                 const BITS_OF_A_PRIME: f64 = 62.0;
                 let listing = Cost::from(query.instance.answer_bits() / BITS_OF_A_PRIME * work::PRIME_SEARCH);
                 self.within(listing, |context| Parts::of_format_1(query, context))

@@ -37,8 +37,7 @@ impl Splittable {
         }
     }
 
-    /// The job for an instance with no side of 0, if it applies. What its residues are does not depend
-    /// on the resources.
+    /// The job for an instance with no side of 0, if it applies. Its residues do not depend on the resources.
     pub fn job(self, instance: &Instance, resources: Resources, meter: &Meter) -> Option<Box<dyn ModularJob>> {
         let instance = &instance.upright();
         let has_holes = !instance.holes.is_empty();
@@ -60,6 +59,7 @@ impl Splittable {
     }
 }
 
+/// Work folders store these names, so they must never change.
 impl fmt::Display for Splittable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

@@ -23,13 +23,13 @@ use crate::runtime::{Monitor, Progress};
 pub struct Watch(Arc<Monitor>);
 
 impl Watch {
-    /// One that watches nothing yet.
+    /// A watch that has no solver yet.
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Stops the work at its next step, with [`Error::Cancelled`](crate::Error::Cancelled). Finished parts stay in
-    /// their work folder. It is for good, so later work needs a new watch.
+    /// their work folder. Cancelling cannot be undone, so later work needs a new watch.
     pub fn cancel(&self) {
         self.0.cancel();
     }
@@ -39,7 +39,7 @@ impl Watch {
         self.0.progress()
     }
 
-    /// What the work has remarked since the last call, such as that a damaged part is computed again.
+    /// The notes that the work has left since the last call, such as that a damaged part is computed again.
     pub fn take_notes(&self) -> Vec<String> {
         self.0.take_notes()
     }

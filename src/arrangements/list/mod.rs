@@ -22,7 +22,7 @@ const CELL_BYTES: f64 = 150.0;
 /// quick.
 const LONGEST_WAIT: f64 = 2.0;
 
-/// Every arrangement of a problem once, in a fixed order. It ends after an error.
+/// Every arrangement of a problem once, in a fixed order. The iterator ends after an error.
 pub struct Arrangements {
     solver: Solver,
     progress: ListProgress,

@@ -20,15 +20,15 @@ use crate::solver::Solver;
 /// The trellises that are remembered take at most this much memory.
 pub(super) const REMEMBERED_BYTES: usize = 1 << 23;
 
-/// What knows the states that can be finished.
+/// What tells the search from which states the board can be finished.
 pub(super) enum Guide {
-    /// Its sets hold those states, which share the table's one entry.
+    /// The rows' sets hold only such states. All of them share the table's one entry, which is 1.
     Diagrams(Box<RankedRows>, WaysTable),
     Tables(Box<StartCounts>),
 }
 
 impl Guide {
-    /// It comes with about the memory of the trellises that a search holds at first: one for each band of rows.
+    /// The guide, and about the memory of the trellises that a search holds at first: one for each segment.
     pub fn by_diagrams(ranked_rows: RankedRows) -> (Self, f64) {
         let table = WaysTable::ones(None, 1, [0]);
         let first = Trellis::new(&ranked_rows, 0, &vec![0; ranked_rows.strip.width], 0, TableBelow::new(&table));
@@ -64,23 +64,23 @@ impl Guide {
 /// A point on the path through the trellises.
 struct Fork {
     untried: Range<u32>,
-    /// What the rest must cost.
+    /// The cost that the rest of the arrangement must have.
     cost: i64,
-    /// The pieces before it.
+    /// How many pieces are placed before this point.
     placed: usize,
 }
 
 pub(super) struct ListSearch {
     pub guide: Guide,
     next_start: usize,
-    /// For each row that the path has entered.
+    /// The trellis of each row that the path has entered.
     trellises: Vec<Arc<Trellis>>,
-    /// Each row has one before its first column, and one at each.
+    /// The path. Each row has a fork before its first column, and one at each column.
     forks: Vec<Fork>,
     /// The state above each row, and the one below the last.
     pub states: Vec<Symbol>,
     placements: Vec<Placement>,
-    /// By the kind of row and the cost, then by the state above.
+    /// Trellises that may be needed again: by the class of the row and the cost, then by the state above.
     remembered: FxHashMap<(usize, i64), FxHashMap<Vec<Symbol>, Arc<Trellis>>>,
     remembered_bytes: usize,
     /// For each row, the bits of the table below it, once they are known.
@@ -139,7 +139,7 @@ impl ListSearch {
     }
 
     fn enter_row(&mut self, cost: i64) {
-        /// Of a trellis's place among those that are remembered.
+        /// The memory of a trellis's key among those that are remembered.
         const KEY_BYTES: usize = 250;
         if self.remembered_bytes > REMEMBERED_BYTES {
             self.forget();

@@ -57,7 +57,7 @@ pub(crate) enum Rule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Tile {
     pub shape: Polyomino,
-    /// Which part of the description it comes from, and so which weight it takes.
+    /// The *term* that the tile comes from, which sets its weight. `dominoes+L3` has the terms 0 and 1.
     pub term: usize,
 }
 
@@ -87,12 +87,12 @@ impl Rule {
         self.moved(Offset::turned, Polyomino::turned)
     }
 
-    /// Whether an arrangement's mirror image is one too, with each piece of the same term.
+    /// Whether every arrangement's mirror image is an arrangement too, with each piece of the same term.
     pub fn has_mirror(&self) -> bool {
         self.moved(Offset::mirrored, Polyomino::mirrored) == *self
     }
 
-    /// Whether an arrangement is one upside down too, with each piece of the same term.
+    /// Whether every arrangement is still an arrangement upside down, with each piece of the same term.
     pub fn has_flip(&self) -> bool {
         self.turned().has_mirror()
     }

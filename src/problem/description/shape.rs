@@ -84,7 +84,7 @@ impl Polyomino {
     pub fn orientations(self) -> Vec<Self> {
         let mut all = Vec::new();
         let mut shape = self;
-        // Turning and mirroring in alternation visits all eight symmetries of the square.
+        // Transposing and mirroring in alternation visits all eight symmetries of the square.
         for change in [Self::turned, Self::mirrored].repeat(4) {
             if !all.contains(&shape) {
                 all.push(shape);

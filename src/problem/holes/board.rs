@@ -20,11 +20,12 @@ pub(super) type HoleCell = (BigUint, BigUint);
 /// Bands are private, so that no reader can overlook them: it gets all holes as cells, or all rows as segments.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct BoardHoles {
-    /// None of them lies in a row of a band.
+    /// The single holes, none of which lies in a row of a band.
     cells: Arc<[HoleCell]>,
-    /// From the top down.
+    /// The bands, from the top down.
     bands: Arc<[HoleBand]>,
-    /// The bands run from left to right, so their rows are the board's columns. It is never set without bands.
+    /// Whether the bands run from left to right, so their rows are the board's columns. This is never set without
+    /// bands.
     bands_are_turned: bool,
 }
 
@@ -35,7 +36,8 @@ pub(crate) struct HoleBand {
     /// At least [`Self::LEAST_PERIODS`] periods. The last period may be cut short.
     pub rows: BigUint,
     pub period: usize,
-    /// The holes of one period, of which there is at least one: the rows below the band's first, and the column.
+    /// The holes of one period, of which there is at least one: each as its distance from the band's first row, and its
+    /// column.
     pub block: Vec<(usize, BigUint)>,
 }
 
@@ -92,7 +94,7 @@ impl BoardHoles {
         self.cells.len() + self.bands.iter().map(|band| band.period + band.block.len()).sum::<usize>()
     }
 
-    /// About the rows of a board of this height that differ, before the rest only repeat them.
+    /// About how many rows of a board of this height come before those that only repeat earlier rows.
     pub fn rows_until_it_repeats(&self, height: &BigUint) -> f64 {
         let of_band = |band: &HoleBand| match &band.first_row + &band.rows {
             _ if self.bands_are_turned => size(height),
@@ -151,13 +153,14 @@ impl BoardHoles {
         }
     }
 
-    /// The single cells, and the bands that run down the board. Bands that run across it become cells. They only do so
-    /// along its longer side, so those are at most the square of the width, which the caller must have bounded.
+    /// The single cells, and the bands that run down the board. Bands that run across it become cells. Bands run across
+    /// only a board that is wider than tall, so those cells are at most the square of the width, which the caller must
+    /// have bounded.
     pub fn cells_and_bands(&self) -> (Arc<[HoleCell]>, &[HoleBand]) {
         if self.bands_are_turned { (self.iter().collect(), &[]) } else { (self.cells.clone(), &self.bands) }
     }
 
-    /// Those in the first columns of a board whose width is bounded as for [`Self::cells_and_bands`].
+    /// The holes in the first columns of a board whose width is bounded as for [`Self::cells_and_bands`].
     pub fn in_first_columns(&self, width: &BigUint) -> Self {
         let (cells, bands) = self.cells_and_bands();
         let narrowed = |band: &HoleBand| HoleBand {

@@ -56,11 +56,11 @@ impl HoleLine {
     }
 }
 
-/// A layout in the making.
+/// A layout while its ranges are being added.
 struct HoleLayout<'a> {
     height: &'a BigUint,
     cells: BTreeSet<HoleCell>,
-    /// By the first row of their interval, the row after its last, and their step.
+    /// The lines, by the first row of their interval, the row after its last, and their step.
     lines: BTreeMap<[BigUint; 3], Vec<HoleLine>>,
     allowance: Allowance,
 }
@@ -72,8 +72,8 @@ impl<'a> HoleLayout<'a> {
 
     /// Adds the ranges whose rows have this step, each as its columns and its rows.
     fn add_ranges(&mut self, step: &BigUint, ranges: &[[Span; 2]]) -> Result<()> {
-        // A method that jumps from hole to hole pays for each row with holes, and one that repeats a block for the
-        // step.
+        // A method that jumps from hole to hole pays for each row with holes, while one that repeats a block pays for
+        // each row of the step. So a range with few rows is listed.
         let most_rows = ranges.iter().map(|[_, rows]| rows.count()).max().unwrap_or_default();
         let has_few_rows = most_rows < HoleBand::LEAST_PERIODS.into() || most_rows * ranges.len() < *step;
         if let Some(step) = step.to_usize().filter(|&step| step <= MOST_PERIOD && !has_few_rows) {

@@ -27,7 +27,7 @@ const MOST_PERIOD: usize = 100_000;
 pub(crate) struct HoleRange {
     pub columns: Steps,
     pub rows: Steps,
-    /// It comes from a drawing that repeats, so even a single board may end above its first row.
+    /// Whether the range comes from a drawing that repeats. If so, even a single board may end above its first row.
     pub is_drawn: bool,
 }
 
@@ -147,7 +147,7 @@ impl HolePattern {
     /// A height at which a board shows the whole pattern. Its last run of rows is its longest, and that run is the one
     /// that a strip without end repeats.
     pub fn telling_height(&self, width: &BigUint) -> Result<BigUint> {
-        // So many rows make the layout keep every endless range in its last band.
+        // This many rows make the layout keep every endless range in its last band.
         let for_a_band =
             if self.never_ends() { width + BigUint::from(self.period()? + 8) * MOST_PERIOD } else { BigUint::ZERO };
         Ok(2u32 * self.last_irregular_row() + 2u32 + for_a_band)
@@ -193,7 +193,8 @@ impl HolePattern {
     }
 }
 
-/// The first row from which these rows are all that have their remainder by the step.
+/// The first row from which these rows follow their period without a gap. For 7, 10, 13, … that is row 5, since row 4
+/// is missing.
 fn first_row_of_period(rows: &Span) -> BigUint {
     rows.first.checked_sub(&rows.step).unwrap_or_default() + 1u32
 }

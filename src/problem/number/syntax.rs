@@ -86,7 +86,7 @@ pub(super) fn parse(text: &str) -> Result<Expression, NumberError> {
 struct Parser<'a> {
     /// The text that is still to be read.
     rest: &'a str,
-    /// How many have been read.
+    /// How many operands have been read.
     operands: usize,
 }
 

@@ -24,7 +24,7 @@ pub(crate) enum Scheme {
     Kasteleyn,
 }
 
-/// The scheme, and the split of those that have one.
+/// A problem's scheme, and its split unless the scheme is `Known` or `Whole`.
 pub(crate) fn split(problem: &Problem, context: Context) -> Result<(Scheme, Option<Split>)> {
     if problem.holes.has_ranges() {
         return Err(Error::invalid("a work folder of format 1 has no ranges of holes; choose another folder"));
@@ -111,7 +111,7 @@ struct StoredBoard<'a> {
     wanted: Wanted,
     narrow: StoredSide,
     long: StoredSide,
-    /// The one that the count is taken by.
+    /// The modulus that the parts are computed by, which need not be the problem's.
     modulus: Option<BigUint>,
 }
 

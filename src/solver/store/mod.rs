@@ -20,6 +20,7 @@ use crate::problem::{Error, Problem, Result};
 use crate::runtime::{Context, Monitor};
 use record::Record;
 
+/// The *label* is the file that names a folder's problem and split before any part is finished.
 const LABEL: &str = "transmat-problem.txt";
 const PART_PREFIX: &str = "transmat-part-";
 
@@ -35,7 +36,7 @@ pub(crate) struct Folder {
 /// What a file of ours turned out to hold.
 enum FileContents<T> {
     Nothing,
-    /// With the problem that its second line seems to name.
+    /// A damaged file, with the problem that its second line seems to name.
     Damaged(Option<String>),
     Whole(T),
 }
@@ -45,12 +46,13 @@ struct Content {
     body: String,
 }
 
+/// Adds the path to an error of the file system.
 fn at(path: &Path) -> impl Fn(io::Error) -> Error {
     move |source| Error::Io { path: path.into(), source }
 }
 
 impl Folder {
-    /// Looks the folder over, and changes nothing. It need not exist. If no file of it is whole,
+    /// Checks the files of a folder, and changes nothing. The folder need not exist. If none of its files is whole,
     /// `new_split` gives the split to record.
     pub fn open(path: &Path, problem: &Problem, new_split: impl FnOnce() -> Result<String>) -> Result<Self> {
         let mut folder =
@@ -113,7 +115,7 @@ impl Folder {
         disk::sync(&self.path).map_err(at(&self.path))
     }
 
-    /// A finished part. One that is damaged is named to the monitor, if there is one.
+    /// A finished part. A damaged part counts as missing, and is reported to `monitor` if that is given.
     pub fn load(&self, part: &str, monitor: Option<&Monitor>) -> Result<Option<CoefficientWindow>> {
         let name = file_name(part);
         let window = match self.read(&name)? {

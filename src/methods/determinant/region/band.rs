@@ -1,4 +1,8 @@
 //! Kasteleyn's matrix with weights, factored modulo a prime, and entries of its inverse.
+//!
+//! The matrix has a row for each of n black cells, and its entries lie within about b of the diagonal, where b is half
+//! the region's width. For each prime, Gaussian elimination takes O(n·b²) time and O(n·b) memory. So does finding the
+//! inverse's entries within the band.
 
 use std::collections::HashSet;
 
@@ -36,7 +40,7 @@ impl BandRow {
         &self.entries[column - self.start..]
     }
 
-    /// With zeros added, so that it has at least this many entries.
+    /// The row from a column on, with zeros added so that there are at least this many entries.
     fn reaching(&mut self, column: usize, entries: usize) -> &mut [u32] {
         let offset = column - self.start;
         self.entries.resize(self.entries.len().max(offset + entries), 0);
@@ -48,7 +52,7 @@ impl BandRow {
     }
 }
 
-/// The clearing of one column.
+/// The step of the elimination that clears one column.
 struct Pivot {
     row: usize,
     inverse: u64,
@@ -61,11 +65,11 @@ pub(super) struct Factors<'a> {
     band: &'a BandMatrix,
     pub ring: Words,
     pub field: Field<u32>,
-    /// It is not 0.
+    /// The determinant modulo the prime, which is never 0.
     pub determinant: u64,
-    /// Of a flat and an upright domino.
+    /// The weights of a flat and an upright domino.
     weights: [u64; 2],
-    /// Each as it was when it became a pivot's.
+    /// Each row as it was when it was chosen for a pivot.
     rows: Vec<BandRow>,
     pivots: Vec<Pivot>,
 }
@@ -97,7 +101,7 @@ impl BandMatrix {
         (self.numbers[black], self.numbers[white])
     }
 
-    /// It is `None` if the prime divides the determinant.
+    /// Factors the matrix, or returns `None` if the prime divides the determinant.
     pub fn factor(&self, prime: u64) -> Option<Factors<'_>> {
         let ring = Words::new(prime);
         let weights =
@@ -131,8 +135,8 @@ impl BandMatrix {
         Some(factors)
     }
 
-    /// Adds results for further primes, until their product passes twice the weight of all tilings. `work` may
-    /// turn a prime down. Each result stands beside its prime, and the primes fall.
+    /// Adds results for further primes, until their product passes twice the weight of all tilings. `work` returns
+    /// `None` for a prime that it cannot use. Each result stands beside its prime, and the primes are in falling order.
     pub fn for_enough_primes<T: Send>(
         &self,
         results: &mut Vec<(u64, T)>,
@@ -200,8 +204,8 @@ impl Factors<'_> {
 
     /// The inverse's transpose, wherever the matrix's own rows reach.
     ///
-    /// Those entries are the derivatives of the determinant's logarithm, which is the sum of the pivots'. So the
-    /// chain rule finds them, along the elimination in reverse.
+    /// Those entries are the derivatives of the determinant's logarithm, which is the sum of the pivots' logarithms. So
+    /// the chain rule finds them, along the elimination in reverse.
     pub fn inverse_on_the_band(&self) -> Vec<BandRow> {
         let (ring, field) = (self.ring, self.field);
         let zeros = |row: &BandRow| BandRow { start: row.start, entries: vec![0; row.entries.len()] };
@@ -248,17 +252,18 @@ impl Factors<'_> {
 }
 
 impl Region {
+    /// About how many primes the weight of all tilings needs.
     pub(super) fn primes(&self) -> f64 {
         self.instance.exact_bits() / f64::from(PRIME_BITS - 1) + 1.0
     }
 
-    /// For all primes, of factoring and then of `passes` more over the band, on slices of `length` entries.
+    /// The cost, for all primes, of factoring and then of `passes` more over the band, on slices of `length` entries.
     pub(super) fn band_cost(&self, passes: f64, length: f64, threads: usize) -> Cost {
         let rows = self.free_cells().count() as f64 / 2.0;
         let band = self.breadth() as f64 / 2.0 + 1.0;
         let operation = |length: f64| length * work::VECTOR_PRODUCT + 2.0 * work::STEP;
         let per_row = band * (operation(band) + passes * operation(length)) + 3.0 * work::WORD_INVERSE;
-        // A row reaches over three bands at most, and growing it may double that. So do its slopes.
+        // A row reaches over three bands at most, and growing it may double that. The same holds for its derivatives.
         let row_bytes = 56.0 * band + 4.0 * length + 250.0;
         Cost {
             work: self.primes() * rows * per_row / threads as f64,

@@ -1,9 +1,13 @@
 //! An exact sample of the tilings that flips connect, by Propp and Wilson's coupling from the past.
 //!
-//! A *square* is four cells. If two dominoes fill it, a coin says which way they lie next. That keeps the weights'
-//! distribution, and with the same coins it keeps one tiling's heights below another's. So once the lowest and
-//! the highest tiling have met, all have. They are started ever further in the past, always with the same coins
-//! for the same times, until they meet by the present.
+//! A *square* is 2×2 cells. If two dominoes fill it, a coin says which way they lie next, and a change is a *flip*.
+//! This keeps the distribution that the weights define. A tiling is also a height at each corner of the grid
+//! (Thurston's height function), and with the same coins a lower tiling stays below a higher one. So once the lowest
+//! and the highest tiling have met, all have. Those two are started ever further in the past, always with the same
+//! coins for the same times, until they meet by the present.
+//!
+//! A *round* gives every square one turn, 64 squares to a word. With equal weights, a sample takes on the order of
+//! side² · ln(cells) rounds, where the side is the shorter one. A tiling takes two bits for each cell.
 
 use super::seams::Seams;
 use super::{Domino, Region};
@@ -23,14 +27,15 @@ pub(super) struct Flips {
     words: usize,
     /// By colour, the squares that may flip.
     loose: [Vec<u64>; 2],
-    /// Heads is flat.
+    /// Heads lays the two dominoes flat.
     coin: Coin,
     /// The rounds of the first try.
     first_rounds: usize,
     isa: Isa,
 }
 
-/// Each domino is a side of one even square. These say for each of those which sides are there.
+/// Each domino is a side of one even square. Each field has a bit for each even square, which is set if a domino lies
+/// along that side.
 #[derive(Clone, PartialEq, Eq)]
 struct Tiling {
     top: Vec<u64>,
@@ -113,7 +118,8 @@ impl Flips {
         Ok(region.dominoes().filter(is_there).collect())
     }
 
-    /// Lying flat raises the squares of one colour and lowers those of the other.
+    /// The lowest or the highest tiling that flips reach. Lying flat raises the squares of one colour and lowers those
+    /// of the other, so opposite coins for the two colours move every square the same way.
     fn extreme(&self, mut tiling: Tiling, even_coins: u64) -> Tiling {
         let coins = [vec![even_coins; self.words], vec![!even_coins; self.words]].concat();
         loop {
@@ -125,7 +131,7 @@ impl Flips {
         }
     }
 
-    /// The tiling of the present, if these all meet by then.
+    /// The tiling of the present, if all of these tilings have met by then.
     fn run(&self, mut tilings: Vec<Tiling>, epochs: &[Key], context: Context) -> Result<Option<Tiling>> {
         let mut coin = self.coin.clone();
         let mut coins = vec![0; 2 * self.words];
@@ -178,7 +184,7 @@ impl Tiling {
     }
 }
 
-/// Gives each square the bit of the one this many later. There must be as many words.
+/// Gives each square the bit of the one this many later. There must be at least `squares` words.
 fn advance(words: &mut [u64], squares: usize) {
     words[..squares].iter_mut().for_each(|word| *word = word.rotate_right(1));
     words.rotate_left(squares);

@@ -1,5 +1,6 @@
-//! The weight of the tilings that have each domino. Their share is the domino's entry of Kasteleyn's matrix,
-//! times the opposite entry of its inverse.
+//! The marginal of each domino, which is the weight of the tilings that have it. Their share of all tilings is the
+//! domino's entry of Kasteleyn's matrix, times the transposed entry of its inverse. [`super::band`] gives the time and
+//! the memory.
 
 use std::collections::HashMap;
 
@@ -30,7 +31,7 @@ impl Region {
         self.band_cost(4.0, self.breadth() as f64 / 2.0, resources.threads) + combining
     }
 
-    /// It is `None` if there is no tiling.
+    /// Returns `None` if there is no tiling.
     pub fn marginals(self, isa: Isa, context: Context) -> Result<Option<DominoMarginals>> {
         if self.some_tiling(&HashMap::new()).is_none() {
             return Ok(None);
@@ -52,7 +53,7 @@ impl Region {
         band.for_enough_primes(&mut by_prime, residues, context)?;
 
         let crt = crt_for(&by_prime, context);
-        // All have the determinant's sign.
+        // Every number has the determinant's sign, which is dropped.
         let number = |index: usize| {
             crt.combine_signed(|prime| by_prime[prime].1[index].into(), context.with_threads(1)).into_parts().1
         };

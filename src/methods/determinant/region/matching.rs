@@ -1,4 +1,6 @@
-//! One tiling, by augmenting paths.
+//! Finds one tiling, as a perfect matching of the free cells, by augmenting paths.
+//!
+//! Each path takes a breadth-first search, so n cells take O(n²) time at worst, and O(n) memory.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -7,8 +9,8 @@ use super::{Domino, Region};
 const NO_CELL: usize = usize::MAX;
 
 impl Region {
-    /// A tiling that has, or lacks, each of the `settled` dominoes as it says, if there is one. Those that it
-    /// has must not overlap.
+    /// A tiling with the dominoes that `settled` maps to true and without those that it maps to false, if there is one.
+    /// The former must not overlap.
     pub(super) fn some_tiling(&self, settled: &HashMap<Domino, bool>) -> Option<Vec<Domino>> {
         let area = self.is_free.len();
         let mut search = AugmentingSearch {

@@ -1,7 +1,7 @@
 //! The tilings of an open board with any holes, in time polynomial in its size.
 //!
-//! The share of tilings with a domino is an entry of the inverse of Kasteleyn's matrix: see [`shares`]. A sample
-//! settles the dominoes across a few [`seams`] by exact [`odds`], and the rest by [`flips`].
+//! The share of tilings with a domino follows from an entry of the inverse of Kasteleyn's matrix: see [`marginals`]. A
+//! sample settles the dominoes across a few [`seams`] by exact [`odds`], and the rest by [`flips`].
 
 mod band;
 mod flips;
@@ -35,7 +35,7 @@ impl Domino {
     }
 }
 
-/// A cell is known by its index in reading order.
+/// An open board with holes, and the weights of its dominoes. A cell is known by its index in reading order.
 #[derive(Clone, Debug)]
 pub(crate) struct Region {
     instance: Instance,

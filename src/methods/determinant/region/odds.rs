@@ -1,7 +1,8 @@
 //! Settles a few dominoes, one after another, each by the exact weights of the tilings with it and without.
 //!
 //! The chance that several are all there is a minor of one small matrix, which Kenyon found from the inverse of
-//! Kasteleyn's. Settling the first is a step of Gaussian elimination on that, modulo each prime.
+//! Kasteleyn's. Settling the first is a step of Gaussian elimination on that matrix, modulo each prime. So a sample of
+//! d dominoes takes O(d³) time and O(d²) memory for each prime.
 
 use num_bigint::BigUint;
 
@@ -26,9 +27,9 @@ pub(super) struct Odds {
 struct Chances {
     ring: Words,
     field: Field<u32>,
-    /// The weight of the tilings that are left, with the determinant's sign. It is not 0.
+    /// The weight of the tilings that are left, with the determinant's sign. It is never 0 modulo the prime.
     total: u64,
-    /// The rows and columns of the settled dominoes are no longer used.
+    /// Kenyon's matrix, with a row and a column for each domino. Those of the settled dominoes are no longer used.
     matrix: Vec<Vec<u32>>,
 }
 
@@ -49,12 +50,12 @@ impl Chances {
         }
     }
 
-    /// The weight of those that have the next domino.
+    /// The weight of the remaining tilings that have the next domino.
     fn with(&self, next: usize) -> u64 {
         self.ring.mul(&self.total, &self.matrix[next][next].into())
     }
 
-    /// Fails if the prime divides the weight that is left.
+    /// Records whether the next domino is there. Fails if the prime divides the weight that is left.
     fn settle(&mut self, next: usize, is_taken: bool) -> Option<()> {
         let ring = self.ring;
         let ([.., source], later) = self.matrix.split_at_mut(next + 1) else { return None };
@@ -77,7 +78,7 @@ impl Odds {
         Ok(Self { crt: crt_for(&by_prime, context), band, dominoes, by_prime })
     }
 
-    /// For each domino, whether it is there.
+    /// Draws, for each domino, whether it is there.
     pub fn settle(&self, random: &mut Random, context: Context) -> Result<Vec<bool>> {
         let mut by_prime = self.by_prime.clone();
         let mut taken = Vec::new();
@@ -105,7 +106,7 @@ impl Odds {
         Ok(taken)
     }
 
-    /// For a prime that takes the place of one that has failed.
+    /// The chances after the choices so far, for a prime that takes the place of one that has failed.
     fn replayed(&self, factors: &Factors, taken: &[bool]) -> Option<Chances> {
         let mut chances = Chances::new(factors, &self.band, &self.dominoes);
         taken.iter().enumerate().try_for_each(|(next, &is_taken)| chances.settle(next, is_taken))?;

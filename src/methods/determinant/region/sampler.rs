@@ -16,9 +16,10 @@ use crate::runtime::{Context, Cost, Isa, Resources, Work, work};
 
 /// Up to this width, tables of states are the quicker way to a sample.
 const NARROW: usize = 12;
-/// Their numbers grow with the height, so their time grows as 2^width · height². Past this, flips are quicker.
+/// The entries of tables grow with the height, so their time grows as 2^width · height². Past this product, flips are
+/// quicker.
 const LARGEST_TABLES: f64 = 4e9;
-/// They still serve up to this one, where seams may be long or flips slow.
+/// With holes or lopsided weights, seams may be long or flips slow, so tables serve up to this width.
 const WITHIN_REACH_OF_TABLES: usize = 20;
 /// On a board this wide, flips are slow even in a narrow band between holes, while tables only see the band.
 const LONG_BAND: usize = 64;
@@ -32,13 +33,13 @@ pub(crate) struct Sampler {
     seams: Seams,
     flips: Flips,
     isa: Isa,
-    /// Once it is prepared, if there are seams.
+    /// The odds of the dominoes that cross a seam, if there are any, once the sampler is prepared.
     odds: Option<Odds>,
 }
 
 impl Sampler {
-    /// It is `None` for a region that tables of states serve better. That depends on the region alone, since it
-    /// decides what a seed draws.
+    /// Returns `None` for a region that tables of states serve better. The choice decides what a seed draws, so it must
+    /// depend on the region alone.
     pub fn new(region: Region, isa: Isa) -> Option<Self> {
         let (flat, upright) = (&region.flat_weight, &region.upright_weight);
         let is_lopsided = *flat.max(upright) > flat.min(upright) * LOPSIDED;
@@ -92,7 +93,7 @@ impl Sampler {
         Ok(true)
     }
 
-    /// It must be prepared, and have a tiling.
+    /// Draws one tiling. [`Self::prepare`] must have returned true.
     pub fn sample(&self, random: &mut Random, context: Context) -> Result<Vec<Domino>> {
         let taken = self.odds.as_ref().map(|odds| odds.settle(random, context)).transpose()?;
         let settled = self.seams.crossing.iter().copied().zip(taken.unwrap_or_default()).collect();

@@ -1,4 +1,5 @@
-//! Paths along the grid's lines that tie every hole to the rim.
+//! *Seams* are paths along the grid's lines that tie every hole to the board's rim. One breadth-first search finds
+//! them, in time and memory proportional to the cells.
 //!
 //! A tiling is a height at each corner of the grid. Flips change one height at a time and never those beside a
 //! hole, so they cannot raise a hole against the rim. Once it is settled which dominoes cross these paths, all
@@ -8,7 +9,7 @@ use std::collections::VecDeque;
 
 use super::{Domino, Region};
 
-/// In place of a corner. A board that is shown has far fewer.
+/// Marks a corner that the search has not reached. A board that is shown has far fewer corners than this.
 const UNREACHED: u32 = u32::MAX;
 
 #[derive(Debug)]
@@ -21,7 +22,7 @@ pub(super) struct Seams {
 }
 
 impl Seams {
-    /// It spreads from the rim, and from each hole as soon as that is tied, which keeps the paths short.
+    /// The search spreads from the rim, and from each hole as soon as that is tied, which keeps the paths short.
     pub fn new(region: &Region) -> Self {
         let corners_in_a_row = region.width + 1;
         let corners = corners_in_a_row * (region.height + 1);
@@ -61,7 +62,7 @@ impl Seams {
         }
     }
 
-    /// Ties all corners that lines which no domino can cross join to this one.
+    /// Ties this corner, and all that walls join to it. A *wall* is a line that no domino can cross.
     fn tie_along_walls(&mut self, region: &Region, first: usize, queue: &mut VecDeque<usize>) {
         self.is_tied[first] = true;
         let mut pending = vec![first];

@@ -1,11 +1,14 @@
-//! The ways to finish the board from each state of each row.
+//! The backward tables: the ways to finish the board from each state of each row.
+//!
+//! Computing them takes one pass up the board for each *start*, which is a state above the first row. With a stride of
+//! s, a board of H rows holds about H/s + s tables at once, and every visit to its rows takes another pass if s > 1.
 
 use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::ranked_rows::RankedRows;
-use super::table::WaysTable;
 use super::table_operator::TableOperator;
+use super::ways_table::WaysTable;
 use crate::arith::huge;
 use crate::model::states::State;
 use crate::model::{Direction, Ending, Symbol};
@@ -27,11 +30,12 @@ impl BackwardTables {
         stride: usize,
         tick: Context,
     ) -> Result<Self> {
-        let (height, mut kept) = (ranked_rows.height(), Vec::new());
+        let height = ranked_rows.height();
+        let mut kept = Vec::new();
         let bottom = ranked_rows.below(height - 1);
         let may_end_anyhow = ranked_rows.strip.ending() == Ending::Any && !ranked_rows.shown.instance.height.wrapped;
         let mut table = match may_end_anyhow {
-            // No row reads the room to spare between the blocks.
+            // This also sets the padding between the blocks of states, which no row reads.
             true => WaysTable::ones(ranked_rows.scale.terms, bottom.len(), 0..bottom.len()),
             false => WaysTable::ones(ranked_rows.scale.terms, bottom.len(), bottom.position(start)),
         };
@@ -50,8 +54,8 @@ impl BackwardTables {
         &self.kept[row + 1]
     }
 
-    /// Shows each of the first `rows` with the table below it, from the top down.
-    fn descend(
+    /// Calls `visit` for each of the first `rows` with the table below it, from the top down.
+    fn visit_rows(
         &self,
         ranked_rows: &RankedRows,
         table_operator: &mut TableOperator,
@@ -79,19 +83,19 @@ impl BackwardTables {
     }
 }
 
-/// A state at the top. A wrapped height has several, and ends on the one that it starts from.
+/// A state at the top. A board whose height wraps has several, and must end on the state that it starts from.
 pub(super) struct TopState {
     pub state: State,
-    /// The weight of the wanted arrangements from it. It is not 0.
+    /// The weight of the wanted arrangements that start from this state, which is never 0.
     pub ways: BigUint,
 }
 
 /// A board whose arrangements have been counted.
 pub(super) struct StartCounts {
     pub ranked_rows: RankedRows,
-    /// In increasing order.
+    /// The starts that have an arrangement, in increasing order of their states.
     pub starts: Vec<TopState>,
-    /// Of each wanted arrangement.
+    /// The [cost](super::ways_table) that every wanted arrangement has.
     pub cost: i64,
     pub total: BigUint,
     table_operator: TableOperator,
@@ -101,7 +105,7 @@ pub(super) struct StartCounts {
 }
 
 impl StartCounts {
-    pub fn take(
+    pub fn new(
         ranked_rows: RankedRows,
         mut table_operator: TableOperator,
         stride: usize,
@@ -110,7 +114,8 @@ impl StartCounts {
         let is_wrapped = ranked_rows.shown.instance.height.wrapped;
         let states =
             if is_wrapped { ranked_rows.top().diagram.states() } else { vec![vec![0; ranked_rows.strip.width]] };
-        let (mut tops, mut held) = (Vec::new(), None);
+        let mut tops = Vec::new();
+        let mut held = None;
         for state in states {
             let Some(position) = ranked_rows.top().position(&state) else { continue };
             let backward_tables = BackwardTables::new(
@@ -134,11 +139,11 @@ impl StartCounts {
         Ok(Self { ranked_rows, starts, cost, total, table_operator, stride, held })
     }
 
-    /// Makes the tables those of a start.
-    pub fn turn_to(&mut self, start: usize, tick: Context) -> Result<()> {
+    /// Computes the tables of a start, unless they are already held.
+    pub fn select_start(&mut self, start: usize, tick: Context) -> Result<()> {
         let state = &self.starts[start].state;
         if self.held.as_ref().is_none_or(|(held, _)| held != state) {
-            // Their memory is needed for the next.
+            // The old tables are dropped first, since the estimate allows for only one set.
             self.held = None;
             self.held = Some((
                 state.clone(),
@@ -148,23 +153,23 @@ impl StartCounts {
         Ok(())
     }
 
-    /// The tables of the start that it last turned to.
+    /// The tables of the start that was last [selected](Self::select_start).
     pub fn backward_tables(&self) -> Option<&BackwardTables> {
         self.held.as_ref().map(|(_, backward_tables)| backward_tables)
     }
 
-    /// Shows each of the first `rows` with a start's table below it, from the top down.
-    pub fn descend(
+    /// Calls `visit` for each of the first `rows` with a start's table below it, from the top down.
+    pub fn visit_rows(
         &mut self,
         start: usize,
         rows: usize,
         tick: Context,
         mut visit: impl FnMut(&RankedRows, &mut TableOperator, usize, &WaysTable) -> Result<()>,
     ) -> Result<()> {
-        self.turn_to(start, tick)?;
-        let (ranked_rows, (_, backward_tables)) =
-            (&self.ranked_rows, self.held.as_ref().expect("it has just turned to them"));
-        backward_tables.descend(ranked_rows, &mut self.table_operator, rows, tick, |table_operator, row, below| {
+        self.select_start(start, tick)?;
+        let ranked_rows = &self.ranked_rows;
+        let (_, backward_tables) = self.held.as_ref().expect("the start has just been selected");
+        backward_tables.visit_rows(ranked_rows, &mut self.table_operator, rows, tick, |table_operator, row, below| {
             visit(ranked_rows, table_operator, row, below)
         })
     }

@@ -24,15 +24,16 @@ const MOST_TRIES: f64 = 1e4;
 pub(super) struct RejectionSampler {
     board: Arc<CellGrid>,
     pieces: usize,
-    /// The expected number, at most.
+    /// A bound on the expected number of tries for one sample.
     tries: f64,
 }
 
 impl RejectionSampler {
-    /// It is `None` for a problem that tables serve better. That depends on the problem alone, since it decides what a
-    /// seed draws.
+    /// Returns `None` for a problem that tables serve better. The choice decides what a seed draws, so it must depend
+    /// on the problem alone.
     pub fn new(shown: &ShownProblem) -> Option<Self> {
-        let (instance, board) = (&shown.instance, &shown.board);
+        let instance = &shown.instance;
+        let board = &shown.board;
         let Selection::Coefficients { low, high: pieces } = instance.selection else { return None };
         let has_equal_weights = instance.weights.as_ref().is_none_or(|weights| weights.are_equal());
         if low != pieces || !has_equal_weights || shown.state_bits() <= BITS_OF_SMALL_TABLES {
@@ -56,7 +57,7 @@ impl RejectionSampler {
         share_ruled_out.is_finite().then(|| Self { board: board.clone(), pieces: pieces as usize, tries })
     }
 
-    /// For one sample. A place that does not fit is drawn again.
+    /// The work for one sample. A place that does not fit is drawn again.
     pub fn work(&self) -> Work {
         let free_cells = self.board.is_hole.iter().filter(|&&is_hole| !is_hole).count();
         self.tries * self.pieces as f64 * self.board.area() as f64 / free_cells as f64 * 10.0 * work::LOOKUP
@@ -92,7 +93,8 @@ impl RejectionSampler {
     }
 
     fn any_placement(&self, random: &mut Random) -> Placement {
-        let (board, orientations) = (&self.board, self.board.shapes.len());
+        let board = &self.board;
+        let orientations = self.board.shapes.len();
         loop {
             let number =
                 usize::try_from(random.below(&(board.area() * orientations).into())).expect("it is below a word");

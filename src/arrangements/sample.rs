@@ -1,20 +1,17 @@
-//! Exact samples. A uniform index among all the ways is steered through the rows by the ways to finish.
+//! Exact samples. This file chooses a sampler for the problem, checks its cost against the limits, and draws in
+//! batches.
 
 use std::ops::Range;
 
-use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::backward_tables::{StartCounts, TopState};
 use super::board::{Arrangement, Placement};
-use super::ranked_rows::RankedRows;
 use super::rejection::RejectionSampler;
 use super::shown::{SMALLER, ShownProblem};
-use super::tables::Tables;
-use super::trellis::{Floor, Trellis};
+use super::table_plan::TablePlan;
+use super::table_sampler;
 use crate::arith::random::Random;
 use crate::methods::determinant::{Region, Sampler};
-use crate::model::states::State;
 use crate::problem::{Advice, Problem, Result};
 use crate::runtime::{Context, Cost, Work, work};
 use crate::solver::Solver;
@@ -22,23 +19,42 @@ use crate::solver::Solver;
 /// Samples go down the board together, and share its tables and trellises. A batch has about this many cells.
 const CELLS_IN_A_BATCH: usize = 1 << 23;
 const LARGEST_BATCH: usize = 1 << 16;
-/// Of a piece while its list grows, and of a sample beside its pieces.
+/// The memory of one piece, in a list that may have grown to twice its length.
 const PIECE_BYTES: f64 = 2.0 * size_of::<Placement>() as f64;
+/// The memory of a sample beside its pieces.
 const SAMPLE_BYTES: f64 = 200.0;
 
 /// How many samples are wanted, and what becomes of them.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Order {
+pub(crate) struct SampleRequest {
     pub count: u64,
     pub seed: u64,
     /// The memory that the receiver keeps for each piece.
     pub kept_piece_bytes: f64,
 }
 
-/// A way to draw, before any work.
+impl SampleRequest {
+    /// The samples with these numbers, from a sampler that draws one at a time. Each has its own stream of the seed.
+    fn draw_each(
+        self,
+        numbers: Range<u64>,
+        draw: impl Fn(&mut Random) -> Result<Vec<Placement>> + Sync,
+        context: Context,
+    ) -> Result<Vec<Vec<Placement>>> {
+        let tick = context.one_of(self.count as usize);
+        let sample = |index: usize| {
+            let placements = draw(&mut Random::new(self.seed, numbers.start + index as u64))?;
+            tick.done().map(|()| placements)
+        };
+        context.map((numbers.end - numbers.start) as usize, sample).into_iter().collect()
+    }
+}
+
+/// The sampler that planning has chosen. It has done no work yet.
 enum SamplerChoice {
+    /// The only arrangement has no piece.
     Bare,
-    Tables(Box<Tables>),
+    Tables(Box<TablePlan>),
     Region(Box<Sampler>),
     Rejection(RejectionSampler),
 }
@@ -47,8 +63,8 @@ impl Solver {
     /// Independent arrangements, exactly uniform, or in proportion to the problem's [weights](Problem::weights),
     /// which must be positive.
     ///
-    /// A seed gives the same ones on any threads and machine, and a larger count only adds to them. It is an
-    /// error if there is no arrangement.
+    /// A seed gives the same samples on any threads and machine, and a larger count only adds to them. It is an error
+    /// if there is no arrangement.
     ///
     /// ```
     /// use transmat::{Problem, Solver};
@@ -58,8 +74,9 @@ impl Solver {
     /// # Ok::<(), transmat::Error>(())
     /// ```
     pub fn sample(&self, problem: &Problem, count: usize, seed: u64) -> Result<Vec<Arrangement>> {
-        let (order, mut samples) = (Order { count: count as u64, seed, kept_piece_bytes: PIECE_BYTES }, Vec::new());
-        self.sample_each(problem, order, &mut |sample| {
+        let request = SampleRequest { count: count as u64, seed, kept_piece_bytes: PIECE_BYTES };
+        let mut samples = Vec::new();
+        self.sample_each(problem, request, &mut |sample| {
             samples.push(sample);
             Ok(())
         })?;
@@ -70,58 +87,64 @@ impl Solver {
     pub(crate) fn sample_each(
         &self,
         problem: &Problem,
-        order: Order,
+        request: SampleRequest,
         receive: &mut (dyn FnMut(Arrangement) -> Result<()> + Send),
     ) -> Result<()> {
         let none = || ShownProblem::no_arrangement(problem);
         let shown = ShownProblem::new(problem)?.ok_or_else(none)?;
         let batch = (CELLS_IN_A_BATCH / shown.board.area().max(1)).clamp(self.planner.threads, LARGEST_BATCH);
-        let (way, cost) = self.plan_samples(&shown, order, batch)?;
-        let batches =
-            (0..order.count).step_by(batch).map(|first| first..order.count.min(first.saturating_add(batch as u64)));
+        let (choice, cost) = self.plan_samples(&shown, request, batch)?;
+        let mut batches =
+            (0..request.count).step_by(batch).map(|first| first..request.count.min(first.saturating_add(batch as u64)));
         let mut deliver = |samples: Vec<Vec<Placement>>, context: Context| {
             let mut arrangements = samples.into_iter().map(|placements| shown.arrangement(placements));
             context.exempt(|_| arrangements.try_for_each(&mut *receive))
         };
-        self.within(cost, |context| match way {
+        self.within(cost, |context| match choice {
             SamplerChoice::Bare => {
-                batches.into_iter().try_for_each(|numbers| deliver(numbers.map(|_| Vec::new()).collect(), context))
+                batches.try_for_each(|numbers| deliver(numbers.map(|_| Vec::new()).collect(), context))
             }
-            SamplerChoice::Tables(tables) => {
-                let passes = tables.starts() + 2.0 * (order.count as f64 / batch as f64).ceil();
-                let tick = context.share(1.0 / (passes * tables.height()));
-                let mut start_counts = Some(tables.start_counts(tick)?)
-                    .filter(|start_counts| !start_counts.total.is_zero())
-                    .ok_or_else(none)?;
-                batches
-                    .into_iter()
-                    .try_for_each(|numbers| deliver(draw(&mut start_counts, order.seed, numbers, tick)?, context))
+            SamplerChoice::Tables(plan) => {
+                let passes = plan.starts() + 2.0 * (request.count as f64 / batch as f64).ceil();
+                let tick = context.share(1.0 / (passes * plan.height()));
+                let mut start_counts = plan.start_counts(tick)?;
+                if start_counts.total.is_zero() {
+                    return Err(none());
+                }
+                batches.try_for_each(|numbers| {
+                    deliver(table_sampler::draw(&mut start_counts, request.seed, numbers, tick)?, context)
+                })
             }
             SamplerChoice::Region(mut sampler) => {
-                sampler.prepare(context.untracked())?.then_some(()).ok_or_else(none)?;
-                let tick = context.one_of(order.count as usize);
-                let one = |number: u64| {
-                    let dominoes = sampler.sample(&mut Random::new(order.seed, number), context.with_threads(1))?;
-                    tick.done().map(|()| dominoes.into_iter().map(|domino| shown.placement_of(domino)).collect())
+                let has_tiling = sampler.prepare(context.untracked())?;
+                if !has_tiling {
+                    return Err(none());
+                }
+                let draw = |random: &mut Random| {
+                    let dominoes = sampler.sample(random, context.with_threads(1))?;
+                    Ok(dominoes.into_iter().map(|domino| shown.placement_of(domino)).collect())
                 };
-                batches.into_iter().try_for_each(|numbers| deliver(draw_apart(numbers, one, context)?, context))
+                batches.try_for_each(|numbers| deliver(request.draw_each(numbers, draw, context)?, context))
             }
             SamplerChoice::Rejection(sampler) => {
-                let tick = context.one_of(order.count as usize);
-                let one = |number: u64| {
-                    let placements = sampler.sample(&mut Random::new(order.seed, number), context)?;
-                    tick.done().map(|()| placements)
-                };
-                batches.into_iter().try_for_each(|numbers| deliver(draw_apart(numbers, one, context)?, context))
+                let draw = |random: &mut Random| sampler.sample(random, context);
+                batches.try_for_each(|numbers| deliver(request.draw_each(numbers, draw, context)?, context))
             }
         })
     }
 
-    fn plan_samples(&self, shown: &ShownProblem, order: Order, batch: usize) -> Result<(SamplerChoice, Cost)> {
-        let (planner, count) = (&self.planner, order.count as f64);
+    fn plan_samples(
+        &self,
+        shown: &ShownProblem,
+        request: SampleRequest,
+        batch: usize,
+    ) -> Result<(SamplerChoice, Cost)> {
+        let planner = &self.planner;
+        let count = request.count as f64;
         let what = shown.asked("sampling ");
-        let (batches, batch) = ((count / batch as f64).ceil(), count.min(batch as f64));
-        let (way, drawing) = if shown.is_bare() {
+        let batches = (count / batch as f64).ceil();
+        let batch = count.min(batch as f64);
+        let (choice, drawing) = if shown.is_bare() {
             (SamplerChoice::Bare, Cost::default())
         } else if let Some(sampler) = Region::of(&shown.instance).and_then(|region| Sampler::new(region, planner.isa)) {
             let cost = sampler.cost(count, planner.resources());
@@ -130,102 +153,24 @@ impl Solver {
             let cost = Cost::from(count * sampler.work());
             (SamplerChoice::Rejection(sampler), cost)
         } else {
-            let tables = Tables::plan(shown.clone(), planner, &what)?;
-            let starts = tables.starts().min(batch).max(1.0);
-            let walks = Cost { work: count * tables.walk_work(), bytes: batch * tables.bits() / 4.0 };
-            let cost = tables.cost(batches * starts) + tables.trellises(batch / starts).times(batches * starts) + walks;
-            (SamplerChoice::Tables(Box::new(tables)), cost)
+            let plan = TablePlan::plan(shown.clone(), planner, &what)?;
+            let starts = plan.starts().min(batch).max(1.0);
+            let walks = Cost { work: count * plan.walk_work(), bytes: batch * plan.bits() / 4.0 };
+            let cost = plan.cost(batches * starts) + plan.trellises(batch / starts).times(batches * starts) + walks;
+            (SamplerChoice::Tables(Box::new(plan)), cost)
         };
-        let kept = order.kept_piece_bytes * (shown.pieces() + SAMPLE_BYTES / PIECE_BYTES);
+        let kept = request.kept_piece_bytes * (shown.pieces() + SAMPLE_BYTES / PIECE_BYTES);
         let handling = Cost {
             work: count * Self::showing_work(shown.board.area() as f64),
             bytes: batch * (shown.pieces() * PIECE_BYTES + SAMPLE_BYTES) + count * kept,
         };
-        let help = if order.count > 1 { &[Advice::FewerSamples, Advice::NarrowerBoard] } else { SMALLER };
+        let help = if request.count > 1 { &[Advice::FewerSamples, Advice::NarrowerBoard] } else { SMALLER };
         planner.admit(what, drawing + handling, help)?;
-        Ok((way, drawing + handling))
+        Ok((choice, drawing + handling))
     }
 
     /// The time to hand over and print one arrangement.
     pub(crate) fn showing_work(cells: f64) -> Work {
         cells * work::STEP + work::OUTPUT_LINE / 2.0
     }
-}
-
-/// The samples with these numbers, from a sampler that draws one at a time.
-fn draw_apart(
-    numbers: Range<u64>,
-    one: impl Fn(u64) -> Result<Vec<Placement>> + Sync,
-    context: Context,
-) -> Result<Vec<Vec<Placement>>> {
-    context.map((numbers.end - numbers.start) as usize, |index| one(numbers.start + index as u64)).into_iter().collect()
-}
-
-/// One sample on its way down the board.
-struct PartialSample {
-    /// Its place in the batch.
-    number: usize,
-    start: usize,
-    /// Uniform among the ways to finish from the state, at this cost.
-    index: BigUint,
-    state: State,
-    cost: i64,
-    placements: Vec<Placement>,
-}
-
-impl PartialSample {
-    fn cross(&mut self, ranked_rows: &RankedRows, row: usize, trellis: &Trellis) {
-        let mut point = trellis.choose(ranked_rows, Trellis::ROOT, self.cost, &mut self.index).target;
-        for (column, symbol) in self.state.iter_mut().enumerate() {
-            let edge = trellis.choose(ranked_rows, point, self.cost, &mut self.index);
-            self.placements.extend(ranked_rows.placements(column, row, edge.placing));
-            self.cost -= ranked_rows.scale.load(edge.placing).cost;
-            (*symbol, point) = (edge.written, edge.target);
-        }
-    }
-}
-
-/// The samples with these numbers. Each has its own stream of the seed.
-fn draw(start_counts: &mut StartCounts, seed: u64, numbers: Range<u64>, tick: Context) -> Result<Vec<Vec<Placement>>> {
-    let mut passed = BigUint::ZERO;
-    let before = |start: &TopState| {
-        passed += &start.ways;
-        &passed - &start.ways
-    };
-    let firsts: Vec<_> = start_counts.starts.iter().map(before).collect();
-    let walker = |(number, stream): (usize, u64)| {
-        let index = Random::new(seed, stream).below(&start_counts.total);
-        let start = firsts.partition_point(|first| *first <= index) - 1;
-        let state = start_counts.starts[start].state.clone();
-        PartialSample {
-            number,
-            start,
-            index: index - &firsts[start],
-            state,
-            cost: start_counts.cost,
-            placements: Vec::new(),
-        }
-    };
-    let mut walkers: Vec<_> = numbers.enumerate().map(walker).collect();
-    walkers.sort_unstable_by_key(|walker| walker.start);
-
-    for party in walkers.chunk_by_mut(|a, b| a.start == b.start) {
-        start_counts.descend(
-            party[0].start,
-            start_counts.ranked_rows.height(),
-            tick,
-            |ranked_rows, _, row, table| {
-                let floor = Floor::new(table);
-                party.sort_unstable_by(|a, b| a.state.cmp(&b.state));
-                tick.parallel_if(party.len() > 1).for_each(party.chunk_by_mut(|a, b| a.state == b.state), |group| {
-                    let most_cost = group.iter().map(|walker| walker.cost.unsigned_abs()).fold(0, u64::max);
-                    let trellis = Trellis::new(ranked_rows, row, &group[0].state, most_cost, floor);
-                    group.iter_mut().for_each(|walker| walker.cross(ranked_rows, row, &trellis));
-                });
-                tick.done()
-            },
-        )?;
-    }
-    walkers.sort_unstable_by_key(|walker| walker.number);
-    Ok(walkers.into_iter().map(|walker| walker.placements).collect())
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::descent::TableDescent;
 use super::limbs;
 use super::ranked_rows::{RankedRows, RowKey};
-use super::table::{EntryFormat, WaysTable};
+use super::ways_table::{CHUNK, EntryFormat, WaysTable};
 use crate::arith::kernel::{Buffer, Wrapping};
 use crate::methods::sweep::{RowOperator, RowSequence, Walk, usable_digit_bits};
 use crate::model::Direction;
@@ -15,9 +15,6 @@ use crate::model::segments::IndexedSegments;
 use crate::model::states::Product;
 use crate::problem::Result;
 use crate::runtime::{Budget, Context, Isa};
-
-/// Entries that one thread converts at a time.
-const CHUNK: usize = 4096;
 
 pub(super) struct TableOperator {
     sweep: Option<CompiledRows>,
@@ -33,7 +30,7 @@ struct CompiledRows {
 }
 
 impl TableOperator {
-    /// With a row sequence, it takes the sweep.
+    /// The operator uses the compiled sweep if it is given a row sequence, and otherwise the descent.
     pub fn new(swept: Option<RowSequence>, isa: Isa) -> Self {
         let sweep = swept.map(|row_sequence| CompiledRows {
             row_sequence,
@@ -87,7 +84,8 @@ impl TableOperator {
 }
 
 impl CompiledRows {
-    /// A row is linear, so each digit of the entries takes it alone.
+    /// Splits the entries into digits, and sweeps one vector for each digit. A row is linear, so the results add up to
+    /// that for the whole entries.
     fn cross(
         &mut self,
         ranked_rows: &RankedRows,
@@ -110,7 +108,8 @@ impl CompiledRows {
         let rows_before = if direction == Direction::Up { ranked_rows.height() - 1 - row } else { row };
         let step = &compiled.steps[*steps.row(rows_before)];
         let ring = Wrapping(self.row_sequence.weighting.wrapping_table());
-        let (bits, digit_bits) = (table.bits(), usable_digit_bits(&compiled)? as usize);
+        let bits = table.bits();
+        let digit_bits = usable_digit_bits(&compiled)? as usize;
         let digits = bits.div_ceil(digit_bits);
         while self.limb_vectors.len() < digits {
             self.limb_vectors.push(operator.zeros()?);
@@ -130,7 +129,8 @@ impl CompiledRows {
 
 /// Writes one digit of each entry to a limb vector.
 fn split(table: &WaysTable, first_bit: usize, digit_bits: usize, limb_vector: &mut Buffer, context: Context) {
-    let (limbs, mask) = (table.format.limbs, (1 << digit_bits) - 1);
+    let limbs = table.format.limbs;
+    let mask = (1 << digit_bits) - 1;
     let chunks = limb_vector.view_mut::<u64>().chunks_mut(CHUNK).zip(table.words.chunks(CHUNK * limbs));
     context.parallel_if(table.len() > CHUNK).for_each(chunks, |(digits, entries)| {
         for (digit, entry) in digits.iter_mut().zip(entries.chunks_exact(limbs)) {
@@ -141,9 +141,11 @@ fn split(table: &WaysTable, first_bit: usize, digit_bits: usize, limb_vector: &m
 
 /// Fills a table with the sum of the limb vectors, each at its digit's place.
 fn join(limb_vectors: &[Buffer], digit_bits: usize, table: &mut WaysTable, context: Context) {
-    let (limbs, context) = (table.format.limbs, context.parallel_if(table.len() > CHUNK));
+    let limbs = table.format.limbs;
+    let context = context.parallel_if(table.len() > CHUNK);
     context.for_each(table.words.chunks_mut(CHUNK * limbs).enumerate(), |(chunk, entries)| {
-        // A fresh page that is first read and then written stops every thread.
+        // The zeros are written before anything is read. A fresh page that is read first is mapped twice, and the
+        // second mapping interrupts every thread.
         entries.fill(0);
         for (digit, limb_vector) in limb_vectors.iter().enumerate() {
             for (entry, &word) in entries.chunks_exact_mut(limbs).zip(&limb_vector.view::<u64>()[chunk * CHUNK..]) {

@@ -1,13 +1,13 @@
-//! A close bound for attacking pieces. Cutting a board into patches only adds arrangements, so its count is at
-//! most the product of theirs, and those are small enough to count directly.
+//! A close upper bound on the count of attacking pieces. Cutting a board into patches only adds arrangements, so its
+//! count is at most the product of their counts, and the patches are small enough to count directly.
 
 use num_bigint::BigUint;
 
 use super::{Instance, Model, Side};
 use crate::problem::size;
 use crate::profile_dp::{Bits, DirectBoard, DirectSide};
+use crate::runtime::Context;
 use crate::runtime::memo::Memo;
-use crate::runtime::{Context, Monitor};
 
 /// On a narrower board, the primes that this bound saves take less time than it does.
 const LEAST_WIDTH: u32 = 28;
@@ -22,8 +22,8 @@ pub(super) fn bits(instance: &Instance) -> Option<f64> {
     }
     PATCH_SIDES.into_iter().find_map(|side| {
         let mut bits = 0.0;
-        for (columns, across) in pieces_of(&instance.width, side) {
-            for (rows, down) in pieces_of(&instance.height, side) {
+        for (columns, across) in patch_lengths(&instance.width, side) {
+            for (rows, down) in patch_lengths(&instance.height, side) {
                 bits += across * down * patch_bits(&instance.model, [columns, rows], side)?;
             }
         }
@@ -32,7 +32,7 @@ pub(super) fn bits(instance: &Instance) -> Option<f64> {
 }
 
 /// The lengths that a side is cut into, each with how often it occurs.
-fn pieces_of(side: &Side, length: u64) -> impl Iterator<Item = (u64, f64)> {
+fn patch_lengths(side: &Side, length: u64) -> impl Iterator<Item = (u64, f64)> {
     let (whole, rest) = (size(&(&side.length / length)), size(&(&side.length % length)) as u64);
     [(length, whole), (rest, 1.0)].into_iter().filter(|&(length, times)| length > 0 && times > 0.0)
 }
@@ -64,7 +64,7 @@ fn count(model: &Model, sides: [u64; 2]) -> Option<BigUint> {
         weights: None,
         most_profiles: MOST_PROFILES,
     };
-    board.count(Context::new(&Monitor::default(), 1)).ok()?.pop()?.to_biguint()
+    board.count(Context::alone()).ok()?.pop()?.to_biguint()
 }
 
 #[cfg(test)]

@@ -10,14 +10,22 @@ use crate::plan::{Planner, Query};
 use crate::problem::{Advice, Engines, Error, Method, Result};
 use crate::runtime::{Cost, memory, threads, work};
 
-/// Share `index` of `count`, from 0: the parts whose position leaves that remainder.
+/// One process's share of the parts: those whose position, counted from 0, is `index` modulo `count`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shard {
     pub index: usize,
     pub count: usize,
 }
 
-/// Finished parts are combined however long that takes, but not past the memory.
+/// A part that this run has to compute.
+struct MissingPart<'a> {
+    name: String,
+    /// See [`Parts::unsound_name`].
+    unsound_name: Option<String>,
+    job: PartJob<'a>,
+}
+
+/// Refuses to combine finished parts if that would pass the memory limit. The time limit does not apply.
 pub(super) fn admit_combining(planner: &Planner, query: &Query, combining: Cost) -> Result<()> {
     let printing = if query.shortcut().is_some() { 0.0 } else { planner.printing(query).bytes };
     let cost = Cost::of_memory(combining.bytes.max(printing));
@@ -35,21 +43,21 @@ impl Solver {
         for index in (0..parts.count()).filter(is_ours) {
             let name = parts.name(index)?;
             if folder.load(&name, Some(&self.planner.monitor))?.is_none() {
-                let work = match shard {
+                let job = match shard {
                     Some(_) => self.part_beside_others(&parts, index, &planner)?,
                     None => parts.job(index, &planner)?,
                 };
-                missing.push((name, parts.unsound_name(index)?, work));
+                missing.push(MissingPart { unsound_name: parts.unsound_name(index)?, name, job });
             }
         }
         let combining = if shard.is_none() { parts.combining(&planner) } else { Cost::default() };
-        let left = missing.iter().fold(Cost::default(), |sum, (.., work)| sum.then(work.cost));
+        let left = missing.iter().fold(Cost::default(), |sum, part| sum.then(part.job.cost));
         if !missing.is_empty() {
-            if !parts.is_split() && missing.iter().any(|(name, ..)| name.starts_with("whole")) {
+            if !parts.is_split() && missing.iter().any(|part| part.name.starts_with("whole")) {
                 // A count that is not split gets the usual refusal, which knows better what would help.
                 planner.choose(query)?;
             }
-            let each_fits = missing.iter().all(|(.., work)| planner.fits(work.cost));
+            let each_fits = missing.iter().all(|part| planner.fits(part.job.cost));
             let help = if each_fits { Advice::MoreShards } else { Advice::SmallerBoard };
             let what = format!("the {} of {} parts that this run has to compute", missing.len(), parts.count());
             planner.admit(&what, left.then(combining), &[help])?;
@@ -59,13 +67,13 @@ impl Solver {
         }
 
         self.within(left, |context| {
-            missing.iter().try_for_each(|(name, unsound_name, work)| {
-                let context = context.share(work.cost.seconds() / left.seconds());
+            missing.iter().try_for_each(|MissingPart { name, unsound_name, job }| {
+                let context = context.share(job.cost.seconds() / left.seconds());
                 // Another process on this folder may have finished it since.
                 if folder.load(name, None)?.is_some() {
                     return context.done();
                 }
-                let result = (work.run)(context)?;
+                let result = (job.run)(context)?;
                 if let Some(unsound_name) = unsound_name {
                     folder.mend(unsound_name, &result, &self.planner.monitor, context)?;
                 }
@@ -88,8 +96,8 @@ impl Solver {
         Ok(Some(Outcome { window, method, engines }))
     }
 
-    /// The job for a part, where other workers may have the other cores. Unless the user set a limit, it plans for the
-    /// same share of the memory as it has of the cores, or for as little as it can.
+    /// The job for a part, where other workers may have the other cores. Unless the user set a memory limit, the job is
+    /// planned for the same share of the memory as this worker has of the cores, or else for as little as it can.
     pub(super) fn part_beside_others<'a>(
         &self,
         parts: &'a Parts,
@@ -105,8 +113,8 @@ impl Solver {
     /// The method and the engines that compute a folder's parts.
     pub(crate) fn method_of_parts(&self, query: &Query, path: &Path) -> Result<(Option<Method>, Engines)> {
         let (_, parts) = self.open_folder(query, path, &self.planner)?;
-        let work = parts.job(parts.count() - 1, &self.planner)?;
-        Ok((work.method, work.engines))
+        let job = parts.job(parts.count() - 1, &self.planner)?;
+        Ok((job.method, job.engines))
     }
 
     fn open_folder(&self, query: &Query, path: &Path, planner: &Planner) -> Result<(Folder, Parts)> {
@@ -121,8 +129,9 @@ impl Solver {
                 folder.refusal(&format!("is split in a way that this release does not know, {split:?}"))
             }),
             FolderFormat::One => {
-                // Its parts are named by their primes, so all of those must be listed.
-                let listing = Cost::from(query.instance.answer_bits() / 62.0 * work::PRIME_SEARCH);
+                // Format 1 names its parts by their primes, so all of those must be listed.
+                const BITS_OF_A_PRIME: f64 = 62.0;
+                let listing = Cost::from(query.instance.answer_bits() / BITS_OF_A_PRIME * work::PRIME_SEARCH);
                 self.within(listing, |context| Parts::of_format_1(query, context))
             }
         }

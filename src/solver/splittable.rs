@@ -13,16 +13,16 @@ use crate::runtime::{Meter, Resources};
 pub(crate) enum Splittable {
     Modes,
     Kasteleyn,
-    Particles,
+    Paths,
     Sweep,
 }
 
 impl Splittable {
-    pub const ALL: [Self; 4] = [Self::Modes, Self::Kasteleyn, Self::Particles, Self::Sweep];
+    pub const ALL: [Self; 4] = [Self::Modes, Self::Kasteleyn, Self::Paths, Self::Sweep];
 
     pub fn method(self) -> Method {
         match self {
-            Self::Modes | Self::Kasteleyn | Self::Particles => Method::Determinant,
+            Self::Modes | Self::Kasteleyn | Self::Paths => Method::Determinant,
             Self::Sweep => Method::Sweep,
         }
     }
@@ -31,14 +31,13 @@ impl Splittable {
         match self {
             Self::Modes => Engine::ModesByPrimes,
             Self::Kasteleyn => Engine::Kasteleyn,
-            Self::Particles => Engine::PathsByPrimes,
+            Self::Paths => Engine::PathsByPrimes,
             Self::Sweep if split.has_spare() => Engine::SweepByPrimes,
             Self::Sweep => Engine::SweepInModulus,
         }
     }
 
-    /// The job for an instance with no side of 0, if it applies. What its residues are does not depend
-    /// on the resources.
+    /// The job for an instance with no side of 0, if it applies. Its residues do not depend on the resources.
     pub fn job(self, instance: &Instance, resources: Resources, meter: &Meter) -> Option<Box<dyn ModularJob>> {
         let instance = &instance.upright();
         let has_holes = !instance.holes.is_empty();
@@ -49,7 +48,7 @@ impl Splittable {
             Self::Kasteleyn if determinant::applies(instance) && has_holes => {
                 Box::new(Kasteleyn::new(instance, resources)?)
             }
-            Self::Particles if determinant::applies(instance) && has_holes => {
+            Self::Paths if determinant::applies(instance) && has_holes => {
                 let directions =
                     [instance, &instance.transposed()].map(|instance| LatticePaths::exact(instance, resources));
                 Box::new(resources.best(directions.into_iter().flatten(), |job| modular::cost(job, resources.threads))?)
@@ -60,12 +59,13 @@ impl Splittable {
     }
 }
 
+/// Work folders store these names, so they must never change.
 impl fmt::Display for Splittable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Modes => "modes",
             Self::Kasteleyn => "kasteleyn",
-            Self::Particles => "particles",
+            Self::Paths => "particles",
             Self::Sweep => "sweep",
         })
     }

@@ -10,8 +10,8 @@ use crate::arrangements::backward_tables::StartCounts;
 use crate::arrangements::board::{Arrangement, Placement};
 use crate::arrangements::ranked_rows::RankedRows;
 use crate::arrangements::shown::SMALLER;
-use crate::arrangements::table::WaysTable;
-use crate::arrangements::trellis::{Floor, Trellis};
+use crate::arrangements::trellis::{TableBelow, Trellis};
+use crate::arrangements::ways_table::WaysTable;
 use crate::model::Symbol;
 use crate::problem::{Error, Result};
 use crate::runtime::Cost;
@@ -20,18 +20,18 @@ use crate::solver::Solver;
 /// The trellises that are remembered take at most this much memory.
 pub(super) const REMEMBERED_BYTES: usize = 1 << 23;
 
-/// What knows the states that can be finished.
+/// What tells the search from which states the board can be finished.
 pub(super) enum Guide {
-    /// Its sets hold those states, which share the table's one entry.
+    /// The rows' sets hold only such states. All of them share the table's one entry, which is 1.
     Diagrams(Box<RankedRows>, WaysTable),
     Tables(Box<StartCounts>),
 }
 
 impl Guide {
-    /// It comes with about the memory of the trellises that a search holds at first: one for each band of rows.
+    /// The guide, and about the memory of the trellises that a search holds at first: one for each segment.
     pub fn by_diagrams(ranked_rows: RankedRows) -> (Self, f64) {
         let table = WaysTable::ones(None, 1, [0]);
-        let first = Trellis::new(&ranked_rows, 0, &vec![0; ranked_rows.strip.width], 0, Floor::new(&table));
+        let first = Trellis::new(&ranked_rows, 0, &vec![0; ranked_rows.strip.width], 0, TableBelow::new(&table));
         let bytes = first.bytes() as f64 * ranked_rows.rows.segments.len() as f64;
         (Self::Diagrams(Box::new(ranked_rows), table), bytes)
     }
@@ -44,7 +44,7 @@ impl Guide {
     }
 
     /// Rows with the same number have the same trellises.
-    fn kind_of_row(&self, row: usize) -> usize {
+    fn row_class(&self, row: usize) -> usize {
         match self {
             Self::Diagrams(ranked_rows, _) => ranked_rows.rows.last_copy_of(row),
             Self::Tables(_) => row,
@@ -55,7 +55,7 @@ impl Guide {
         match self {
             Self::Diagrams(_, table) => table,
             Self::Tables(start_counts) => {
-                start_counts.backward_tables().expect("the search has turned to a start").below(row)
+                start_counts.backward_tables().expect("the search has selected a start").below(row)
             }
         }
     }
@@ -64,23 +64,23 @@ impl Guide {
 /// A point on the path through the trellises.
 struct Fork {
     untried: Range<u32>,
-    /// What the rest must cost.
+    /// The cost that the rest of the arrangement must have.
     cost: i64,
-    /// The pieces before it.
+    /// How many pieces are placed before this point.
     placed: usize,
 }
 
 pub(super) struct ListSearch {
     pub guide: Guide,
     next_start: usize,
-    /// For each row that the path has entered.
+    /// The trellis of each row that the path has entered.
     trellises: Vec<Arc<Trellis>>,
-    /// Each row has one before its first column, and one at each.
+    /// The path. Each row has a fork before its first column, and one at each column.
     forks: Vec<Fork>,
     /// The state above each row, and the one below the last.
     pub states: Vec<Symbol>,
     placements: Vec<Placement>,
-    /// By the kind of row and the cost, then by the state above.
+    /// Trellises that may be needed again: by the class of the row and the cost, then by the state above.
     remembered: FxHashMap<(usize, i64), FxHashMap<Vec<Symbol>, Arc<Trellis>>>,
     remembered_bytes: usize,
     /// For each row, the bits of the table below it, once they are known.
@@ -118,7 +118,7 @@ impl ListSearch {
         let cost = match &mut self.guide {
             Guide::Diagrams(..) if start == 0 => 0,
             Guide::Tables(start_counts) if start < start_counts.starts.len() => {
-                solver.within(Cost::default(), |context| start_counts.turn_to(start, context.untracked()))?;
+                solver.within(Cost::default(), |context| start_counts.select_start(start, context.untracked()))?;
                 let state = &start_counts.starts[start].state;
                 self.states[..state.len()].copy_from_slice(state);
                 start_counts.cost
@@ -139,18 +139,19 @@ impl ListSearch {
     }
 
     fn enter_row(&mut self, cost: i64) {
-        /// Of a trellis's place among those that are remembered.
+        /// The memory of a trellis's key among those that are remembered.
         const KEY_BYTES: usize = 250;
         if self.remembered_bytes > REMEMBERED_BYTES {
             self.forget();
         }
-        let (ranked_rows, row) = (self.guide.ranked_rows(), self.trellises.len());
+        let ranked_rows = self.guide.ranked_rows();
+        let row = self.trellises.len();
         let state = &self.states[row * ranked_rows.strip.width..][..ranked_rows.strip.width];
-        let by_state = self.remembered.entry((self.guide.kind_of_row(row), cost)).or_default();
+        let by_state = self.remembered.entry((self.guide.row_class(row), cost)).or_default();
         let trellis = by_state.get(state).cloned().unwrap_or_else(|| {
             let table = self.guide.below(row);
-            let floor = Floor { table, bits: *self.bits[row].get_or_insert_with(|| table.bits()) };
-            let trellis = Arc::new(Trellis::new(ranked_rows, row, state, cost.unsigned_abs(), floor));
+            let table_below = TableBelow { table, bits: *self.bits[row].get_or_insert_with(|| table.bits()) };
+            let trellis = Arc::new(Trellis::new(ranked_rows, row, state, cost.unsigned_abs(), table_below));
             self.remembered_bytes += trellis.bytes() + state.len() + KEY_BYTES;
             by_state.insert(state.to_vec(), trellis.clone());
             trellis
@@ -166,7 +167,8 @@ impl ListSearch {
         let (width, height) = (self.guide.ranked_rows().strip.width, self.guide.ranked_rows().height());
         let mut rows_left = height + MOST_CELLS_IN_VAIN / width;
         while let Some(trellis) = self.trellises.last() {
-            let (ranked_rows, row) = (self.guide.ranked_rows(), self.trellises.len() - 1);
+            let ranked_rows = self.guide.ranked_rows();
+            let row = self.trellises.len() - 1;
             // The fork before the first column has step 0.
             let step = self.forks.len() - 1 - row * (width + 1);
             let fork = self.forks.last_mut().expect("a row that is entered has a fork");
@@ -175,7 +177,7 @@ impl ListSearch {
                 self.trellises.truncate(if step == 0 { row } else { row + 1 });
                 continue;
             };
-            let cost = fork.cost - ranked_rows.scale.load(edge.placing).cost;
+            let cost = fork.cost - ranked_rows.scale.effect(edge.placing).cost;
             if trellis.ways(edge.target, cost).iter().all(|&limb| limb == 0) {
                 continue;
             }

@@ -1,6 +1,6 @@
 //! `sample`: random arrangements.
 
-use crate::arrangements::Order;
+use crate::arrangements::SampleRequest;
 use crate::cli::args::{Format, SampleArgs};
 use crate::cli::console::Console;
 use crate::cli::gallery::{Gallery, cell_count};
@@ -20,7 +20,7 @@ pub(super) fn run(args: &SampleArgs, solver: &Solver, console: &Console) -> Resu
     let mut gallery = Gallery::new(console, args.format);
     // A seed that we drew is told with the first sample, so that a refusal comes without one.
     let mut must_tell_seed = args.seed.is_none();
-    solver.sample_each(&problem, Order { count: args.count, seed, kept_piece_bytes: 0.0 }, &mut |sample| {
+    solver.sample_each(&problem, SampleRequest { count: args.count, seed, kept_piece_bytes: 0.0 }, &mut |sample| {
         if std::mem::take(&mut must_tell_seed) {
             console.remark(format!("seed: {seed}"));
         }

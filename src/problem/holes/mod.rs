@@ -3,9 +3,11 @@
 //! A [`HolePattern`] does not know its board, so one pattern serves every height of a table. On a given board it is
 //! laid out as [`BoardHoles`], which is all that the methods see.
 
+mod allowance;
+mod board;
 mod layout;
 
-pub(crate) use layout::{BoardHoles, HoleBand};
+pub(crate) use board::{BoardHoles, HoleBand};
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -25,11 +27,15 @@ const MOST_PERIOD: usize = 100_000;
 pub(crate) struct HoleRange {
     pub columns: Steps,
     pub rows: Steps,
-    /// It comes from a drawing that repeats, so even a single board may end above its first row.
+    /// Whether the range comes from a drawing that repeats. If so, even a single board may end above its first row.
     pub is_drawn: bool,
 }
 
 impl HoleRange {
+    fn validate(&self) -> Result<()> {
+        self.columns.validate().and(self.rows.validate())
+    }
+
     /// Whether the range starts beyond a board's last column, and whether below its last row.
     fn misses(&self, width: &BigUint, height: &BigUint) -> [bool; 2] {
         [self.columns.first > *width, self.rows.first > *height]
@@ -86,7 +92,7 @@ impl HolePattern {
             return Err(outside(format!("the hole {x},{y} is")));
         }
         for range in self.ranges.iter() {
-            range.columns.validate().and(range.rows.validate())?;
+            range.validate()?;
             if is_outside(&range.columns.first, &range.rows.first, height.filter(|_| !range.is_drawn)) {
                 return Err(outside(format!("the range of holes {range} starts")));
             }
@@ -99,7 +105,7 @@ impl HolePattern {
     pub fn in_a_table(&self, width: &BigUint, height: &BigUint, varies: [bool; 2]) -> Self {
         let is_left_out = |range: &HoleRange| {
             let misses = range.misses(width, height);
-            let is_well_formed = range.columns.validate().and(range.rows.validate()).is_ok();
+            let is_well_formed = range.validate().is_ok();
             misses.contains(&true) && (0..2).all(|side| varies[side] || !misses[side]) && is_well_formed
         };
         if !self.ranges.iter().any(is_left_out) {
@@ -141,7 +147,7 @@ impl HolePattern {
     /// A height at which a board shows the whole pattern. Its last run of rows is its longest, and that run is the one
     /// that a strip without end repeats.
     pub fn telling_height(&self, width: &BigUint) -> Result<BigUint> {
-        // So many rows make the layout keep every endless range in its last band.
+        // This many rows make the layout keep every endless range in its last band.
         let for_a_band =
             if self.never_ends() { width + BigUint::from(self.period()? + 8) * MOST_PERIOD } else { BigUint::ZERO };
         Ok(2u32 * self.last_irregular_row() + 2u32 + for_a_band)
@@ -187,7 +193,8 @@ impl HolePattern {
     }
 }
 
-/// The first row from which these rows are all that have their remainder by the step.
+/// The first row from which these rows follow their period without a gap. For 7, 10, 13, … that is row 5, since row 4
+/// is missing.
 fn first_row_of_period(rows: &Span) -> BigUint {
     rows.first.checked_sub(&rows.step).unwrap_or_default() + 1u32
 }
@@ -200,6 +207,10 @@ fn common_period<'a>(mut steps: impl Iterator<Item = &'a BigUint>) -> Option<usi
 }
 
 fn period_too_long() -> Error {
-    let words = format!("repeats only after more than {MOST_PERIOD} rows");
+    refusal_of_pattern(format!("repeats only after more than {MOST_PERIOD} rows"))
+}
+
+/// `words` say what is wrong with the pattern.
+fn refusal_of_pattern(words: String) -> Error {
     Error::refused("the pattern of holes", words, &[Advice::ShorterPeriod])
 }

@@ -20,6 +20,7 @@ use crate::problem::{Error, Problem, Result};
 use crate::runtime::{Context, Monitor};
 use record::Record;
 
+/// The *label* is the file that names a folder's problem and split before any part is finished.
 const LABEL: &str = "transmat-problem.txt";
 const PART_PREFIX: &str = "transmat-part-";
 
@@ -29,13 +30,13 @@ pub(crate) struct Folder {
     problem: String,
     format: FolderFormat,
     /// The file that the format was taken from, unless the folder had none.
-    witness: Option<String>,
+    format_source: Option<String>,
 }
 
 /// What a file of ours turned out to hold.
 enum FileContents<T> {
     Nothing,
-    /// With the problem that its second line seems to name.
+    /// A damaged file, with the problem that its second line seems to name.
     Damaged(Option<String>),
     Whole(T),
 }
@@ -45,29 +46,33 @@ struct Content {
     body: String,
 }
 
+/// Adds the path to an error of the file system.
 fn at(path: &Path) -> impl Fn(io::Error) -> Error {
     move |source| Error::Io { path: path.into(), source }
 }
 
 impl Folder {
-    /// Looks the folder over, and changes nothing. It need not exist. If no file of it is whole,
+    /// Checks the files of a folder, and changes nothing. The folder need not exist. If none of its files is whole,
     /// `new_split` gives the split to record.
     pub fn open(path: &Path, problem: &Problem, new_split: impl FnOnce() -> Result<String>) -> Result<Self> {
         let mut folder =
-            Self { path: path.into(), problem: problem.to_string(), format: FolderFormat::One, witness: None };
+            Self { path: path.into(), problem: problem.to_string(), format: FolderFormat::One, format_source: None };
         let mut damaged = Vec::new();
         for name in our_files(path).map_err(at(path))? {
-            if folder.witness.is_some() {
+            if folder.format_source.is_some() {
                 folder.read(&name)?;
                 continue;
             }
             match folder.read_any_format(&name)? {
-                FileContents::Whole(content) => (folder.format, folder.witness) = (content.format, Some(name)),
+                FileContents::Whole(content) => {
+                    folder.format = content.format;
+                    folder.format_source = Some(name);
+                }
                 FileContents::Damaged(problem) => damaged.push((name, problem)),
                 FileContents::Nothing => {}
             }
         }
-        if folder.witness.is_none() {
+        if folder.format_source.is_none() {
             folder.require_ours(&damaged)?;
             folder.format = FolderFormat::Two { split: new_split()? };
         }
@@ -94,7 +99,8 @@ impl Folder {
     /// Creates and labels the folder, and so learns before any long work that it can be written.
     pub fn claim(&self, monitor: &Monitor) -> Result<()> {
         fs::create_dir_all(&self.path).map_err(at(&self.path))?;
-        let (label, path) = (self.stage("")?, self.path.join(LABEL));
+        let label = self.stage("")?;
+        let path = self.path.join(LABEL);
         match self.read(LABEL)? {
             FileContents::Whole(_) => return Ok(()),
             FileContents::Damaged(_) => {
@@ -109,7 +115,7 @@ impl Folder {
         disk::sync(&self.path).map_err(at(&self.path))
     }
 
-    /// A finished part. One that is damaged is named to the monitor, if there is one.
+    /// A finished part. A damaged part counts as missing, and is reported to `monitor` if that is given.
     pub fn load(&self, part: &str, monitor: Option<&Monitor>) -> Result<Option<CoefficientWindow>> {
         let name = file_name(part);
         let window = match self.read(&name)? {
@@ -160,7 +166,7 @@ impl Folder {
             FileContents::Whole(_) => Err(self.refusal(&format!(
                 "mixes two ways of splitting the count: {name} does not belong with {}. Every shard needs the same \
                  release and method, or a copy of the same {LABEL} to start from",
-                self.witness.as_deref().unwrap_or("this run"),
+                self.format_source.as_deref().unwrap_or("this run"),
             ))),
         }
     }
@@ -179,7 +185,8 @@ impl Folder {
                 Ok(FileContents::Whole(Content { format, body: body.into() }))
             }
             Record::Whole { problem, .. } => {
-                let problem: String = problem.chars().take(200).collect();
+                const SHOWN_LETTERS: usize = 200;
+                let problem: String = problem.chars().take(SHOWN_LETTERS).collect();
                 Err(self.refusal(&format!("belongs to another problem, {problem:?}; choose another folder")))
             }
             Record::Newer { version } => Err(newer(version)),

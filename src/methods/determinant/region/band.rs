@@ -1,16 +1,24 @@
 //! Kasteleyn's matrix with weights, factored modulo a prime, and entries of its inverse.
+//!
+//! The matrix has a row for each of n black cells, and its entries lie within about b of the diagonal, where b is half
+//! the region's width. For each prime, Gaussian elimination takes O(n·b²) time and O(n·b) memory. So does finding the
+//! inverse's entries within the band.
 
 use std::collections::HashSet;
 
 use super::{Domino, Region};
+use crate::arith::crt::Crt;
 use crate::arith::kernel::Field;
 use crate::arith::{Ring, Scalars, Semiring, Words, primes};
 use crate::methods::determinant::kasteleyn::{Neighbours, signed_matrix};
 use crate::problem::{Error, Result};
 use crate::runtime::{Context, Cost, Isa, work};
 
-/// Its rows are the black cells and its columns the white ones, each in reading order.
-pub(super) struct Band {
+/// The primes have this many bits, so that two residues sum to less than 2^32.
+const PRIME_BITS: u32 = 31;
+
+/// Kasteleyn's matrix of a region. Its rows are the black cells and its columns the white ones, each in reading order.
+pub(super) struct BandMatrix {
     pub region: Region,
     neighbours: Vec<Neighbours>,
     /// Each cell's row or column.
@@ -32,7 +40,7 @@ impl BandRow {
         &self.entries[column - self.start..]
     }
 
-    /// With zeros added, so that it has at least this many entries.
+    /// The row from a column on, with zeros added so that there are at least this many entries.
     fn reaching(&mut self, column: usize, entries: usize) -> &mut [u32] {
         let offset = column - self.start;
         self.entries.resize(self.entries.len().max(offset + entries), 0);
@@ -44,7 +52,7 @@ impl BandRow {
     }
 }
 
-/// The clearing of one column.
+/// The step of the elimination that clears one column.
 struct Pivot {
     row: usize,
     inverse: u64,
@@ -54,25 +62,26 @@ struct Pivot {
 
 /// The record of a Gaussian elimination.
 pub(super) struct Factors<'a> {
-    band: &'a Band,
+    band: &'a BandMatrix,
     pub ring: Words,
     pub field: Field<u32>,
-    /// It is not 0.
+    /// The determinant modulo the prime, which is never 0.
     pub determinant: u64,
-    /// Of a flat and an upright domino.
+    /// The weights of a flat and an upright domino.
     weights: [u64; 2],
-    /// Each as it was when it became a pivot's.
+    /// Each row as it was when it was chosen for a pivot.
     rows: Vec<BandRow>,
     pivots: Vec<Pivot>,
 }
 
-impl Band {
+impl BandMatrix {
     /// The region must have a tiling.
     pub fn new(region: Region, isa: Isa) -> Self {
         let holes = (0..region.is_free.len()).filter(|&cell| !region.is_free[cell]);
         let holes: HashSet<_> = holes.map(|cell| (cell % region.width, cell / region.width)).collect();
         let neighbours = signed_matrix(region.width, region.height, &holes).expect("the region has a tiling");
-        let (mut numbers, mut seen) = (vec![0; region.is_free.len()], [0; 2]);
+        let mut numbers = vec![0; region.is_free.len()];
+        let mut seen = [0; 2];
         for cell in region.free_cells() {
             let seen = &mut seen[usize::from(region.is_black(cell))];
             numbers[cell] = *seen;
@@ -92,7 +101,7 @@ impl Band {
         (self.numbers[black], self.numbers[white])
     }
 
-    /// It is `None` if the prime divides the determinant.
+    /// Factors the matrix, or returns `None` if the prime divides the determinant.
     pub fn factor(&self, prime: u64) -> Option<Factors<'_>> {
         let ring = Words::new(prime);
         let weights =
@@ -126,8 +135,8 @@ impl Band {
         Some(factors)
     }
 
-    /// Adds results for further primes, until their product passes twice the weight of all tilings. `work` may
-    /// turn a prime down. Each result stands beside its prime, and the primes fall.
+    /// Adds results for further primes, until their product passes twice the weight of all tilings. `work` returns
+    /// `None` for a prime that it cannot use. Each result stands beside its prime, and the primes are in falling order.
     pub fn for_enough_primes<T: Send>(
         &self,
         results: &mut Vec<(u64, T)>,
@@ -149,8 +158,11 @@ impl Band {
     }
 }
 
-/// Two residues sum to less than 2^32.
-const PRIME_BITS: u32 = 31;
+/// Prepares the Chinese remaindering of what [`BandMatrix::for_enough_primes`] has found.
+pub(super) fn crt_for<T>(results: &[(u64, T)], context: Context) -> Crt {
+    let primes: Vec<_> = results.iter().map(|(prime, _)| *prime).collect();
+    Crt::new(&primes, context)
+}
 
 /// The parity of a permutation.
 fn is_odd(mut images: Vec<usize>) -> bool {
@@ -168,12 +180,14 @@ fn is_odd(mut images: Vec<usize>) -> bool {
 impl Factors<'_> {
     /// A domino's entry of the matrix.
     pub fn entry(&self, domino: Domino) -> u64 {
-        let ((row, column), weight) = (self.band.place(domino), self.weights[usize::from(domino.is_upright)]);
+        let (row, column) = self.band.place(domino);
+        let weight = self.weights[usize::from(domino.is_upright)];
         if self.band.neighbours[row].contains(&(column, true)) { self.ring.neg(&weight) } else { weight }
     }
 
     fn clear(&mut self, column: usize, row: usize, others: &[usize]) {
-        let (ring, source) = (self.ring, self.rows[row].from(column).to_vec());
+        let ring = self.ring;
+        let source = self.rows[row].from(column).to_vec();
         let inverse = ring.inverse(source[0].into());
         self.determinant = ring.mul(&self.determinant, &source[0].into());
         let addition = |&other: &usize| {
@@ -190,26 +204,26 @@ impl Factors<'_> {
 
     /// The inverse's transpose, wherever the matrix's own rows reach.
     ///
-    /// Those entries are the derivatives of the determinant's logarithm, which is the sum of the pivots'. So the
-    /// chain rule finds them, along the elimination in reverse.
+    /// Those entries are the derivatives of the determinant's logarithm, which is the sum of the pivots' logarithms. So
+    /// the chain rule finds them, along the elimination in reverse.
     pub fn inverse_on_the_band(&self) -> Vec<BandRow> {
         let (ring, field) = (self.ring, self.field);
         let zeros = |row: &BandRow| BandRow { start: row.start, entries: vec![0; row.entries.len()] };
-        let mut slopes: Vec<_> = self.rows.iter().map(zeros).collect();
+        let mut derivatives: Vec<_> = self.rows.iter().map(zeros).collect();
         for (column, Pivot { row, inverse, additions }) in self.pivots.iter().enumerate().rev() {
             let source = self.rows[*row].from(column);
             let mut own = vec![0; source.len()];
             own[0] = *inverse as u32;
             for &(other, multiple) in additions {
-                let theirs = slopes[other as usize].reaching(column, source.len());
+                let theirs = derivatives[other as usize].reaching(column, source.len());
                 theirs[0] = ring.neg(&ring.mul(&field.dot(&theirs[1..], &source[1..]), inverse)) as u32;
                 if multiple != 0 {
                     field.add_multiple(&mut own, theirs, multiple.into());
                 }
             }
-            slopes[*row].reaching(column, own.len()).copy_from_slice(&own);
+            derivatives[*row].reaching(column, own.len()).copy_from_slice(&own);
         }
-        slopes
+        derivatives
     }
 
     /// For each column of the matrix, the inverse's entries that belong to it and to each of these rows.
@@ -238,16 +252,18 @@ impl Factors<'_> {
 }
 
 impl Region {
+    /// About how many primes the weight of all tilings needs.
     pub(super) fn primes(&self) -> f64 {
         self.instance.exact_bits() / f64::from(PRIME_BITS - 1) + 1.0
     }
 
-    /// For all primes, of factoring and then of `passes` more over the band, on slices of `length` entries.
+    /// The cost, for all primes, of factoring and then of `passes` more over the band, on slices of `length` entries.
     pub(super) fn band_cost(&self, passes: f64, length: f64, threads: usize) -> Cost {
-        let (rows, band) = (self.free_cells().count() as f64 / 2.0, self.breadth() as f64 / 2.0 + 1.0);
+        let rows = self.free_cells().count() as f64 / 2.0;
+        let band = self.breadth() as f64 / 2.0 + 1.0;
         let operation = |length: f64| length * work::VECTOR_PRODUCT + 2.0 * work::STEP;
         let per_row = band * (operation(band) + passes * operation(length)) + 3.0 * work::WORD_INVERSE;
-        // A row reaches over three bands at most, and growing it may double that. So do its slopes.
+        // A row reaches over three bands at most, and growing it may double that. The same holds for its derivatives.
         let row_bytes = 56.0 * band + 4.0 * length + 250.0;
         Cost {
             work: self.primes() * rows * per_row / threads as f64,

@@ -1,15 +1,15 @@
 //! The tilings of an open board with any holes, in time polynomial in its size.
 //!
-//! The share of tilings with a domino is an entry of the inverse of Kasteleyn's matrix: see [`shares`]. A sample
-//! settles the dominoes across a few [`seams`] by exact [`odds`], and the rest by [`flips`].
+//! The share of tilings with a domino follows from an entry of the inverse of Kasteleyn's matrix: see [`marginals`]. A
+//! sample settles the dominoes across a few [`seams`] by exact [`odds`], and the rest by [`flips`].
 
 mod band;
 mod flips;
+mod marginals;
 mod matching;
 mod odds;
 mod sampler;
 mod seams;
-mod shares;
 
 pub(crate) use sampler::Sampler;
 
@@ -35,7 +35,7 @@ impl Domino {
     }
 }
 
-/// A cell is known by its index in reading order.
+/// An open board with holes, and the weights of its dominoes. A cell is known by its index in reading order.
 #[derive(Clone, Debug)]
 pub(crate) struct Region {
     instance: Instance,
@@ -54,10 +54,7 @@ impl Region {
             return None;
         }
         let (width, height) = (instance.width.length.to_usize()?, instance.height.length.to_usize()?);
-        let mut is_free = vec![true; width * height];
-        for (column, row) in instance.holes.iter() {
-            is_free[(row.to_usize()? - 1) * width + column.to_usize()? - 1] = false;
-        }
+        let is_free = instance.holes.grid(width, height).into_iter().map(|is_hole| !is_hole).collect();
         let [flat_weight, upright_weight] = DominoWeights::of(instance)
             .map_or([BigUint::one(), BigUint::one()], |weights| {
                 [weights.flat, weights.upright].map(|weight| weight.into_parts().1)

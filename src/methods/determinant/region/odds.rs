@@ -1,12 +1,13 @@
 //! Settles a few dominoes, one after another, each by the exact weights of the tilings with it and without.
 //!
 //! The chance that several are all there is a minor of one small matrix, which Kenyon found from the inverse of
-//! Kasteleyn's. Settling the first is a step of Gaussian elimination on that, modulo each prime.
+//! Kasteleyn's. Settling the first is a step of Gaussian elimination on that matrix, modulo each prime. So a sample of
+//! d dominoes takes O(d³) time and O(d²) memory for each prime.
 
 use num_bigint::BigUint;
 
 use super::Domino;
-use super::band::{Band, Factors};
+use super::band::{BandMatrix, Factors, crt_for};
 use crate::arith::crt::Crt;
 use crate::arith::kernel::Field;
 use crate::arith::random::Random;
@@ -15,7 +16,7 @@ use crate::problem::Result;
 use crate::runtime::Context;
 
 pub(super) struct Odds {
-    band: Band,
+    band: BandMatrix,
     dominoes: Vec<Domino>,
     by_prime: Vec<(u64, Chances)>,
     crt: Crt,
@@ -26,14 +27,14 @@ pub(super) struct Odds {
 struct Chances {
     ring: Words,
     field: Field<u32>,
-    /// The weight of the tilings that are left, with the determinant's sign. It is not 0.
+    /// The weight of the tilings that are left, with the determinant's sign. It is never 0 modulo the prime.
     total: u64,
-    /// The rows and columns of the settled dominoes are no longer used.
+    /// Kenyon's matrix, with a row and a column for each domino. Those of the settled dominoes are no longer used.
     matrix: Vec<Vec<u32>>,
 }
 
 impl Chances {
-    fn new(factors: &Factors, band: &Band, dominoes: &[Domino]) -> Self {
+    fn new(factors: &Factors, band: &BandMatrix, dominoes: &[Domino]) -> Self {
         let rows: Vec<_> = dominoes.iter().map(|&domino| band.place(domino).0).collect();
         let inverse = factors.inverse_for(&rows);
         let row = |&domino: &Domino| {
@@ -49,14 +50,15 @@ impl Chances {
         }
     }
 
-    /// The weight of those that have the next domino.
+    /// The weight of the remaining tilings that have the next domino.
     fn with(&self, next: usize) -> u64 {
         self.ring.mul(&self.total, &self.matrix[next][next].into())
     }
 
-    /// Fails if the prime divides the weight that is left.
+    /// Records whether the next domino is there. Fails if the prime divides the weight that is left.
     fn settle(&mut self, next: usize, is_taken: bool) -> Option<()> {
-        let (ring, ([.., source], later)) = (self.ring, self.matrix.split_at_mut(next + 1)) else { return None };
+        let ring = self.ring;
+        let ([.., source], later) = self.matrix.split_at_mut(next + 1) else { return None };
         let chance = u64::from(source[next]);
         let pivot = Some(if is_taken { chance } else { ring.sub(&chance, &1) }).filter(|&pivot| pivot != 0)?;
         self.total = ring.mul(&self.total, &if is_taken { pivot } else { ring.neg(&pivot) });
@@ -69,20 +71,18 @@ impl Chances {
     }
 }
 
-fn remaindering(by_prime: &[(u64, Chances)], context: Context) -> Crt {
-    Crt::new(&by_prime.iter().map(|(prime, _)| *prime).collect::<Vec<_>>(), context)
-}
-
 impl Odds {
-    pub fn new(band: Band, dominoes: Vec<Domino>, context: Context) -> Result<Self> {
+    pub fn new(band: BandMatrix, dominoes: Vec<Domino>, context: Context) -> Result<Self> {
         let mut by_prime = Vec::new();
         band.for_enough_primes(&mut by_prime, |factors| Some(Chances::new(&factors, &band, &dominoes)), context)?;
-        Ok(Self { crt: remaindering(&by_prime, context), band, dominoes, by_prime })
+        Ok(Self { crt: crt_for(&by_prime, context), band, dominoes, by_prime })
     }
 
-    /// For each domino, whether it is there.
+    /// Draws, for each domino, whether it is there.
     pub fn settle(&self, random: &mut Random, context: Context) -> Result<Vec<bool>> {
-        let (mut by_prime, mut taken, mut other_crt) = (self.by_prime.clone(), Vec::new(), None);
+        let mut by_prime = self.by_prime.clone();
+        let mut taken = Vec::new();
+        let mut other_crt = None;
         for next in 0..self.dominoes.len() {
             let crt: &Crt = other_crt.as_ref().unwrap_or(&self.crt);
             let exact = |residue: &(dyn Fn(&Chances) -> u64 + Sync)| -> BigUint {
@@ -99,14 +99,14 @@ impl Odds {
                     |factors| self.replayed(&factors, &taken),
                     context.untracked(),
                 )?;
-                other_crt = Some(remaindering(&by_prime, context));
+                other_crt = Some(crt_for(&by_prime, context));
             }
             context.check()?;
         }
         Ok(taken)
     }
 
-    /// For a prime that takes the place of one that has failed.
+    /// The chances after the choices so far, for a prime that takes the place of one that has failed.
     fn replayed(&self, factors: &Factors, taken: &[bool]) -> Option<Chances> {
         let mut chances = Chances::new(factors, &self.band, &self.dominoes);
         taken.iter().enumerate().try_for_each(|(next, &is_taken)| chances.settle(next, is_taken))?;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::band::Band;
+use super::band::BandMatrix;
 use super::flips::Flips;
 use super::odds::Odds;
 use super::seams::Seams;
@@ -16,9 +16,10 @@ use crate::runtime::{Context, Cost, Isa, Resources, Work, work};
 
 /// Up to this width, tables of states are the quicker way to a sample.
 const NARROW: usize = 12;
-/// Their numbers grow with the height, so their time grows as 2^width · height². Past this, flips are quicker.
+/// The entries of tables grow with the height, so their time grows as 2^width · height². Past this product, flips are
+/// quicker.
 const LARGEST_TABLES: f64 = 4e9;
-/// They still serve up to this one, where seams may be long or flips slow.
+/// With holes or lopsided weights, seams may be long or flips slow, so tables serve up to this width.
 const WITHIN_REACH_OF_TABLES: usize = 20;
 /// On a board this wide, flips are slow even in a narrow band between holes, while tables only see the band.
 const LONG_BAND: usize = 64;
@@ -32,13 +33,13 @@ pub(crate) struct Sampler {
     seams: Seams,
     flips: Flips,
     isa: Isa,
-    /// Once it is prepared, if there are seams.
+    /// The odds of the dominoes that cross a seam, if there are any, once the sampler is prepared.
     odds: Option<Odds>,
 }
 
 impl Sampler {
-    /// It is `None` for a region that tables of states serve better. That depends on the region alone, since it
-    /// decides what a seed draws.
+    /// Returns `None` for a region that tables of states serve better. The choice decides what a seed draws, so it must
+    /// depend on the region alone.
     pub fn new(region: Region, isa: Isa) -> Option<Self> {
         let (flat, upright) = (&region.flat_weight, &region.upright_weight);
         let is_lopsided = *flat.max(upright) > flat.min(upright) * LOPSIDED;
@@ -56,7 +57,8 @@ impl Sampler {
 
     pub fn cost(&self, samples: f64, resources: Resources) -> Cost {
         let region = &self.region;
-        let (area, threads) = (region.is_free.len() as f64, resources.threads as f64);
+        let area = region.is_free.len() as f64;
+        let threads = resources.threads as f64;
         // The rarer way for a square to lie holds the others up.
         let odds = (2.0 * (log2(&region.flat_weight) - log2(&region.upright_weight)).abs()).exp2();
         // A narrow band that runs at a slant mixes as slowly as a square of its length.
@@ -69,7 +71,7 @@ impl Sampler {
         let crossing = self.seams.crossing.len() as f64;
         if crossing > 0.0 {
             let chances = region.primes() * crossing * (4.0 * crossing + 50.0);
-            let row = crossing / 3.0 * work::VECTOR_PRODUCT + 2.0 * work::STEP / 2.0;
+            let row = crossing / 3.0 * work::VECTOR_PRODUCT + work::STEP;
             let step =
                 region.primes() * (crossing * row + work::WORD_INVERSE) + Crt::work(region.instance.exact_bits(), 1);
             each = each + Cost { work: crossing * step, bytes: chances };
@@ -85,13 +87,13 @@ impl Sampler {
             return Ok(false);
         }
         if !self.seams.crossing.is_empty() {
-            let band = Band::new(self.region.clone(), self.isa);
+            let band = BandMatrix::new(self.region.clone(), self.isa);
             self.odds = Some(Odds::new(band, self.seams.crossing.clone(), context)?);
         }
         Ok(true)
     }
 
-    /// It must be prepared, and have a tiling.
+    /// Draws one tiling. [`Self::prepare`] must have returned true.
     pub fn sample(&self, random: &mut Random, context: Context) -> Result<Vec<Domino>> {
         let taken = self.odds.as_ref().map(|odds| odds.settle(random, context)).transpose()?;
         let settled = self.seams.crossing.iter().copied().zip(taken.unwrap_or_default()).collect();

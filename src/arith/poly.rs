@@ -161,6 +161,11 @@ pub(crate) fn zip_with<R: Semiring>(
     both.chain(only_a).chain(b[shared..].iter().map(|b| f(ring, &zero, b))).collect()
 }
 
+/// The value at a point, by Horner's rule.
+pub(crate) fn value_at<R: Semiring>(ring: &R, poly: &[R::Elem], point: &R::Elem) -> R::Elem {
+    poly.iter().rev().fold(ring.number(0), |higher, coefficient| ring.add(&ring.mul(&higher, point), coefficient))
+}
+
 pub(crate) fn trim<R: Semiring>(ring: &R, poly: &mut Poly<R>) {
     let zero = ring.number(0);
     poly.truncate(poly.iter().rposition(|term| *term != zero).map_or(0, |last| last + 1));

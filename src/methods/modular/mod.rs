@@ -5,12 +5,14 @@
 //! into independent parts, for work folders and executors. It also counts modulo one *spare prime*, which is not needed
 //! for the answer and so confirms it.
 
+mod bounded;
 mod combine;
 mod split;
 mod split_text;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use bounded::BoundedInterpolation;
 pub(crate) use split::{Moduli, Part, Split, spare_disagrees};
 
 use std::ops::Range;

@@ -22,7 +22,7 @@ use super::runs::RowRuns;
 use super::sequence::Jump;
 use super::source::TermSource;
 use super::{GradedSequence, RecurrenceJob};
-use crate::arith::{Scalars, Semiring, Words, primes};
+use crate::arith::{Scalars, Semiring, Words, poly, primes};
 use crate::methods::{self, Job, NoOffer, Offer};
 use crate::model::{CoefficientWindow, Instance, Segment, Selection};
 use crate::problem::{BoardHoles, Engine, Engines, Error, Method, Result, size};
@@ -164,8 +164,8 @@ fn compare_later_terms(source: &TermSource, sequence: &GradedSequence, prime: u6
     let point = if source.family.is_graded() { POINT } else { 1 };
     let count = 2 * source.order_bound() + LATER_TERMS;
     let terms = source.swept_terms(&[prime], point..point + 1, count, context)?.swap_remove(0);
-    let horner = |higher: u64, coefficient: &BigInt| field.add(&field.mul(&higher, &point), &field.embed(coefficient));
-    let predicted = sequence.map(|polynomial| polynomial.iter().rev().fold(0, horner)).terms(&field, count);
+    let value = |polynomial: &[BigInt]| poly::value_at(&field, &field.embed_all(polynomial), &field.number(point));
+    let predicted = sequence.map(|polynomial| value(polynomial)).terms(&field, count);
     let Some(index) = (0..count).find(|&index| predicted[index] != terms[index]) else { return Ok(()) };
     Err(Error::Disagreement(format!(
         "at height {} modulo {prime}, the recurrence gives {}, but the sweep gives {}",

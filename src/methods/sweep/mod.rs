@@ -3,6 +3,7 @@
 //! With S states, a board of W×H takes time S·W·H and memory S, for each word of its numbers. This file chooses the
 //! states, the walk and the kind of number that a vector holds.
 
+mod coefficient_bounds;
 mod compile;
 pub(crate) mod cost;
 pub(crate) mod enclosing;
@@ -40,7 +41,7 @@ use super::modular::{self, ModularJob, Supply};
 use super::{Job, NoOffer, Offer};
 use crate::model::{CoefficientWindow, Instance, Selection};
 use crate::problem::{Engine, Engines, Result};
-use crate::runtime::{Context, Cost, Isa, Meter, Resources};
+use crate::runtime::{Context, Cost, Meter, Resources};
 
 pub(super) fn offer(instance: &Instance, resources: Resources, meter: &Meter) -> Offer {
     let height = instance.height.length.to_u64().ok_or(NoOffer::OutOfReach)?;
@@ -61,7 +62,7 @@ pub(crate) struct Sweep {
     instance: Instance,
     row_sequence: RowSequence,
     numbers: Arithmetic,
-    isa: Isa,
+    resources: Resources,
     cost: Cost,
 }
 
@@ -70,6 +71,8 @@ enum Arithmetic {
     /// Limb vectors for each number of pieces, up to the last of these.
     Degrees(RangeInclusive<usize>),
     Residues(Box<SweepResidues>),
+    /// Residues at fewer values of x, which [`coefficient_bounds`] make possible.
+    BoundedResidues(Box<SweepResidues>),
 }
 
 impl Arithmetic {
@@ -78,7 +81,7 @@ impl Arithmetic {
             Self::LimbVectors(_) => Engine::SweepInLimbs,
             Self::Degrees(_) => Engine::SweepByDegree,
             Self::Residues(job) if matches!(job.supply(), Supply::Only(_)) => Engine::SweepInModulus,
-            Self::Residues(_) => Engine::SweepByPrimes,
+            Self::Residues(_) | Self::BoundedResidues(_) => Engine::SweepByPrimes,
         }
     }
 }
@@ -101,7 +104,11 @@ impl Sweep {
         let mut options = Vec::new();
         for job in SweepResidues::all(&instance, &row_sequence, bits, resources) {
             let cost = modular::cost(&job, resources.threads);
-            options.push((Arithmetic::Residues(Box::new(job)), cost));
+            options.push(if job.interpolates_by_primes() && coefficient_bounds::pay(&instance, &row_sequence) {
+                (Arithmetic::BoundedResidues(Box::new(job)), cost.times(coefficient_bounds::SHARE_OF_VALUES))
+            } else {
+                (Arithmetic::Residues(Box::new(job)), cost)
+            });
         }
         if let (Selection::Coefficients { low, high }, true) = (instance.selection, degrees::serves(&row_sequence)) {
             let cost = cost::of_degrees(&instance, &row_sequence, high, resources);
@@ -119,18 +126,19 @@ impl Sweep {
         let if_none = if options.is_empty() { NoOffer::OutOfReach } else { NoOffer::EXCLUDED };
         options.retain(|(numbers, _)| resources.engines.contains(numbers.engine()));
         let (numbers, cost) = resources.best(options, |option| option.1).ok_or(if_none)?;
-        Ok(Self { instance, row_sequence, numbers, isa: resources.isa, cost })
+        Ok(Self { instance, row_sequence, numbers, resources, cost })
     }
 
     /// The answer for each height.
     pub fn windows(&self, context: Context) -> Result<Vec<CoefficientWindow>> {
+        let isa = self.resources.isa;
         let windows = match &self.numbers {
-            Arithmetic::LimbVectors(walk) => limb_vectors::counts(&self.row_sequence, *walk, self.isa, context)?
+            Arithmetic::LimbVectors(walk) => limb_vectors::counts(&self.row_sequence, *walk, isa, context)?
                 .into_iter()
                 .map(CoefficientWindow::total)
                 .collect(),
             Arithmetic::Degrees(wanted) => {
-                let by_height = degrees::counts(&self.row_sequence, *wanted.end(), self.isa, context)?.into_iter();
+                let by_height = degrees::counts(&self.row_sequence, *wanted.end(), isa, context)?.into_iter();
                 by_height
                     .map(|mut counts| {
                         CoefficientWindow::starting_at(
@@ -140,7 +148,13 @@ impl Sweep {
                     })
                     .collect()
             }
-            Arithmetic::Residues(job) => modular::run(&**job, self.isa, context)?,
+            Arithmetic::Residues(job) => modular::run(&**job, isa, context)?,
+            Arithmetic::BoundedResidues(job) => {
+                match coefficient_bounds::find(&self.instance, self.resources, context.untracked())? {
+                    Some(bounds) => vec![job.bounded_window(&bounds, context)?],
+                    None => modular::run(&**job, isa, context)?,
+                }
+            }
         };
         Ok(windows
             .into_iter()
@@ -161,7 +175,7 @@ impl Job for Sweep {
                 return "carry exact counts from row to row, one for each possible row and number of pieces so far"
                     .into();
             }
-            Arithmetic::Residues(job) => (
+            Arithmetic::Residues(job) | Arithmetic::BoundedResidues(job) => (
                 self.row_sequence.shortest_walk(),
                 match job.supply() {
                     Supply::Only(_) => "modulo the modulus".into(),

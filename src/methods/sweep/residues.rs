@@ -1,13 +1,14 @@
 //! The sweep as a job of the modular driver.
 
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::{EntryType, Heights, Lanes, RowSequence, Variant};
 use crate::arith::kernel::{Leading, LeadingLines};
 use crate::arith::primes;
 use crate::methods::NoOffer;
-use crate::methods::modular::{self, Form, ModularJob, Points, Residues, Sign, Supply};
-use crate::model::{Instance, Selection};
+use crate::methods::modular::{self, BoundedInterpolation, Form, ModularJob, Points, Residues, Sign, Supply};
+use crate::model::{CoefficientWindow, Instance, Selection};
 use crate::problem::Result;
 use crate::runtime::{Context, Cost, Meter, Resources};
 
@@ -86,6 +87,25 @@ impl SweepResidues {
                 .then_some((Supply::Primes { bits: entry.modulus_bits(), order: 1 }, entry))
         });
         own_modulus(instance, form).into_iter().chain(by_primes).map(job).collect()
+    }
+
+    /// Whether the job finds exact coefficients from the polynomial's values modulo primes.
+    pub(super) fn interpolates_by_primes(&self) -> bool {
+        matches!((self.form, self.supply), (Form::Values { .. }, Supply::Primes { .. }))
+    }
+
+    /// The answer of such a job for one height, given a bound on each coefficient of the counting polynomial.
+    pub(super) fn bounded_window(&self, bounds: &[BigInt], context: Context) -> Result<CoefficientWindow> {
+        let Form::Values { points, low, high } = self.form else { unreachable!("only coefficients have bounds") };
+        let bounds = &bounds[..bounds.len().min(points as usize)];
+        let primes = self.supply.largest(self.bits, context)?;
+        let interpolation = BoundedInterpolation::new(bounds, low as usize..=high as usize, primes);
+        let counts = interpolation.point_counts();
+        let lanes = self.lanes(counts.iter().sum::<usize>() as f64);
+        let first = BoundedInterpolation::FIRST_POINT;
+        let table = lanes.run_unevenly(&self.row_sequence, &interpolation.primes, first, &counts, context)?;
+        let values: Vec<_> = table.into_iter().map(|by_point| by_point.concat()).collect();
+        Ok(interpolation.coefficients(&values, self.resources.isa, context))
     }
 
     fn lanes(&self, runs: f64) -> Lanes {

@@ -227,3 +227,34 @@ fn a_board_that_is_not_the_same_upside_down_is_never_joined() {
         assert_eq!(row_sequence.shortest_walk(), Walk::Downward, "{problem}");
     }
 }
+
+#[test]
+fn coefficients_stay_within_their_bounds_and_come_out_of_fewer_values() {
+    let cases = [
+        ("kings", 17, Boundary::Open),
+        ("kings", 20, Boundary::Cylinder),
+        ("wazirs", 18, Boundary::Open),
+        ("hard-hexagons", 19, Boundary::Cylinder),
+        ("knights", 11, Boundary::Open),
+    ];
+    let resources = Resources { engines: Engine::SweepByPrimes.into(), ..resources(Isa::best(), 2) };
+    for (model, width, boundary) in cases {
+        let plain = Problem::of(model.parse().unwrap(), width as u64, 6u32).boundary(boundary).pieces(Pieces::Each);
+        for problem in [plain.clone(), plain.hole(3u32, 2u32).hole(width as u64, 6u32)] {
+            let instance = Instance::new(&problem);
+            let expected = direct(&instance).counts;
+            let bounds = coefficient_bounds::find(&instance, resources, Context::for_tests()).unwrap().unwrap();
+            let bound = |degree: usize| bounds.get(degree).cloned().unwrap_or_default();
+            assert!(expected.iter().enumerate().all(|(degree, count)| *count <= bound(degree)), "{problem}");
+
+            let most = instance.most_pieces().to_u64().unwrap();
+            for (low, high) in [(0, most), (most / 2, most / 2), (most - 1, most)] {
+                let instance = Instance { selection: Selection::Coefficients { low, high }, ..instance.clone() };
+                let sweep = Sweep::along(&instance, row_sequence(&instance, true), resources).unwrap();
+                assert!(matches!(sweep.numbers, Arithmetic::BoundedResidues(_)), "{problem}");
+                let found = sweep.run(Context::for_tests()).unwrap();
+                assert_eq!(found.counts, expected[low as usize..=high as usize], "{problem} from {low} to {high}");
+            }
+        }
+    }
+}

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
+use num_integer::Integer;
+
 use crate::arith::kernel::{
     Buffer, DotRing, LINE_BYTES, Leading, LeadingLines, LineOf, ReducedRing, ResidueLanes, Word,
 };
@@ -92,14 +94,31 @@ impl Lanes {
         weights: Range<u64>,
         context: Context,
     ) -> Result<ResidueTable> {
+        let counts = vec![(weights.end - weights.start) as usize; moduli.len()];
+        self.run_unevenly(row_sequence, moduli, weights.start, &counts, context)
+    }
+
+    /// The same where each modulus has its own count of weights, which go up from `first_weight`.
+    pub fn run_unevenly(
+        &self,
+        row_sequence: &RowSequence,
+        moduli: &[u64],
+        first_weight: u64,
+        weight_counts: &[usize],
+        context: Context,
+    ) -> Result<ResidueTable> {
         let compiled = CompiledSchedule::new(row_sequence, row_sequence.shortest_walk(), self.per_line(), context)?;
-        let runs = LaneRuns { compiled, moduli, weights, starts: row_sequence.starts() };
+        let mut weights_before = vec![0];
+        for (modulus, count) in weight_counts.iter().enumerate() {
+            weights_before.push(weights_before[modulus] + count);
+        }
+        let runs = LaneRuns { compiled, moduli, first_weight, weights_before, starts: row_sequence.starts() };
         let mut table = match self.entry {
             EntryType::Residue16 => self.run_in::<ResidueLanes<u16>>(&runs, context),
             EntryType::Residue32 => self.run_in::<ResidueLanes<u32>>(&runs, context),
             EntryType::Residue64 => self.run_in::<ResidueLanes<u64>>(&runs, context),
             EntryType::LeadingTerm => self.run_in::<Leading>(&runs, context),
-            EntryType::LeadingLine { .. } => unreachable!("a head is no single word"),
+            EntryType::LeadingLine { .. } => unreachable!("several leading terms are no single word"),
         }?;
         for (by_weight, &modulus) in table.iter_mut().zip(moduli) {
             for (index, value) in by_weight.iter_mut().flat_map(|by_height| (0u64..).zip(by_height)) {
@@ -112,9 +131,11 @@ impl Lanes {
     }
 
     fn run_in<R: ReducedRing>(&self, runs: &LaneRuns, context: Context) -> Result<ResidueTable> {
-        let (count, together) = (runs.count(), R::Word::LANES / self.per_line());
-        let weights = vec![vec![0; runs.compiled.row_sequence.heights.count() as usize]; runs.weight_count()];
-        let table = Mutex::new(vec![weights; runs.moduli.len()]);
+        let count = runs.count();
+        let together = R::Word::LANES / self.per_line();
+        let by_height = vec![0; runs.compiled.row_sequence.heights.count() as usize];
+        let by_weight = |ends: &[usize]| vec![by_height.clone(); ends[1] - ends[0]];
+        let table = Mutex::new(runs.weights_before.windows(2).map(by_weight).collect());
         self.in_teams(&runs.compiled, count.div_ceil(together), context, |team, batch, context| {
             team.run::<R>(runs, batch * together..count.min((batch + 1) * together), &table, context)
         })?;
@@ -155,7 +176,9 @@ impl CompiledSchedule {
 struct LaneRuns<'a> {
     compiled: Arc<CompiledSchedule>,
     moduli: &'a [u64],
-    weights: Range<u64>,
+    first_weight: u64,
+    /// For each modulus and for one more, how many weights the moduli before it have in all.
+    weights_before: Vec<usize>,
     starts: Vec<Orbit>,
 }
 
@@ -168,17 +191,14 @@ struct LaneRun {
 }
 
 impl LaneRuns<'_> {
-    fn weight_count(&self) -> usize {
-        (self.weights.end - self.weights.start) as usize
-    }
-
     fn count(&self) -> usize {
-        self.moduli.len() * self.weight_count() * self.starts.len()
+        self.weights_before[self.moduli.len()] * self.starts.len()
     }
 
     fn nth(&self, number: usize) -> LaneRun {
-        let (rest, start) = (number / self.starts.len(), number % self.starts.len());
-        LaneRun { modulus: rest / self.weight_count(), weight: rest % self.weight_count(), start }
+        let (rest, start) = number.div_rem(&self.starts.len());
+        let modulus = self.weights_before.partition_point(|&before| before <= rest) - 1;
+        LaneRun { modulus, weight: rest - self.weights_before[modulus], start }
     }
 }
 
@@ -228,7 +248,7 @@ impl Team {
         let run_in = |lane: usize| runs.nth((batch.start + lane / per_line).min(batch.end - 1));
         let lane = |number: usize| {
             let run = runs.nth(number);
-            row_sequence.weighting.lane(runs.moduli[run.modulus], runs.weights.start + run.weight as u64)
+            row_sequence.weighting.lane(runs.moduli[run.modulus], runs.first_weight + run.weight as u64)
         };
         let constants: Vec<_> = batch.clone().map(lane).collect();
         let ring = R::new(|lane| &constants[(lane / per_line).min(batch.len() - 1)]);

@@ -1,0 +1,51 @@
+//! A proven bound on each coefficient of the counting polynomial of pieces that attack.
+//!
+//! Cut the board down the middle, fill in its holes, and open its wrapped sides. Every arrangement stays one, since
+//! attacks are only lost. So no coefficient passes that of the product of the two halves' polynomials. For kings on
+//! 24×24 the bounds are a few bits too high, and a half has about the square root of the board's states.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::RowSequence;
+use crate::arith::{Integers, Semiring};
+use crate::model::{Instance, Selection, Side};
+use crate::problem::{Engines, Result};
+use crate::runtime::{Context, Meter, Resources};
+
+/// About the share of the values modulo primes that a sweep still needs, once it has these bounds.
+pub(super) const SHARE_OF_VALUES: f64 = 0.75;
+
+/// Whether the bounds hold for this sweep, and save it more time than they take.
+pub(super) fn pay(instance: &Instance, row_sequence: &RowSequence) -> bool {
+    const LEAST_STATES: f64 = 3000.0;
+    let hold = !instance.model.rule.is_tiles() && instance.weights.is_none();
+    hold && row_sequence.heights.count() == 1 && row_sequence.states() >= LEAST_STATES
+}
+
+/// The bounds from degree 0 up, unless a half cannot be planned. The coefficients past the last bound are 0.
+pub(super) fn find(instance: &Instance, resources: Resources, context: Context) -> Result<Option<Vec<BigInt>>> {
+    let resources = Resources { engines: Engines::ALL, incumbent_seconds: f64::INFINITY, ..resources };
+    let polynomial_of = |width: BigUint| {
+        let job = half(instance, width).and_then(|half| super::offer(&half, resources, &Meter::default()).ok());
+        job.map(|job| Ok(job.run(context)?.counts)).transpose()
+    };
+    let (narrower, odd_column) = instance.width.length.div_rem(&2u32.into());
+    let left = polynomial_of(narrower.clone())?;
+    let right = if instance.width.is_odd() { polynomial_of(narrower + odd_column)? } else { left.clone() };
+    Ok(left.zip(right).map(|(left, right)| Integers::EXACT.convolve(&left, &right, usize::MAX, context)))
+}
+
+/// Every exact coefficient of the open board of this width without holes, if that board has a column.
+fn half(instance: &Instance, width: BigUint) -> Option<Instance> {
+    let half = Instance {
+        width: Side::new(width, false),
+        height: Side::new(instance.height.length.clone(), false),
+        holes: Default::default(),
+        modulus: None,
+        ..instance.clone()
+    };
+    let selection = Selection::Coefficients { low: 0, high: half.most_pieces().to_u64()? };
+    (half.width.size() > 0.0).then_some(Instance { selection, ..half })
+}

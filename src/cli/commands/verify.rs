@@ -6,7 +6,7 @@ use crate::cli::args::{Format, VerifyArgs};
 use crate::cli::console::Console;
 use crate::cli::request::Request;
 use crate::cli::status::Status;
-use crate::problem::{Error, Result, method_name};
+use crate::problem::{Boundary, Error, Result, method_name};
 use crate::solver::Solver;
 use crate::verify::{Effort, Verification, suite};
 
@@ -24,7 +24,10 @@ pub(super) fn run(args: &VerifyArgs, solver: &Solver, console: &Console) -> Resu
         && words.weights.is_none()
         && words.ns.is_none()
         && words.height.is_none()
-        && words.drawing.is_none();
+        && words.drawing.is_none()
+        && words.boundary == Boundary::Open
+        && args.layout.offset.is_none()
+        && !args.layout.antidiagonals;
     let status = match &args.against {
         _ if is_bare => built_in(as_json, solver, console)?,
         Some(path) => super::against::run(path, args, solver, console)?,

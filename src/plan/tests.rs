@@ -107,7 +107,6 @@ fn every_engine_that_applies_agrees_with_the_profile_dp() {
             Ok((candidate.job.engines(), candidate.run(&query, Context::for_tests()).unwrap()))
         };
         let (_, expected): (_, CoefficientWindow) = run(&planner(Engines::ALL), Method::ProfileDp).unwrap();
-        let is_cylinder_with_holes = query.instance.directions().len() > 1 && !query.instance.holes.is_empty();
         for engine in Engine::ALL.into_iter().filter(|&engine| engine != Engine::ProfileDp) {
             match run(&planner(with_its_helpers(engine)), method_of(engine)) {
                 Ok((engines, found)) => {
@@ -117,8 +116,6 @@ fn every_engine_that_applies_agrees_with_the_profile_dp() {
                 Err(NoOffer::Only(_)) => {}
                 // A tall board with one wrapped side is also offered across its long side, which is out of reach.
                 Err(_) if query.instance.directions().len() > 1 && problem.height > 8u32.into() => {}
-                // No engine of the determinant takes a board with holes whose height alone wraps.
-                Err(NoOffer::OutOfReach) if method_of(engine) == Method::Determinant && is_cylinder_with_holes => {}
                 Err(refusal) => panic!("{problem} by {engine:?}: {refusal:?}"),
             }
         }

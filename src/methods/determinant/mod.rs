@@ -57,7 +57,9 @@ pub(crate) fn width(instance: &Instance) -> Option<u64> {
 }
 
 pub(super) fn offer(instance: &Instance, resources: Resources, cache: &Cache) -> Offer {
-    if !applies(instance) {
+    // Holes on a cylinder of odd girth are counted when it is offered in its other direction.
+    let is_odd_cylinder = !LatticePaths::can_cross(&instance.width) && !instance.height.wrapped;
+    if !applies(instance) || is_odd_cylinder && !instance.holes.is_empty() {
         return Err(NoOffer::Only("full domino tilings, but not with holes on a torus with two odd sides"));
     }
     let width = width(instance).ok_or(NoOffer::OutOfReach)?;

@@ -12,7 +12,6 @@ def check(query: str) -> str:
     words = f"count {query.replace('P', str(PRIME))} --format json"
     plan = json.loads(ours(f"{words} --explain", budget=0).output)
     chosen = ours(words, budget=0.5)
-    # --time reads the peak memory for every line, which slows a long answer down.
     peak_bytes = ours(f"{words} --time", budget=0).json("peak_bytes")
     fastest = chosen.seconds
     for other in plan["others"]:

@@ -140,6 +140,12 @@ impl Problem {
         self.weights.iter().any(|weight| weight.is_variable)
     }
 
+    /// Whether a value of the answer can be a fraction.
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_fractions(&self) -> bool {
+        self.modulus.is_none() && self.weights.iter().any(|weight| !weight.denominator.is_one())
+    }
+
     /// Fails unless every value of the answer is sure to be a natural number.
     pub(crate) fn require_natural(&self) -> Result<()> {
         let is_natural = |weight: &Weight| weight.denominator.is_one() && !weight.numerator.is_negative();

@@ -60,6 +60,13 @@ impl Span {
         std::iter::successors(Some(first), move |number| (*number < last).then(|| number + &step))
     }
 
+    /// The span's residue classes modulo a multiple of its step, in the order of their first numbers.
+    pub fn classes(&self, stride: BigUint) -> impl Iterator<Item = Self> + use<> {
+        let (last, end_of_firsts) = (self.last.clone(), &self.first + &stride);
+        let firsts = self.iter().take_while(move |first| *first < end_of_firsts);
+        firsts.filter_map(move |first| Self::new(first, &last, stride.clone()))
+    }
+
     /// The numbers below `bound`, and the rest.
     pub fn split(&self, bound: &BigUint) -> (Option<Self>, Option<Self>) {
         let end = (!bound.is_zero()).then(|| (bound - 1u32).min(self.last.clone()));

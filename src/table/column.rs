@@ -105,8 +105,7 @@ impl Column<'_> {
         let SharedLengths { lengths, instance, mut others, .. } = self.in_cells()?;
         let side = BigUint::from(instance.model.facts.packing()?.block_side);
         let step = lengths.step.lcm(&side);
-        let firsts = lengths.iter().take_while(|first| *first < &lengths.first + &step);
-        let classes = firsts.filter_map(|first| Span::new(first, &lengths.last, step.clone()));
+        let classes = lengths.classes(step.clone());
         let (mut covered, rest): (Vec<_>, Vec<_>) = classes.partition(|class| class.first.is_multiple_of(&side));
         others.extend(rest);
         let lengths = covered.pop().filter(|lengths| lengths.first < lengths.last)?;

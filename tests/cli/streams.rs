@@ -49,6 +49,29 @@ fn a_batch_goes_on_after_a_bad_line() {
 }
 
 #[test]
+fn a_batch_line_takes_nothing_from_a_similar_line_before_it() {
+    let lines = [
+        "kings 3 --hole 1,1 -k 2",
+        "kings 4 -k 2",
+        "kings 4x3 -k 2 --hole 2,2",
+        "kings 4x -k 2",
+        "kings -4 -k 2",
+        "kings 1..4 -k 2",
+        "wazirs 4x3 -k 2",
+        "wazirs 4x3 -k 3",
+        "-k 2 kings 5",
+        "-k 3 kings 5",
+        "kings -k2 5",
+        "kings 6 5",
+        "kings 5",
+        "kings --verify",
+    ];
+    let alone = lines.map(|line| feed("batch --format json", line).out).concat();
+    assert_eq!(feed("batch --format json", lines.join("\n")).out, alone);
+    assert_eq!(alone.matches("\"count\":\"").count(), 9, "{alone}");
+}
+
+#[test]
 fn a_batch_answers_each_line_before_it_reads_the_next() {
     let mut child = command("batch").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut input, mut output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());

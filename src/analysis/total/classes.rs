@@ -83,9 +83,7 @@ impl HeightClasses {
 
     /// The heights of each class.
     fn each(&self) -> impl Iterator<Item = Span> {
-        let heights = &self.subrange.heights;
-        let firsts = heights.iter().take_while(|first| *first < &heights.first + &self.stride);
-        firsts.filter_map(|first| Span::new(first, &heights.last, self.stride.clone()))
+        self.subrange.heights.classes(self.stride.clone())
     }
 
     /// The cost of all classes, if each costs as much as the first.

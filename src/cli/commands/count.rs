@@ -1,14 +1,12 @@
 //! `count`: one board or a range, with `--leading` and `--verify`.
 
-use num_traits::One;
-
 use crate::analysis::LeadingDigits;
 use crate::cli::args::{CountArgs, Format};
 use crate::cli::console::Console;
 use crate::cli::printer::Printer;
 use crate::cli::request::Request;
 use crate::plan::Query;
-use crate::problem::{Error, Pieces, Result, Weight, method_name};
+use crate::problem::{Error, Pieces, Result, method_name};
 use crate::solver::{Outcome, Printable, Solver};
 use crate::table::Line;
 use crate::verify::{Effort, abbreviate};
@@ -29,9 +27,7 @@ pub(super) fn run(args: &CountArgs, solver: &Solver, console: &Console) -> Resul
     if let Some(digits) = args.leading {
         return leading(digits, args, &request, solver, console);
     }
-    let is_whole = |weight: &Weight| weight.denominator.is_one();
-    if args.format == Format::Bfile && table.template.modulus.is_none() && !table.template.weights.iter().all(is_whole)
-    {
+    if args.format == Format::Bfile && table.template.has_fractions() {
         return Err(Error::invalid(
             "a b-file holds integers, and these weights give fractions; use --format csv or json",
         ));

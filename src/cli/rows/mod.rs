@@ -115,21 +115,16 @@ impl RowReader<'_, '_> {
         for (column, name) in &columns.alternatives {
             let field = columns::field(row, *column);
             if let Some(claim) = Claim::parse(&fields::ungrouped(field, true)) {
-                let is_like_a_count = claim.is_whole() || field.contains('/') || self.has_fractions();
+                let is_like_a_count =
+                    claim.is_whole() || field.contains('/') || self.request.table.template.has_fractions();
                 *self.alternatives.entry(name.clone()).or_default() += if is_like_a_count { 1 } else { -1 };
             }
         }
         let field = columns::field(row, columns.value);
-        let value = fields::ungrouped(field, !self.has_fractions());
+        let value = fields::ungrouped(field, !self.request.table.template.has_fractions());
         if Claim::parse(&value).is_none() {
             return Err(self.lines.flaw_at(line, format!("the value {} is not a number", quote(field))));
         }
         self.held.add(line, address, &value)
-    }
-
-    /// Whether the query's counts can be fractions.
-    fn has_fractions(&self) -> bool {
-        let problem = &self.request.table.template;
-        problem.modulus.is_none() && problem.weights.iter().any(|weight| weight.denominator > 1u32.into())
     }
 }

@@ -56,7 +56,7 @@ impl Crt {
     }
 
     fn weigh(&mut self, cofactor_sum: BigUint, context: Context) {
-        let rest = huge::remainder(cofactor_sum, &self.product);
+        let rest = huge::div_rem(&cofactor_sum, &self.product).1;
         match &mut self.shape {
             TreeNode::Prime { ring, weight } => *weight = ring.inverse(rest.to_u64().unwrap_or(0)),
             TreeNode::Halves { halves, split } => {
@@ -69,7 +69,7 @@ impl Crt {
 
     /// The least number whose residue modulo prime `i` is `residue(i)`.
     pub fn combine(&self, residue: impl Fn(usize) -> u64 + Sync, context: Context) -> BigUint {
-        huge::remainder(self.weighted_sum(&residue, 0, context), &self.product)
+        huge::div_rem(&self.weighted_sum(&residue, 0, context), &self.product).1
     }
 
     /// The number of least magnitude with those residues.

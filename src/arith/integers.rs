@@ -9,21 +9,21 @@ use crate::runtime::Context;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Integers {
-    modulus: Option<BigInt>,
+    modulus: Option<huge::Divisor>,
 }
 
 impl Integers {
     pub const EXACT: Self = Self { modulus: None };
 
     pub fn new(modulus: Option<&BigUint>) -> Self {
-        Self { modulus: modulus.cloned().map(BigInt::from) }
+        Self { modulus: modulus.map(huge::Divisor::new) }
     }
 
     fn reduce(&self, value: BigInt) -> BigInt {
         let Some(modulus) = &self.modulus else { return value };
         let (sign, magnitude) = value.into_parts();
-        let rest = BigInt::from(huge::remainder(magnitude, modulus.magnitude()));
-        if sign == Sign::Minus && !rest.is_zero() { modulus - rest } else { rest }
+        let rest = modulus.remainder(magnitude);
+        if sign == Sign::Minus && !rest.is_zero() { &modulus.value - rest } else { rest }.into()
     }
 }
 
@@ -43,7 +43,7 @@ impl Semiring for Integers {
     }
 
     fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a BigInt, &'a BigInt)>) -> BigInt {
-        // Apart, the two signs only ever add in place.
+        // The positive and the negative products are summed apart, so that each addition works in place.
         let mut sums = [BigUint::ZERO, BigUint::ZERO];
         for (a, b) in pairs.filter(|(a, b)| !a.is_zero() && !b.is_zero()) {
             sums[usize::from(a.sign() != b.sign())] += huge::product(a.magnitude(), b.magnitude());
@@ -85,7 +85,14 @@ impl Scalars for Integers {
     }
 
     fn try_inverse(&self, a: &BigInt) -> Option<BigInt> {
-        a.modinv(self.modulus.as_ref()?)
+        a.modinv(&self.modulus.as_ref()?.value.clone().into())
+    }
+
+    /// Each entry is reduced only once.
+    fn subtract_multiple(&self, target: &mut [BigInt], source: &[BigInt], factor: &BigInt) {
+        for (target, source) in target.iter_mut().zip(source) {
+            *target = self.reduce(std::mem::take(target) - huge::signed_product(source, factor));
+        }
     }
 
     fn transformed_sums(

@@ -74,7 +74,7 @@ impl Digits<'_> {
         BigInt::from_biguint(if numeral.is_negative() { Sign::Minus } else { Sign::Plus }, BigUint::new(halves))
     }
 
-    /// Its powers from 0 to [`DIGITS_AT_ONCE`], in this ring's base.
+    /// The other base's powers from 0 to [`DIGITS_AT_ONCE`], in this ring's base.
     fn powers_of_other_base(&self) -> &'static [Numeral] {
         static POWERS: [OnceLock<Vec<Numeral>>; 2] = [OnceLock::new(), OnceLock::new()];
         let (known, other) = match self.base {
@@ -110,8 +110,8 @@ impl Digits<'_> {
         while parts.len() > 1 {
             let pairs = parts.len() / 2;
             let factors: Vec<_> = parts.iter().skip(1).step_by(2).chain([&*power]).collect();
-            let products = if parts.len() > 2 { pairs + 1 } else { pairs };
-            let sums: Vec<_> = (0..products).map(|index| SumOfProducts::single(index, pairs)).collect();
+            let product_count = if parts.len() > 2 { pairs + 1 } else { pairs };
+            let sums: Vec<_> = (0..product_count).map(|index| SumOfProducts::single(index, pairs)).collect();
             let mut products = self.sums(&factors, &sums, context);
             power = Cow::Owned(products.split_off(pairs).pop().unwrap_or_default());
             let unpaired = (parts.len() % 2 == 1).then(|| parts.pop()).flatten();
@@ -123,8 +123,8 @@ impl Digits<'_> {
 
     /// The text of a decimal numeral.
     pub fn text(&self, numeral: &Numeral) -> String {
-        /// A thread's piece starts by searching the digits below it, so there are few.
-        const PIECES_FOR_EACH_THREAD: usize = 4;
+        /// A thread's chunk starts by searching the digits below it, so there are few.
+        const CHUNKS_FOR_EACH_THREAD: usize = 4;
         const DIGITS_WORTH_THREADS: usize = 1 << 14;
         debug_assert_eq!(self.base, Base::Decimal);
         // The top digit may lend all that it has. The next is then over 0.4 times the base.
@@ -137,9 +137,9 @@ impl Digits<'_> {
         let (start, rest) = text.split_at_mut(head.len());
         start.copy_from_slice(head.as_bytes());
         let context = self.context.parallel_if(full_digits > DIGITS_WORTH_THREADS);
-        let piece = full_digits.div_ceil(PIECES_FOR_EACH_THREAD * context.threads()).max(1);
-        context.for_each(rest.as_chunks_mut().0.rchunks_mut(piece).enumerate(), |(number, text)| {
-            let digits = self.ordinary_digits(numeral, number * piece..full_digits);
+        let chunk = full_digits.div_ceil(CHUNKS_FOR_EACH_THREAD * context.threads()).max(1);
+        context.for_each(rest.as_chunks_mut().0.rchunks_mut(chunk).enumerate(), |(number, text)| {
+            let digits = self.ordinary_digits(numeral, number * chunk..full_digits);
             text.iter_mut().rev().zip(digits).for_each(|(text, digit)| spell(digit, text));
         });
         String::from_utf8(text).expect("digits are ASCII")

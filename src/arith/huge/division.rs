@@ -33,13 +33,31 @@ pub(crate) fn div_rem(a: &BigUint, b: &BigUint) -> (BigUint, BigUint) {
     (quotient, rest)
 }
 
-pub(crate) fn remainder(a: BigUint, b: &BigUint) -> BigUint {
-    if a < *b {
-        return a;
+/// A modulus for many remainders.
+#[derive(Clone, Debug)]
+pub(crate) struct Divisor {
+    pub value: BigUint,
+    /// The value, shifted left until it fills its last limb. A long division would otherwise do that each time.
+    normalised: BigUint,
+    shift: u64,
+}
+
+impl Divisor {
+    pub fn new(value: &BigUint) -> Self {
+        let shift = value.bits().next_multiple_of(u64::BITS.into()) - value.bits();
+        Self { value: value.clone(), normalised: value << shift, shift }
     }
-    // The sum of two residues needs only this subtraction.
-    let less = a - b;
-    if less < *b { less } else { div_rem(&less, b).1 }
+
+    pub fn remainder(&self, mut number: BigUint) -> BigUint {
+        if number.bits() > self.value.bits() + 2 {
+            return div_rem(&(number << self.shift), &self.normalised).1 >> self.shift;
+        }
+        // The sum of a few residues needs only subtractions, at most 7.
+        while number >= self.value {
+            number -= &self.value;
+        }
+        number
+    }
 }
 
 /// 2^(bits + `precision`) over a number of so many bits, to within a few units.
@@ -51,7 +69,8 @@ fn reciprocal(number: &BigUint, precision: u64) -> BigUint {
     // From r with half the precision, Newton's step is r + r·(1 − number·r).
     let half = precision / 2 + GUARD_BITS;
     let rough = reciprocal(top, half);
-    let (one, near_one) = (BigUint::one() << (top.bits() + half), product(top, &rough));
+    let one = BigUint::one() << (top.bits() + half);
+    let near_one = product(top, &rough);
     let dropped = (top.bits() + half).saturating_sub(precision + GUARD_BITS);
     let correction =
         |error: BigUint| product(&(error >> dropped), &rough) >> (top.bits() + 2 * half - precision - dropped);

@@ -4,7 +4,7 @@
 mod division;
 mod gcd;
 
-pub(crate) use division::{div_rem, remainder};
+pub(crate) use division::{Divisor, div_rem};
 pub(crate) use gcd::gcd;
 
 use num_bigint::{BigInt, BigUint};
@@ -12,9 +12,9 @@ use num_bigint::{BigInt, BigUint};
 use super::{Base, Batch, Digits, Scalars, Semiring};
 use crate::runtime::{Context, Work, work};
 
-/// num-bigint is faster for a product with a shorter factor,
+/// num-bigint is faster for a product with a shorter factor.
 const LONG_FACTOR_BITS: u64 = 9000;
-/// and for the digits of a shorter number.
+/// num-bigint is faster at finding the digits of a shorter number.
 pub(crate) const LONG_TEXT_BITS: u64 = 400;
 
 pub(crate) fn from_limbs(limbs: &[u64]) -> BigUint {
@@ -95,6 +95,9 @@ mod tests {
             assert_eq!(product(&a, &b), &a * &b);
             assert_eq!(product(&a, &a), &a * &a);
             for rest in [BigUint::ZERO, &b - 1u32, &a % &b] {
+                for quotient in [a.clone(), random.u8(..10).into()] {
+                    assert_eq!(Divisor::new(&b).remainder(quotient * &b + &rest), rest);
+                }
                 assert_eq!(div_rem(&(&a * &b + &rest), &b), (a.clone(), rest));
             }
             assert_eq!(to_decimal(&a, Context::for_tests()), a.to_string());

@@ -164,10 +164,10 @@ impl<'a, R: SliceRing> PathJump<'a, R> {
     /// Takes a vector through the rows. If only columns of one parity are `wanted`, it leaves the others as they were.
     pub fn apply(&self, vector: &mut [R::Elem], wanted: Option<Parity>) {
         let (ring, row, zero) = (self.ring, self.row, self.ring.number(0));
-        let before = Coefficients::<R>::from(&vector[..row.width]);
-        let mirrored: Coefficients<R> = match row.seam {
+        let before = vector[..row.width].to_vec();
+        let mirrored: Vec<_> = match row.seam {
             Seam::Open => before.iter().map(|entry| ring.neg(entry)).collect(),
-            Seam::Plus | Seam::Minus => ShortList::new(),
+            Seam::Plus | Seam::Minus => Vec::new(),
         };
         let mut terms = Vec::with_capacity(before.len() + mirrored.len());
         for to in Parity::BOTH.into_iter().filter(|&parity| wanted != Some(parity.other())) {

@@ -8,12 +8,12 @@ use crate::runtime::{Context, Work, work};
 
 pub(crate) struct Crt {
     product: BigUint,
-    shape: TreeNode,
+    node: TreeNode,
 }
 
 enum TreeNode {
     /// With the inverse, modulo this prime, of the product of all the others.
-    Prime { ring: Words, weight: u64 },
+    Prime { ring: Words, inverse: u64 },
     /// The first half has `split` primes.
     Halves { halves: Box<[Crt; 2]>, split: usize },
 }
@@ -25,7 +25,7 @@ impl Crt {
     /// The moduli must be below 2^63, and no two may share a factor.
     pub fn new(primes: &[u64], context: Context) -> Self {
         let (mut tree, cofactor_sum) = Self::multiply(primes, context);
-        tree.weigh(cofactor_sum, context);
+        tree.set_inverses(cofactor_sum, context);
         tree
     }
 
@@ -43,8 +43,8 @@ impl Crt {
     /// own term is left.
     fn multiply(primes: &[u64], context: Context) -> (Self, BigUint) {
         if let [prime] = *primes {
-            let shape = TreeNode::Prime { ring: Words::new(prime), weight: 0 };
-            return (Self { product: prime.into(), shape }, 1u32.into());
+            let node = TreeNode::Prime { ring: Words::new(prime), inverse: 0 };
+            return (Self { product: prime.into(), node }, 1u32.into());
         }
         let (split, context) = (primes.len() / 2, context.parallel_if(primes.len() > PARALLEL_PRIMES));
         let ((left, left_sum), (right, right_sum)) =
@@ -52,17 +52,17 @@ impl Crt {
         let product = huge::product(&left.product, &right.product);
         let halves = Box::new([left, right]);
         let sum = cross_sum(&halves, &left_sum, &right_sum, context);
-        (Self { product, shape: TreeNode::Halves { halves, split } }, sum)
+        (Self { product, node: TreeNode::Halves { halves, split } }, sum)
     }
 
-    fn weigh(&mut self, cofactor_sum: BigUint, context: Context) {
+    fn set_inverses(&mut self, cofactor_sum: BigUint, context: Context) {
         let rest = huge::remainder(cofactor_sum, &self.product);
-        match &mut self.shape {
-            TreeNode::Prime { ring, weight } => *weight = ring.inverse(rest.to_u64().unwrap_or(0)),
+        match &mut self.node {
+            TreeNode::Prime { ring, inverse } => *inverse = ring.inverse(rest.to_u64().unwrap_or(0)),
             TreeNode::Halves { halves, split } => {
                 let (context, copy) = (context.parallel_if(*split > PARALLEL_PRIMES), rest.clone());
                 let [left, right] = &mut **halves;
-                context.join(|| left.weigh(copy, context), || right.weigh(rest, context));
+                context.join(|| left.set_inverses(copy, context), || right.set_inverses(rest, context));
             }
         }
     }
@@ -80,8 +80,8 @@ impl Crt {
     }
 
     fn weighted_sum(&self, residue: &(dyn Fn(usize) -> u64 + Sync), first: usize, context: Context) -> BigUint {
-        match &self.shape {
-            TreeNode::Prime { ring, weight } => ring.mul(&residue(first), weight).into(),
+        match &self.node {
+            TreeNode::Prime { ring, inverse } => ring.mul(&residue(first), inverse).into(),
             TreeNode::Halves { halves, split } => {
                 let context = context.parallel_if(*split > PARALLEL_PRIMES);
                 let (left, right) = context.join(

@@ -64,7 +64,7 @@ impl<W: Word> FittingLanes<W> {
     fn fit(&self, count: usize, spare_terms: usize, term: TermReader) -> Result<Vec<u64>> {
         let mut backwards = vec![W::zero(); count];
         // `current` fits the terms so far. `earlier` last failed `gap` terms ago, by 1 / `scale`.
-        let (mut current, mut earlier, mut spare) = (vec![W::one()], vec![W::one()], Vec::new());
+        let (mut current, mut earlier, mut previous) = (vec![W::one()], vec![W::one()], Vec::new());
         let (mut gap, mut scale) = (0, 1);
         for index in 0..count {
             if index >= 2 * (current.len() - 1) + spare_terms {
@@ -72,20 +72,20 @@ impl<W: Word> FittingLanes<W> {
             }
             backwards[count - 1 - index] = W::truncate(term(index)?);
             gap += 1;
-            let miss = self.field.dot(&current, &backwards[count - 1 - index..]);
-            if miss == 0 {
+            let discrepancy = self.field.dot(&current, &backwards[count - 1 - index..]);
+            if discrepancy == 0 {
                 continue;
             }
-            let (order, factor) = (current.len() - 1, self.ring.neg(&self.ring.mul(&miss, &scale)));
+            let (order, factor) = (current.len() - 1, self.ring.neg(&self.ring.mul(&discrepancy, &scale)));
             let lengthens = 2 * order <= index;
             if lengthens {
-                spare.clone_from(&current);
+                previous.clone_from(&current);
                 current.resize(index + 2 - order, W::zero());
             }
             self.field.add_multiple(&mut current[gap..], &earlier, factor);
             if lengthens {
-                std::mem::swap(&mut earlier, &mut spare);
-                (gap, scale) = (0, self.ring.inverse(miss));
+                std::mem::swap(&mut earlier, &mut previous);
+                (gap, scale) = (0, self.ring.inverse(discrepancy));
             }
         }
         Ok(current.into_iter().rev().map(Into::into).collect())

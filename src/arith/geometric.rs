@@ -31,23 +31,23 @@ pub(crate) trait AlgebraOver<S: Semiring> {
         count: &BigUint,
         context: Context,
     ) -> Result<Self::Element> {
-        let (scalars, one, quietly) = (self.scalars(), self.identity(), context.untracked());
+        let (scalars, one, untracked) = (self.scalars(), self.identity(), context.untracked());
         // These are g(n), z^n and e^n, for the n that has the bits of the count which have been taken.
         let mut sum = one.clone();
         let mut power = ratio.clone();
         let mut filler_power = filler.clone();
         for bit in (0..count.bits() - 1).rev() {
-            sum = self.multiply(&sum, &self.plus_multiple(&power, &one, &filler_power), quietly)?;
+            sum = self.multiply(&sum, &self.plus_multiple(&power, &one, &filler_power), untracked)?;
             filler_power = scalars.mul(&filler_power, &filler_power);
             if count.bit(bit) {
-                sum = self.plus_multiple(&self.multiply(&sum, ratio, quietly)?, &one, &filler_power);
+                sum = self.plus_multiple(&self.multiply(&sum, ratio, untracked)?, &one, &filler_power);
                 filler_power = scalars.mul(&filler_power, filler);
             }
             // The last power would be the longest, and is not needed.
             if bit > 0 {
-                power = self.multiply(&power, &power, quietly)?;
+                power = self.multiply(&power, &power, untracked)?;
                 if count.bit(bit) {
-                    power = self.multiply(&power, ratio, quietly)?;
+                    power = self.multiply(&power, ratio, untracked)?;
                 }
             }
             context.share(scalars.doubling_share(bit, count.bits())).done()?;

@@ -174,11 +174,11 @@ impl Semiring for Words {
         else {
             return Box::new(move |other, limit, context| self.convolve(&fixed, other, limit, context));
         };
-        let spectrum = convolution.transformed(Operand::Unsigned(&fixed), Context::alone());
+        let transformed = convolution.transformed(Operand::Unsigned(&fixed), Context::alone());
         Box::new(move |other, limit, context| {
             assert!(other.len() <= length, "the convolution has no room for a longer factor");
             let count = poly::length_of_product(&fixed, other).min(limit);
-            let factors = [Operand::Transformed(&spectrum), Operand::Unsigned(other)];
+            let factors = [Operand::Transformed(&transformed), Operand::Unsigned(other)];
             convolution
                 .sums(&factors, &product, context, |_, terms, context| terms.modulo(self, count, context))
                 .swap_remove(0)

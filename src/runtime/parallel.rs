@@ -31,10 +31,10 @@ impl Context<'_> {
     /// `f(0), f(1), …, f(count - 1)`.
     pub fn map<T: Send>(self, count: usize, f: impl Fn(usize) -> T + Sync) -> Vec<T> {
         let mut results: Vec<_> = (0..count).map(|_| None).collect();
-        // Many pieces for each thread even out calls of unequal cost.
-        let piece = count.div_ceil(32 * self.threads).max(1);
-        self.with_threads(count).for_each(results.chunks_mut(piece).enumerate(), |(number, slots)| {
-            (number * piece..).zip(slots).for_each(|(index, slot)| *slot = Some(f(index)));
+        // Many chunks for each thread even out calls of unequal cost.
+        let chunk = count.div_ceil(32 * self.threads).max(1);
+        self.with_threads(count).for_each(results.chunks_mut(chunk).enumerate(), |(number, slots)| {
+            (number * chunk..).zip(slots).for_each(|(index, slot)| *slot = Some(f(index)));
         });
         results.into_iter().flatten().collect()
     }

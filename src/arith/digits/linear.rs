@@ -16,7 +16,7 @@ type ShiftedDigits<'a> = (i64, &'a [i64], usize);
 pub(super) type Scratch<T> = SmallVec<[T; 64]>;
 
 /// The digits that one thread takes at a time, few enough for their sums to stay in its cache.
-const PIECE: usize = 1024;
+const CHUNK: usize = 1024;
 /// With fewer digits in all terms together, the sum stays on one thread.
 const DIGITS_WORTH_THREADS: usize = 1 << 15;
 
@@ -43,12 +43,12 @@ impl Digits<'_> {
     fn sum_of_digits(&self, terms: &[ShiftedDigits]) -> Numeral {
         // The factors add a digit, and a second if they are many. The carries add one more.
         let length = terms.iter().map(|(_, digits, places)| digits.len() + places + 3).max().unwrap_or(0);
-        let context = self.context.parallel_if(length > PIECE && length * terms.len() > DIGITS_WORTH_THREADS);
+        let context = self.context.parallel_if(length > CHUNK && length * terms.len() > DIGITS_WORTH_THREADS);
         Numeral::written(length, |digits| {
-            context.for_each(digits.chunks_mut(PIECE).enumerate(), |(piece, digits)| {
+            context.for_each(digits.chunks_mut(CHUNK).enumerate(), |(chunk, digits)| {
                 self.isa.vectorize(
                     #[inline(always)]
-                    || write_sum(self.radix(), terms, piece * PIECE, digits),
+                    || write_sum(self.radix(), terms, chunk * CHUNK, digits),
                 );
             });
         })
@@ -69,18 +69,18 @@ impl Digits<'_> {
 
 /// Writes the digits of the sum from position `start` on.
 ///
-/// Nothing carries further than three places, so the sums of three earlier positions are all that a piece needs from
+/// Nothing carries further than three places, so the sums of three earlier positions are all that a chunk needs from
 /// the one before it.
 #[inline(always)]
 fn write_sum(radix: i64, terms: &[ShiftedDigits], start: usize, digits: &mut [i64]) {
     const LEAD: usize = 3;
     let first = start.saturating_sub(LEAD);
     let length = start + digits.len() - first;
-    let weight: u128 = terms.iter().map(|(factor, ..)| u128::from(factor.unsigned_abs())).sum();
+    let sum_of_magnitudes: u128 = terms.iter().map(|(factor, ..)| u128::from(factor.unsigned_abs())).sum();
     let mut memory = Scratch::new();
     memory.resize(2 * length, 0);
     let (sums, carries) = memory.split_at_mut(length);
-    if weight <= i32::MAX as u128 {
+    if sum_of_magnitudes <= i32::MAX as u128 {
         narrow_sums(radix, terms, first, sums, carries);
     } else {
         wide_sums(radix, terms, first, sums);

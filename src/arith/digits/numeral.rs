@@ -21,13 +21,13 @@ enum Storage {
     },
 }
 
-fn without_leading_zeros(digits: &[i64]) -> usize {
+fn significant_length(digits: &[i64]) -> usize {
     digits.iter().rposition(|&digit| digit != 0).map_or(0, |last| last + 1)
 }
 
 impl Numeral {
     pub(super) fn new(mut digits: Vec<i64>) -> Self {
-        digits.truncate(without_leading_zeros(&digits));
+        digits.truncate(significant_length(&digits));
         Self(Storage::Short(digits))
     }
 
@@ -43,7 +43,7 @@ impl Numeral {
             return Self::new(digits);
         };
         write(&mut buffer.view_mut()[..length]);
-        Self(Storage::Long { length: without_leading_zeros(buffer.view()), buffer: Arc::new(buffer) })
+        Self(Storage::Long { length: significant_length(buffer.view()), buffer: Arc::new(buffer) })
     }
 
     pub(super) fn copied(digits: &[i64]) -> Self {

@@ -91,8 +91,8 @@ fn the_most_products_of_the_largest_digits_stay_within_three_primes() {
     let ring = Digits::new(Base::Binary, Context::for_tests());
     let worst = Numeral::new(vec![largest(&ring); LENGTH]);
     let convolution = Convolution::exact(2 * LENGTH, Digits::TERM_BITS, ring.isa).unwrap();
-    let spectrum = convolution.transformed(Operand::Signed(&worst), ring.context);
-    let factors = vec![Operand::Transformed(&spectrum); copies];
+    let transformed = convolution.transformed(Operand::Signed(&worst), ring.context);
+    let factors = vec![Operand::Transformed(&transformed); copies];
     let sum = convolution.sums(&factors, &[SumOfProducts::inner(0, 0, copies)], ring.context, |_, terms, context| {
         Numeral::written(2 * LENGTH + 1, |digits| terms.write_digits(ring.radix(), digits, context))
     });

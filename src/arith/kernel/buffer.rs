@@ -22,7 +22,7 @@ impl Buffer {
     /// Longer scratch memory is mapped afresh.
     pub const MOST_KEPT_BYTES: usize = 4 << 20;
     /// What one thread copies at a time.
-    const PIECE: usize = 1 << 18;
+    const CHUNK: usize = 1 << 18;
 
     /// The memory that a buffer of `lines` may come to occupy.
     pub fn footprint(lines: f64) -> f64 {
@@ -70,17 +70,17 @@ impl Buffer {
 
     /// Copies the first lines of another buffer.
     pub fn copy_from(&mut self, source: &Self, lines: usize, context: Context) {
-        let pieces = self.pieces(lines).zip(source.view::<u8>()[..lines * LINE_BYTES].chunks(Self::PIECE));
-        context.for_each(pieces, |(to, from)| to.copy_from_slice(from));
+        let chunks = self.chunks(lines).zip(source.view::<u8>()[..lines * LINE_BYTES].chunks(Self::CHUNK));
+        context.for_each(chunks, |(to, from)| to.copy_from_slice(from));
     }
 
     /// Clears the first lines.
     pub fn clear(&mut self, lines: usize, context: Context) {
-        context.for_each(self.pieces(lines), |piece| piece.fill(0));
+        context.for_each(self.chunks(lines), |chunk| chunk.fill(0));
     }
 
-    fn pieces(&mut self, lines: usize) -> std::slice::ChunksMut<'_, u8> {
-        self.view_mut()[..lines * LINE_BYTES].chunks_mut(Self::PIECE)
+    fn chunks(&mut self, lines: usize) -> std::slice::ChunksMut<'_, u8> {
+        self.view_mut()[..lines * LINE_BYTES].chunks_mut(Self::CHUNK)
     }
 
     pub fn view<T: Pod>(&self) -> &[T] {

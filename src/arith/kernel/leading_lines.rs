@@ -120,8 +120,8 @@ impl DotRing for LeadingLines {
     fn dot(&self, a: &[LeadingLine], b: &[LeadingLine]) -> LeadingLine {
         let mut total = [0; LANES];
         for (a, b) in a.iter().zip(b).filter(|(a, b)| a[DEGREE] != 0 && b[DEGREE] != 0) {
-            let reaches_the_leading_line = a[DEGREE] + b[DEGREE] - 1 + self.terms as u32 > total[DEGREE];
-            if reaches_the_leading_line {
+            let reaches_the_kept_terms = a[DEGREE] + b[DEGREE] - 1 + self.terms as u32 > total[DEGREE];
+            if reaches_the_kept_terms {
                 total = self.add(&total, &self.product(a, b));
             }
         }

@@ -110,8 +110,8 @@ pub(crate) struct ProgramData<'a, L> {
 }
 
 impl<'a, L: Send + Sync> ProgramData<'a, L> {
-    /// Independent pieces of about this many positions.
-    pub fn pieces(self, positions: usize) -> impl Iterator<Item = Self> + Send {
+    /// Independent chunks of about this many positions.
+    pub fn chunks(self, positions: usize) -> impl Iterator<Item = Self> + Send {
         let (positions, mut rest) = (positions.max(1).next_multiple_of(SPAN), Some(self));
         std::iter::from_fn(move || {
             let Some(long) = rest.as_mut().filter(|rest| rest.positions() > positions) else { return rest.take() };

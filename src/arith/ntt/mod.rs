@@ -127,10 +127,10 @@ impl Convolution {
         let primes_at_once = if takes_all_primes { self.primes.len() } else { 1 };
 
         let mut buffer = Buffer::scratch((primes_at_once * factors.len() + self.primes.len() * sums.len()) * stride);
-        let (spectra, results) = buffer.view_mut().split_at_mut(primes_at_once * factors.len() * stride);
+        let (transforms, results) = buffer.view_mut().split_at_mut(primes_at_once * factors.len() * stride);
         for (round, results) in results.chunks_mut((primes_at_once * sums.len() * stride).max(1)).enumerate() {
             let first = round * primes_at_once;
-            context.for_each(spectra.chunks_mut(stride).enumerate(), |(index, block)| {
+            context.for_each(transforms.chunks_mut(stride).enumerate(), |(index, block)| {
                 self.forward(
                     &self.primes[first + index / factors.len()],
                     factors[index % factors.len()],
@@ -138,9 +138,9 @@ impl Convolution {
                     context,
                 );
             });
-            let by_prime = spectra.chunks(factors.len() * stride).zip(results.chunks_mut(sums.len() * stride));
-            context.for_each(by_prime.zip(first..), |((spectra, results), prime)| {
-                self.multiply(prime, factors, spectra, sums, results, context);
+            let by_prime = transforms.chunks(factors.len() * stride).zip(results.chunks_mut(sums.len() * stride));
+            context.for_each(by_prime.zip(first..), |((transforms, results), prime)| {
+                self.multiply(prime, factors, transforms, sums, results, context);
             });
             context.for_each(results.chunks_mut(stride).enumerate(), |(index, block)| {
                 self.inverse(&self.primes[first + index / sums.len()], block, context);
@@ -177,15 +177,15 @@ impl Convolution {
         block: &mut [FloatLine],
         context: Context,
     ) -> usize {
-        const PIECE: usize = 1 << 14;
+        const CHUNK: usize = 1 << 14;
         const HALF_BITS: u32 = u64::BITS / 2;
         let p = prime.floats;
         let unit_of_high_half = p.centred((1 << HALF_BITS) % prime.value);
         let lines = words.len().div_ceil(FLOAT_LANES);
         let (residues, padding) = block[..lines].as_flattened_mut().split_at_mut(words.len());
         padding.fill(0.0);
-        context.parallel_if(words.len() > PIECE).for_each(
-            residues.chunks_mut(PIECE).zip(words.chunks(PIECE)),
+        context.parallel_if(words.len() > CHUNK).for_each(
+            residues.chunks_mut(CHUNK).zip(words.chunks(CHUNK)),
             |(residues, words)| {
                 self.isa.vectorize(
                     #[inline(always)]
@@ -221,32 +221,32 @@ impl Convolution {
         &self,
         prime: usize,
         factors: &[Operand],
-        spectra: &[FloatLine],
+        transforms: &[FloatLine],
         sums: &[SumOfProducts],
         results: &mut [FloatLine],
         context: Context,
     ) {
-        const PIECE_LINES: usize = 1024;
+        const CHUNK_LINES: usize = 1024;
         let stride = self.stride();
-        let values: Vec<&[FloatLine]> = (factors.iter().zip(spectra.chunks(stride)))
+        let values: Vec<&[FloatLine]> = (factors.iter().zip(transforms.chunks(stride)))
             .map(|(factor, block)| match factor {
-                Operand::Transformed(spectrum) => &spectrum.0.view()[prime * stride..],
+                Operand::Transformed(transformed) => &transformed.0.view()[prime * stride..],
                 _ => block,
             })
             .collect();
-        let piece_lines = self.lines.div_ceil(2 * context.threads()).min(PIECE_LINES);
+        let chunk_lines = self.lines.div_ceil(2 * context.threads()).min(CHUNK_LINES);
         let mut results: Vec<_> =
-            results.chunks_mut(stride).map(|block| block[..self.lines].chunks_mut(piece_lines)).collect();
-        let pieces = std::iter::from_fn(|| results.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>());
+            results.chunks_mut(stride).map(|block| block[..self.lines].chunks_mut(chunk_lines)).collect();
+        let chunks = std::iter::from_fn(|| results.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>());
         let p = self.primes[prime].floats;
-        context.for_each(pieces.enumerate(), |(piece, mut results)| {
+        context.for_each(chunks.enumerate(), |(chunk, mut results)| {
             self.isa.vectorize(
                 #[inline(always)]
                 || {
                     for start in (0..results[0].len()).step_by(PRODUCT_LINES) {
                         for (result, sum) in results.iter_mut().zip(sums) {
                             let end = result.len().min(start + PRODUCT_LINES);
-                            write_products(p, &mut result[start..end], &values, *sum, piece * piece_lines + start);
+                            write_products(p, &mut result[start..end], &values, *sum, chunk * chunk_lines + start);
                         }
                     }
                 },

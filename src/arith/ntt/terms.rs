@@ -9,7 +9,7 @@ use crate::arith::{Ring, Semiring, Words};
 use crate::runtime::{Context, Isa};
 
 /// The terms that one thread takes at a time.
-const PIECE: usize = 1 << 12;
+const CHUNK: usize = 1 << 12;
 
 /// The constants of Garner's method. A term is v₀ + p₀·v₁ + p₀p₁·v₂ + …, and each vₖ follows from the residue modulo pₖ
 /// and the v before it.
@@ -38,10 +38,10 @@ impl<'a> Garner<'a> {
     /// Turns the residues modulo each prime into the v for that prime, with |v| ≤ p/2 + 1.
     pub fn terms<'b>(&'b self, blocks: Vec<&'b mut [FloatLine]>, context: Context) -> ExactTerms<'b> {
         let mut places: Vec<_> = blocks.into_iter().map(|block| block.as_flattened_mut()).collect();
-        let context = context.parallel_if(places[0].len() > 2 * PIECE);
-        let mut chunked: Vec<_> = places.iter_mut().map(|place| place.chunks_mut(PIECE)).collect();
-        let pieces = std::iter::from_fn(|| chunked.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>());
-        context.for_each(pieces, |mut places| {
+        let context = context.parallel_if(places[0].len() > 2 * CHUNK);
+        let mut chunked: Vec<_> = places.iter_mut().map(|place| place.chunks_mut(CHUNK)).collect();
+        let chunks = std::iter::from_fn(|| chunked.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>());
+        context.for_each(chunks, |mut places| {
             self.isa.vectorize(
                 #[inline(always)]
                 || {
@@ -91,8 +91,8 @@ impl ExactTerms<'_> {
         let place_values = place_values(self.primes, ring);
         let small_modulus = ring.modulus().filter(|modulus| modulus >> FloatModulus::BITS == 0);
         let mut residues = vec![0; count];
-        context.parallel_if(count > 2 * PIECE).for_each(residues.chunks_mut(PIECE).enumerate(), |(piece, residues)| {
-            let places = self.places.iter().map(|place| &place[piece * PIECE..]).zip(&place_values);
+        context.parallel_if(count > 2 * CHUNK).for_each(residues.chunks_mut(CHUNK).enumerate(), |(chunk, residues)| {
+            let places = self.places.iter().map(|place| &place[chunk * CHUNK..]).zip(&place_values);
             match small_modulus {
                 Some(modulus) => self.isa.vectorize(
                     #[inline(always)]
@@ -109,12 +109,12 @@ impl ExactTerms<'_> {
     pub fn write_digits(&self, base: i64, digits: &mut [i64], context: Context) {
         let places = self.places[..].try_into().expect("there are three primes");
         let carrying = Carrying::new(base, [self.primes[0].value, self.primes[1].value]);
-        context.parallel_if(digits.len() > 2 * PIECE).for_each(
-            digits.chunks_mut(PIECE).enumerate(),
-            |(piece, digits)| {
+        context.parallel_if(digits.len() > 2 * CHUNK).for_each(
+            digits.chunks_mut(CHUNK).enumerate(),
+            |(chunk, digits)| {
                 self.isa.vectorize(
                     #[inline(always)]
-                    || carrying.write(places, piece * PIECE, digits),
+                    || carrying.write(places, chunk * CHUNK, digits),
                 );
             },
         );

@@ -14,7 +14,7 @@ pub(super) const LEAF_LINES: usize = FLOAT_LANES;
 /// A block of up to this many lines stays in the nearest cache, and is taken level by level.
 const CACHED_LINES: usize = 512;
 /// What one thread takes at a time. A shorter block stays on one thread.
-const PIECE_LINES: usize = 2048;
+const CHUNK_LINES: usize = 2048;
 
 #[derive(Clone, Copy)]
 pub(super) struct Transform<'a> {
@@ -32,7 +32,7 @@ impl<'a> Transform<'a> {
     }
 
     fn context_for(self, lines: usize) -> Context<'a> {
-        self.context.parallel_if(lines > PIECE_LINES)
+        self.context.parallel_if(lines > CHUNK_LINES)
     }
 
     /// Replaces a polynomial by its first `wanted` lines of values, each at most p/2 + 1 in magnitude. The polynomial
@@ -50,7 +50,7 @@ impl<'a> Transform<'a> {
         if wanted <= half {
             return self.forward(low, 2 * node, given, wanted);
         }
-        let unpaired = high[paired..given].chunks_mut(PIECE_LINES).zip(low[paired..given].chunks(PIECE_LINES));
+        let unpaired = high[paired..given].chunks_mut(CHUNK_LINES).zip(low[paired..given].chunks(CHUNK_LINES));
         self.context_for(given - paired).for_each(unpaired, |(to, from)| to.copy_from_slice(from));
         self.context_for(2 * half).join(
             || self.forward(low, 2 * node, given, half),
@@ -129,7 +129,7 @@ impl<'a> Transform<'a> {
         let twiddles = self.twiddles::<FORWARD>();
         let twiddles = [node, 2 * node, 2 * node + 1].map(|node| twiddles.of(node));
         let context = self.context_for(block.len());
-        let [a, b, c, d] = quarters(block).map(|quarter| quarter.chunks_mut(PIECE_LINES / 4));
+        let [a, b, c, d] = quarters(block).map(|quarter| quarter.chunks_mut(CHUNK_LINES / 4));
         context.for_each(a.zip(b).zip(c.zip(d)), |((a, b), (c, d))| {
             self.butterflies.on_quarters::<FORWARD>([a, b, c, d], twiddles);
         });
@@ -186,8 +186,8 @@ impl<'a> Transform<'a> {
     /// It goes as far as the shorter slice does.
     fn on_pairs(self, low: &mut [FloatLine], high: &mut [FloatLine], f: impl Fn(f64, f64) -> [f64; 2] + Copy + Sync) {
         let context = self.context_for(low.len());
-        let pieces = low.chunks_mut(PIECE_LINES / 2).zip(high.chunks_mut(PIECE_LINES / 2));
-        context.for_each(pieces, |(low, high)| self.butterflies.on_pairs(low, high, f));
+        let chunks = low.chunks_mut(CHUNK_LINES / 2).zip(high.chunks_mut(CHUNK_LINES / 2));
+        context.for_each(chunks, |(low, high)| self.butterflies.on_pairs(low, high, f));
     }
 }
 

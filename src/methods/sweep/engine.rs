@@ -76,7 +76,7 @@ impl StepRunner {
         let lines_per_piece = split.spill_lines.div_ceil(pieces);
         let work = passes(split, whole, spill).flat_map(|(pass, runs)| {
             let positions = lines_per_piece.div_ceil(pass.program.outputs());
-            runs.pieces(positions).map(move |runs| (pass, runs))
+            runs.chunks(positions).map(move |runs| (pass, runs))
         });
         context.deal(workers, work, |worker, (pass, runs)| {
             pass.program.run_along(instance.isa, ring, runs, &mut worker.tile)

@@ -46,7 +46,8 @@ impl Crt {
             let node = TreeNode::Prime { ring: Words::new(prime), inverse: 0 };
             return (Self { product: prime.into(), node }, 1u32.into());
         }
-        let (split, context) = (primes.len() / 2, context.parallel_if(primes.len() > PARALLEL_PRIMES));
+        let split = primes.len() / 2;
+        let context = context.parallel_if(primes.len() > PARALLEL_PRIMES);
         let ((left, left_sum), (right, right_sum)) =
             context.join(|| Self::multiply(&primes[..split], context), || Self::multiply(&primes[split..], context));
         let product = huge::product(&left.product, &right.product);
@@ -60,7 +61,8 @@ impl Crt {
         match &mut self.node {
             TreeNode::Prime { ring, inverse } => *inverse = ring.inverse(rest.to_u64().unwrap_or(0)),
             TreeNode::Halves { halves, split } => {
-                let (context, copy) = (context.parallel_if(*split > PARALLEL_PRIMES), rest.clone());
+                let context = context.parallel_if(*split > PARALLEL_PRIMES);
+                let copy = rest.clone();
                 let [left, right] = &mut **halves;
                 context.join(|| left.set_inverses(copy, context), || right.set_inverses(rest, context));
             }

@@ -64,8 +64,11 @@ impl<W: Word> FittingLanes<W> {
     fn fit(&self, count: usize, spare_terms: usize, term: TermReader) -> Result<Vec<u64>> {
         let mut backwards = vec![W::zero(); count];
         // `current` fits the terms so far. `earlier` last failed `gap` terms ago, by 1 / `scale`.
-        let (mut current, mut earlier, mut previous) = (vec![W::one()], vec![W::one()], Vec::new());
-        let (mut gap, mut scale) = (0, 1);
+        let mut current = vec![W::one()];
+        let mut earlier = vec![W::one()];
+        let mut previous = Vec::new();
+        let mut gap = 0;
+        let mut scale = 1;
         for index in 0..count {
             if index >= 2 * (current.len() - 1) + spare_terms {
                 break;
@@ -76,7 +79,8 @@ impl<W: Word> FittingLanes<W> {
             if discrepancy == 0 {
                 continue;
             }
-            let (order, factor) = (current.len() - 1, self.ring.neg(&self.ring.mul(&discrepancy, &scale)));
+            let order = current.len() - 1;
+            let factor = self.ring.neg(&self.ring.mul(&discrepancy, &scale));
             let lengthens = 2 * order <= index;
             if lengthens {
                 previous.clone_from(&current);
@@ -85,7 +89,8 @@ impl<W: Word> FittingLanes<W> {
             self.field.add_multiple(&mut current[gap..], &earlier, factor);
             if lengthens {
                 std::mem::swap(&mut earlier, &mut previous);
-                (gap, scale) = (0, self.ring.inverse(discrepancy));
+                gap = 0;
+                scale = self.ring.inverse(discrepancy);
             }
         }
         Ok(current.into_iter().rev().map(Into::into).collect())
@@ -94,7 +99,8 @@ impl<W: Word> FittingLanes<W> {
     /// Lagrange's formula, adding one point at a time to a numerator over the product of the
     /// factors x − point.
     fn interpolate(&self, first: u64, values: &[u64], length: usize) -> Vec<u64> {
-        let (ring, last) = (self.ring, values.len() - 1);
+        let ring = self.ring;
+        let last = values.len() - 1;
         let factorial = (1..=last as u64).fold(1, |product, n| ring.mul(&product, &n));
         let mut inverse_factorials = vec![ring.inverse(factorial); last + 1];
         for n in (1..=last).rev() {

@@ -31,7 +31,9 @@ pub(crate) trait AlgebraOver<S: Semiring> {
         count: &BigUint,
         context: Context,
     ) -> Result<Self::Element> {
-        let (scalars, one, untracked) = (self.scalars(), self.identity(), context.untracked());
+        let scalars = self.scalars();
+        let one = self.identity();
+        let untracked = context.untracked();
         // These are g(n), z^n and e^n, for the n that has the bits of the count which have been taken.
         let mut sum = one.clone();
         let mut power = ratio.clone();

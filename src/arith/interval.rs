@@ -18,7 +18,8 @@ pub(crate) struct Interval {
 
 impl Interval {
     pub fn ratio(numerator: impl Into<BigUint>, denominator: impl Into<BigUint>, bits: u64) -> Self {
-        let (scaled, denominator) = (numerator.into() << bits, denominator.into());
+        let scaled = numerator.into() << bits;
+        let denominator = denominator.into();
         Self { low: &scaled / &denominator, high: scaled.div_ceil(&denominator), bits }
     }
 
@@ -70,10 +71,13 @@ impl Interval {
     /// The sum of a series that starts here. Each term must be at most half the one before, so that
     /// the rest after any term is at most that term.
     fn series(self, context: Context, next: impl Fn(&Self, u64) -> Self) -> Result<Self> {
-        let (mut sum, mut term, mut index) = (self.clone(), self, 0);
+        let mut sum = self.clone();
+        let mut term = self;
+        let mut index = 0;
         while term.high.bits() > 3 {
             term = next(&term, index);
-            (sum, index) = (sum.add(&term), index + 1);
+            sum = sum.add(&term);
+            index += 1;
             context.check()?;
         }
         Ok(sum.add(&term.with(BigUint::ZERO, term.high.clone())))

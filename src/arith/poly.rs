@@ -83,7 +83,8 @@ pub(crate) fn sums<R: Scalars>(
 }
 
 fn long_multiplication<R: Semiring>(ring: &R, a: &[R::Elem], b: &[R::Elem], limit: usize, context: Context) -> Poly<R> {
-    let (length, coefficient) = (length_of_product(a, b).min(limit), |index| product_coefficient(ring, a, b, index));
+    let length = length_of_product(a, b).min(limit);
+    let coefficient = |index| product_coefficient(ring, a, b, index);
     match a.first().into_iter().chain(b.first()).any(|element| ring.is_long(element)) {
         true => context.map(length, coefficient),
         false => (0..length).map(coefficient).collect(),
@@ -117,7 +118,8 @@ pub(super) fn convolution_by_sums<R: Semiring + ?Sized>(
     let is_square = std::ptr::eq(a, b);
     let (a, b) = (&a[..a.len().min(limit)], &b[..b.len().min(limit)]);
     let factors: Vec<_> = a.iter().chain(if is_square { &[] } else { b }).collect();
-    let (left, right) = (0..a.len(), factors.len() - b.len()..factors.len());
+    let left = 0..a.len();
+    let right = factors.len() - b.len()..factors.len();
     let degrees = 0..length_of_product(a, b).min(limit);
     let sums: Vec<_> = degrees.map(|degree| SumOfProducts::coefficient(&left, &right, degree)).collect();
     ring.sums(&factors, &sums, context)
@@ -155,7 +157,8 @@ pub(crate) fn zip_with<R: Semiring>(
     b: &[R::Elem],
     f: impl Fn(&R, &R::Elem, &R::Elem) -> R::Elem,
 ) -> Poly<R> {
-    let (zero, shared) = (ring.number(0), a.len().min(b.len()));
+    let zero = ring.number(0);
+    let shared = a.len().min(b.len());
     let both = a.iter().zip(b).map(|(a, b)| f(ring, a, b));
     let only_a = a[shared..].iter().map(|a| f(ring, a, &zero));
     both.chain(only_a).chain(b[shared..].iter().map(|b| f(ring, &zero, b))).collect()
@@ -175,7 +178,8 @@ pub(crate) fn trim<R: Semiring>(ring: &R, poly: &mut Poly<R>) {
 pub(crate) fn reciprocal<R: Ring>(ring: &R, series: &[R::Elem], length: usize) -> Poly<R> {
     let mut inverse = vec![ring.number(1)];
     while inverse.len() < length {
-        let (known, wanted) = (inverse.len(), length.min(2 * inverse.len()));
+        let known = inverse.len();
+        let wanted = length.min(2 * inverse.len());
         let near_one = product(ring, series, &inverse, wanted);
         let excess = near_one.get(known..).unwrap_or_default();
         let correction = product(ring, excess, &inverse, wanted - known);

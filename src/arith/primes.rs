@@ -16,7 +16,8 @@ pub(crate) fn is_prime(n: u64) -> bool {
         return SMALL.contains(&n);
     }
     let ring = Montgomery::new(n);
-    let (one, twos) = (ring.number(1), (n - 1).trailing_zeros());
+    let one = ring.number(1);
+    let twos = (n - 1).trailing_zeros();
     let passes = |&base: &u64| {
         let power = ring.pow(&ring.number(base), (n - 1) >> twos);
         let squares = std::iter::successors(Some(power), |power| Some(ring.mul(power, power)));
@@ -53,7 +54,8 @@ pub(crate) fn worth(prime: u64) -> f64 {
 
 /// The first of `primes` whose product passes 2^needed, if there are enough.
 pub(crate) fn take_bits(primes: impl Iterator<Item = u64>, needed: f64) -> Option<Vec<u64>> {
-    let (mut taken, mut bits) = (Vec::new(), 0.0);
+    let mut taken = Vec::new();
+    let mut bits = 0.0;
     for prime in primes {
         taken.push(prime);
         bits += worth(prime);
@@ -88,7 +90,8 @@ pub(crate) fn forget() {
 /// The same as `take_bits(descending(62, order), needed)`, on all threads. For any order and size
 /// that memory allows there are more than enough.
 pub(crate) fn many(order: u64, needed: f64, context: Context) -> Vec<u64> {
-    let (mut candidates, mut primes) = (candidates(62, order), Vec::new());
+    let mut candidates = candidates(62, order);
+    let mut primes = Vec::new();
     loop {
         if let Some(enough) = take_bits(primes.iter().copied(), needed) {
             return enough;
@@ -120,7 +123,8 @@ pub(crate) fn factors(mut n: u64) -> Vec<u64> {
 
 /// An element of exactly this order, which must divide `prime - 1`.
 pub(crate) fn root_of_unity(ring: &Montgomery, prime: u64, order: u64) -> u64 {
-    let (one, factors) = (ring.number(1), factors(order));
+    let one = ring.number(1);
+    let factors = factors(order);
     (2..prime)
         .map(|base| ring.pow(&ring.number(base), (prime - 1) / order))
         .find(|root| factors.iter().all(|factor| ring.pow(root, order / factor) != one))

@@ -111,7 +111,8 @@ impl Workload {
         const FOR_EACH_TRANSFORM: f64 = 300.0;
         const TRANSFORMED_TERM: f64 = 7.0;
         const POINTWISE_PRODUCT: f64 = 0.4;
-        let (length, pairs) = (self.length as f64, self.pairs as f64);
+        let length = self.length as f64;
+        let pairs = self.pairs as f64;
         let transforms = self.transforms as f64 * (FOR_EACH_TRANSFORM + length * TRANSFORMED_TERM);
         let one_prime = SETUP + transforms + pairs * length * POINTWISE_PRODUCT;
         primes as f64 * one_prime < self.word_products + pairs * length * finishing

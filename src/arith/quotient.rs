@@ -90,7 +90,8 @@ impl<'a, R: Ring> Quotient<'a, R> {
     }
 
     pub fn reduce(&self, mut value: Poly<R>, context: Context) -> Poly<R> {
-        let (ring, degree) = (self.scalars, self.degree());
+        let ring = self.scalars;
+        let degree = self.degree();
         if value.len() <= degree {
             return value;
         }

@@ -82,7 +82,9 @@ impl Coin {
 
     /// Each bit draws a uniform real, digit by digit, until that differs from the chance.
     fn toss_word(&mut self, random: &mut Random) -> u64 {
-        let (mut heads, mut undecided, mut place) = (0, u64::MAX, 0);
+        let mut heads = 0;
+        let mut undecided = u64::MAX;
+        let mut place = 0;
         while undecided != 0 {
             let digit = if self.digit(place) { u64::MAX } else { 0 };
             let differing = undecided & (random.word() ^ digit);

@@ -134,7 +134,8 @@ impl Semiring for Words {
     #[inline]
     fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a u64, &'a u64)>) -> u64 {
         // Three words hold 2^64 products.
-        let (mut sum, mut carries) = (0u128, 0u64);
+        let mut sum = 0u128;
+        let mut carries = 0u64;
         for (a, b) in pairs {
             let carry;
             (sum, carry) = sum.overflowing_add(u128::from(*a) * u128::from(*b));
@@ -169,7 +170,8 @@ impl Semiring for Words {
     }
 
     fn multiplier(&self, fixed: Vec<u64>) -> Multiplier<'_, u64> {
-        let (length, product) = (fixed.len(), [SumOfProducts::single(0, 1)]);
+        let length = fixed.len();
+        let product = [SumOfProducts::single(0, 1)];
         let Some(convolution) = self.convolution(&Workload { transforms: 2, ..Workload::new(&[length; 2], &product) })
         else {
             return Box::new(move |other, limit, context| self.convolve(&fixed, other, limit, context));

@@ -23,7 +23,8 @@ impl Context<'_> {
         if self.threads == 1 {
             return (left(), right());
         }
-        let (mut sides, mut results) = ((Some(left), Some(right)), (None, None));
+        let mut sides = (Some(left), Some(right));
+        let mut results = (None, None);
         both(&mut || results.0 = sides.0.take().map(|f| f()), &mut || results.1 = sides.1.take().map(|f| f()));
         results.0.zip(results.1).expect("both sides have run")
     }
@@ -54,7 +55,8 @@ impl Context<'_> {
         f: impl Fn(&mut W, I) + Sync,
     ) {
         let copies = workers.len().min(self.threads);
-        let (idle, queue) = (Mutex::new(workers.iter_mut()), Mutex::new(items));
+        let idle = Mutex::new(workers.iter_mut());
+        let queue = Mutex::new(items);
         fork(copies, &|| {
             let Some(worker) = take_next(&idle) else { return };
             while let Some(item) = take_next(&queue) {

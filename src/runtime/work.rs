@@ -107,7 +107,8 @@ impl Work {
 
     /// The time on the reference machine. `speed.rs` scales it for this one.
     pub const fn seconds(&self) -> f64 {
-        let (mut seconds, mut kind) = (0.0, 0);
+        let mut seconds = 0.0;
+        let mut kind = 0;
         while kind < SLOTS {
             seconds += self.0[kind];
             kind += 1;

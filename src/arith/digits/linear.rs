@@ -56,7 +56,8 @@ impl Digits<'_> {
 
     /// The numeral with these digits, each from 0 to the base.
     pub(super) fn balanced(&self, mut digits: Vec<i64>) -> Numeral {
-        let (radix, mut carry) = (self.radix(), 0);
+        let radix = self.radix();
+        let mut carry = 0;
         for digit in &mut digits {
             let own_carry = i64::from(*digit > radix / 2);
             *digit = digit.wrapping_add(carry).wrapping_sub(radix & own_carry.wrapping_neg());

@@ -88,7 +88,8 @@ impl<'a> Digits<'a> {
         let widths: Vec<_> = factors.iter().map(|factor| width(factor)).collect();
         let lengths: Vec<_> = factors.iter().map(|factor| factor.len()).collect();
         let digits: Vec<_> = lengths.iter().zip(&widths).map(|(length, width)| length * width).collect();
-        let (by_coefficient, by_digit) = (Workload::new(&lengths, sums), Workload::new(&digits, sums));
+        let by_coefficient = Workload::new(&lengths, sums);
+        let by_digit = Workload::new(&digits, sums);
         let workload = Workload {
             length: by_coefficient.length * Workload::new(&widths, sums).length,
             word_products: by_digit.word_products + by_coefficient.word_products * PRODUCT_CALL,

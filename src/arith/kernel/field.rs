@@ -20,7 +20,8 @@ impl<W: Word> Field<W> {
 
     /// `target += factor * source`, over the shorter of the two.
     pub fn add_multiple(self, target: &mut [W], source: &[W], factor: u64) {
-        let (factor, modulus) = (W::truncate(factor), self.modulus);
+        let factor = W::truncate(factor);
+        let modulus = self.modulus;
         let quotient = factor.shoup_quotient(modulus);
         self.isa.vectorize(
             #[inline(always)]

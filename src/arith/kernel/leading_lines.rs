@@ -67,7 +67,8 @@ impl LeadingLines {
     pub fn product(&self, a: &LeadingLine, b: &LeadingLine) -> LeadingLine {
         let mut product = [0; LANES];
         for lane in 0..self.terms * self.moduli {
-            let (modulus, leading) = (u64::from(self.modulus[lane]), lane % self.moduli);
+            let modulus = u64::from(self.modulus[lane]);
+            let leading = lane % self.moduli;
             let of_a = (leading..=lane).step_by(self.moduli);
             // The sum is below 2^31 and each product below 2^62.
             let add = |sum, at: usize| (sum + u64::from(a[at]) * u64::from(b[lane + leading - at])) % modulus;

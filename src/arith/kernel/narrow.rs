@@ -40,7 +40,8 @@ impl NarrowSums {
 
     /// `target[i] += source[i] + source[i + 1]`, as far as both reach.
     pub fn add_pairs(&self, target: &mut [u32], source: &[u32]) {
-        let (modulus, following) = (self.modulus, source.get(1..).unwrap_or_default());
+        let modulus = self.modulus;
+        let following = source.get(1..).unwrap_or_default();
         self.isa.vectorize(
             #[inline(always)]
             move || {

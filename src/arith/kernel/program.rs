@@ -112,7 +112,8 @@ pub(crate) struct ProgramData<'a, L> {
 impl<'a, L: Send + Sync> ProgramData<'a, L> {
     /// Independent chunks of about this many positions.
     pub fn chunks(self, positions: usize) -> impl Iterator<Item = Self> + Send {
-        let (positions, mut rest) = (positions.max(1).next_multiple_of(SPAN), Some(self));
+        let positions = positions.max(1).next_multiple_of(SPAN);
+        let mut rest = Some(self);
         std::iter::from_fn(move || {
             let Some(long) = rest.as_mut().filter(|rest| rest.positions() > positions) else { return rest.take() };
             Some(Self {
@@ -175,7 +176,8 @@ impl Program {
 
     /// Runs on every position of the runs.
     pub fn run_along<R: LaneRing>(&self, isa: Isa, ring: &R, mut runs: ProgramData<'_, LineOf<R>>, tile: &mut Buffer) {
-        let (tile, positions) = (tile.view_mut::<LineOf<R>>(), runs.positions());
+        let tile = tile.view_mut::<LineOf<R>>();
+        let positions = runs.positions();
         let whole = positions - positions % SPAN;
         isa.vectorize(
             #[inline(always)]
@@ -233,7 +235,8 @@ impl Program {
         blocks: &mut [VectorBlock<LineOf<R>>],
         tile: &mut Buffer,
     ) {
-        let (tile, (groups, rest)) = (tile.view_mut::<LineOf<R>>(), blocks.as_chunks_mut::<SPAN>());
+        let tile = tile.view_mut::<LineOf<R>>();
+        let (groups, rest) = blocks.as_chunks_mut::<SPAN>();
         isa.vectorize(
             #[inline(always)]
             || {
@@ -341,7 +344,8 @@ impl<R: LaneRing> Across<'_, '_, R> {
     #[inline(always)]
     fn run_in<const N: usize>(self, transposer: impl Transposer) {
         let Self { program, ring, inputs, blocks, tile } = self;
-        let (lanes, tile) = (R::Word::LANES, tile.as_chunks_mut::<N>().0);
+        let lanes = R::Word::LANES;
+        let tile = tile.as_chunks_mut::<N>().0;
         tile[0] = [Zeroable::zeroed(); N];
         for (part, group) in blocks.chunks(lanes).enumerate() {
             let mut squares = tile[1..].chunks_exact_mut(lanes);

@@ -110,10 +110,12 @@ impl HalfGcd<'_> {
     fn divide(&mut self, pair: &mut PolynomialPair, others: &mut [PolynomialPair]) {
         let field = self.field;
         let [dividend, divisor] = &*pair;
-        let (divisor_lead, terms) = (divisor[divisor.len() - 1], dividend.len() + 1 - divisor.len());
+        let divisor_lead = divisor[divisor.len() - 1];
+        let terms = dividend.len() + 1 - divisor.len();
         self.divisions.push(EuclidStep { quotient_degree: terms - 1, divisor_lead });
         // The quotient depends on as many of the top terms as it has.
-        let (inverse, unused) = (field.inverse(divisor_lead), divisor.len().saturating_sub(terms));
+        let inverse = field.inverse(divisor_lead);
+        let unused = divisor.len().saturating_sub(terms);
         let scaled = |terms: &[u64]| Vec::from_iter(terms[unused..].iter().map(|term| field.mul(term, &inverse)));
         let quotient = Quotient::new(field, &scaled(divisor)).quotient(&scaled(dividend), self.context);
         for [a, b] in std::iter::once(pair).chain(others) {

@@ -25,7 +25,9 @@ pub(crate) fn resultant(modulus: &BigUint, monic: &[BigInt], other: &[BigInt], c
         let residue = half_gcd::resultant(&field, field.embed_all(monic), field.embed_all(other), context)?;
         return context.done().map(|()| residue.into());
     }
-    let (mut moduli, mut residue, mut done) = (vec![modulus.clone()], BigInt::ZERO, BigUint::one());
+    let mut moduli = vec![modulus.clone()];
+    let mut residue = BigInt::ZERO;
+    let mut done = BigUint::one();
     while let Some(modulus) = moduli.pop() {
         let outcome = with_scalars!(Some(&modulus), |ring| {
             Euclid::new(ring, &modulus).run(ring.embed_all(monic), ring.embed_all(other), context.untracked())?
@@ -35,7 +37,8 @@ pub(crate) fn resultant(modulus: &BigUint, monic: &[BigInt], other: &[BigInt], c
             EuclidOutcome::Residue(found) if done.is_one() => (residue, done) = (found, modulus),
             EuclidOutcome::Residue(found) => {
                 // Chinese remaindering, for moduli that share no prime.
-                let (ring, step) = (Integers::new(Some(&modulus)), BigInt::from(done.clone()));
+                let ring = Integers::new(Some(&modulus));
+                let step = BigInt::from(done.clone());
                 let inverse = ring.try_inverse(&ring.embed(&step)).expect("the factors share no prime");
                 residue += ring.mul(&ring.sub(&found, &residue), &inverse) * step;
                 done *= modulus;
@@ -66,7 +69,8 @@ pub(crate) fn cost(modulus: &BigUint, degree: f64) -> Cost {
 
     // One of Newton's steps in steps of Euclid's, which on words take vector instructions.
     let lifting_effort = if is_word { 2.0 } else { 0.5 };
-    let (mut runs, newton_steps) = (1.0, (modulus.bits() as f64).log2() + 1.0);
+    let mut runs = 1.0;
+    let newton_steps = (modulus.bits() as f64).log2() + 1.0;
     let small_primes = (2..SMALL_PRIMES_END.min(degree as u64)).filter(|&number| primes::is_prime(number));
     for prime in small_primes.filter(|&prime| (modulus % prime).is_zero()) {
         // Its power is split off, and takes a run of its own.
@@ -108,7 +112,8 @@ impl<'a, R: Scalars> Euclid<'a, R> {
     }
 
     fn run(mut self, monic: Poly<R>, other: Poly<R>, context: Context) -> Result<EuclidOutcome> {
-        let (ring, zero) = (self.ring, self.ring.number(0));
+        let ring = self.ring;
+        let zero = self.ring.number(0);
         self.pending.push(Norm { lead_power: monic.len(), roots: monic, values: other });
         while let Some(mut norm) = self.pending.pop().filter(|_| self.product != zero) {
             context.done()?;
@@ -154,7 +159,9 @@ impl<'a, R: Scalars> Euclid<'a, R> {
     /// Euclid's step. For degrees n and k, N(a, b) = (−1)^(nk) · lead(b)^n / lead(a)^k · N(b, a mod b).
     fn exchange(&mut self, norm: Norm<R>, inverse: R::Elem) {
         let Norm { roots: mut a, lead_power, values: b } = norm;
-        let (ring, n, k) = (self.ring, a.len() - 1, b.len() - 1);
+        let ring = self.ring;
+        let n = a.len() - 1;
+        let k = b.len() - 1;
         self.multiply_by(&a[n], lead_power - k);
         if n % 2 == 1 && k % 2 == 1 {
             self.product = ring.neg(&self.product);
@@ -202,7 +209,8 @@ fn hensel_factors<R: Scalars>(ring: &R, whole: &[R::Elem], degree: usize, invers
     let context = Context::alone();
     loop {
         let quotient = Quotient::new(ring, &monic);
-        let (other, mut error) = (quotient.quotient(whole, context), quotient.reduce(whole.into(), context));
+        let other = quotient.quotient(whole, context);
+        let mut error = quotient.reduce(whole.into(), context);
         poly::trim(ring, &mut error);
         if error.is_empty() {
             return (monic, other);

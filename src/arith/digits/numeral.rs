@@ -21,6 +21,7 @@ enum Storage {
     },
 }
 
+/// How many digits there are without the leading zeros.
 fn significant_length(digits: &[i64]) -> usize {
     digits.iter().rposition(|&digit| digit != 0).map_or(0, |last| last + 1)
 }
@@ -31,13 +32,13 @@ impl Numeral {
         Self(Storage::Short(digits))
     }
 
-    /// The numeral that `write` makes of this many zeros.
+    /// The numeral whose digits `write` puts into a slice of this many zeros.
     pub(super) fn written(length: usize, write: impl FnOnce(&mut [i64])) -> Self {
         const LONG_BYTES: usize = 1 << 20;
         let bytes = length * size_of::<i64>();
         let Some(Ok(mut buffer)) = (bytes >= LONG_BYTES).then(|| Buffer::zeroed(bytes.div_ceil(LINE_BYTES))) else {
             // Asking for zeroed memory would bypass the allocator's quick path for short blocks.
-            let mut digits = Vec::with_capacity(length + 1);
+            let mut digits = Vec::with_capacity(length);
             digits.resize(length, 0);
             write(&mut digits);
             return Self::new(digits);
@@ -54,7 +55,7 @@ impl Numeral {
         self.last().is_some_and(|&digit| digit < 0)
     }
 
-    /// The numerals of each so many digits, the lowest first.
+    /// Cuts the digits into numerals of `length` digits each, the lowest first.
     pub fn parts(&self, length: usize) -> Vec<Self> {
         self.chunks(length).map(Self::copied).collect()
     }

@@ -26,12 +26,13 @@ fn seconds_of(operations: usize) -> f64 {
 pub(crate) struct Meter<'a> {
     /// Planning stops once this is cancelled.
     monitor: Option<&'a Monitor>,
-    /// It gets this meter's operations at the end.
+    /// The total that this meter's operations are added to when it is dropped.
     total: Option<&'a MeterTotal>,
     spent: Cell<usize>,
     has_failed_extension: Cell<bool>,
+    /// Whether [`Self::hurry`] has ruled out extensions.
     is_in_a_hurry: Cell<bool>,
-    /// The key and the outcome of each piece of remembered work that this query has been charged for.
+    /// The key and the outcome of each memo's entry that this query has been charged for.
     pub(super) paid: RefCell<Vec<Box<dyn Any>>>,
 }
 
@@ -71,7 +72,8 @@ impl<'a> Meter<'a> {
         self.is_in_a_hurry.set(true);
     }
 
-    /// Runs an attempt for which nothing is free, and gives the seconds that it takes, or these if it fails.
+    /// Runs an attempt on a fresh meter, so that it pays again for what this query has paid for. Gives the seconds that
+    /// the attempt takes, or the whole of `seconds` if it fails.
     pub fn measure(&self, seconds: f64, bytes: f64, attempt: impl FnOnce(&Budget) -> bool) -> f64 {
         let mut fresh = Meter::default();
         fresh.monitor = self.monitor;
@@ -103,9 +105,10 @@ pub(crate) struct Budget<'a> {
     is_extended: Cell<Option<bool>>,
 }
 
+/// A higher limit that a budget may get once it has run out.
 #[derive(Clone, Copy)]
 struct Extension<'a> {
-    /// In all.
+    /// The new limit, which includes the operations before the extension.
     operations: usize,
     is_worthwhile: &'a dyn Fn() -> bool,
 }
@@ -162,7 +165,7 @@ impl<'a> Budget<'a> {
 
     /// Whether this much more is within the budget, which is extended if need be.
     pub(super) fn allows(&self, more: Usage) -> bool {
-        let operations = self.used.get().operations + more.operations;
+        let operations = self.used.get().operations.saturating_add(more.operations);
         if operations > self.limit.get().operations {
             self.ask_for_extension();
         }
@@ -175,7 +178,7 @@ impl<'a> Budget<'a> {
     pub(super) fn charge(&self, more: Usage) -> Result<(), TooLarge> {
         let is_allowed = self.allows(more);
         let Usage { operations, bytes } = self.used.get();
-        self.set_used(Usage { operations: operations + more.operations, bytes: bytes.max(more.bytes) });
+        self.set_used(Usage { operations: operations.saturating_add(more.operations), bytes: bytes.max(more.bytes) });
         if is_allowed { Ok(()) } else { Err(TooLarge) }
     }
 
@@ -217,12 +220,24 @@ impl<'a> Budget<'a> {
 
     /// Spends work that is not on diagrams, as the number of their operations that takes as long.
     pub fn spend_on(&self, work: Work) -> Result<(), TooLarge> {
-        /// More than any budget has, and too few for a sum to overflow.
+        /// More than any limited budget has, and few enough to leave room in a [`MeterTotal`].
         const MOST_OPERATIONS: usize = usize::MAX / 4;
         self.spend(operations_in(work.seconds()).min(MOST_OPERATIONS))
     }
 
     pub fn spent(&self) -> Work {
         self.used.get().operations as f64 * work::DIAGRAM_OPERATION
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spending_from_an_exhausted_budget_without_a_limit_does_not_overflow() {
+        let budget = Budget::unlimited();
+        budget.exhaust();
+        assert_eq!(budget.spend(1), Ok(()));
     }
 }

@@ -1,4 +1,5 @@
-//! Chinese remaindering by a product tree, in quasi-linear time.
+//! Chinese remaindering by a product tree. With P for the product of the primes, the number with the residues r is
+//! Σ r·(P/p)·((P/p)⁻¹ mod p), modulo P. For n bits it takes time n·log² n, and memory n·log n.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
@@ -56,6 +57,7 @@ impl Crt {
         (Self { product, node: TreeNode::Halves { halves, split } }, sum)
     }
 
+    /// Takes the sum from [`Self::multiply`] down the tree, where each prime inverts its remainder.
     fn set_inverses(&mut self, cofactor_sum: BigUint, context: Context) {
         let rest = huge::remainder(cofactor_sum, &self.product);
         match &mut self.node {
@@ -96,6 +98,7 @@ impl Crt {
     }
 }
 
+/// Joins the sums of two halves: each is multiplied by the product of the other half's primes.
 fn cross_sum(halves: &[Crt; 2], left: &BigUint, right: &BigUint, context: Context) -> BigUint {
     let (left, right) =
         context.join(|| huge::product(left, &halves[1].product), || huge::product(right, &halves[0].product));

@@ -33,7 +33,7 @@ impl Enclosure {
         self.high.is_zero()
     }
 
-    /// About how many of its first bits are settled.
+    /// About how many leading bits the two bounds agree on.
     pub fn settled_bits(&self) -> u64 {
         if self.low == self.high { u64::MAX } else { self.high.bits() - (&self.high - &self.low).bits() }
     }
@@ -132,7 +132,7 @@ impl Enclosures {
     }
 }
 
-/// The number's two integers over a divisor, rounded outwards.
+/// The number's two bounds over a divisor, rounded outwards, and with this exponent.
 fn divided(number: &Enclosure, divisor: &BigUint, exponent: BigInt) -> Enclosure {
     let (high, rest) = huge::div_rem(&number.high, divisor);
     Enclosure { low: huge::div_rem(&number.low, divisor).0, high: high + u32::from(!rest.is_zero()), exponent }

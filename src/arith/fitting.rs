@@ -1,11 +1,12 @@
-//! Fitting a recurrence or a polynomial to residues modulo a word-sized prime, on the vector kernels.
+//! Fitting a recurrence or a polynomial to residues modulo a word-sized prime, on the vector kernels. For n residues,
+//! either takes time n² and memory n.
 
 use super::kernel::{Field, Word};
 use super::{Ring, Semiring, Words};
 use crate::problem::Result;
 use crate::runtime::{Context, Isa, Work, work};
 
-/// Calls a method of this file's [`FittingLanes`] with the narrowest lanes that hold the prime.
+/// Calls a method of [`FittingLanes`] with the narrowest lanes that hold the prime.
 macro_rules! in_lanes {
     ($isa:expr, $prime:expr, $($call:tt)*) => {
         match $prime >> 31 {
@@ -15,17 +16,19 @@ macro_rules! in_lanes {
     };
 }
 
-/// The time to add a multiple of one residue to another, within a long slice.
+/// The work of adding a multiple of one residue to another, within a long slice.
 pub(crate) fn step_work(isa: Isa, prime: u64) -> Work {
     if prime >> 31 == 0 { work::VECTOR_PRODUCT * isa.slowdown() } else { 2.3 * work::WORD_PRODUCT }
 }
 
 /// The monic polynomial of least degree whose coefficients, constant first, give 0 against every
-/// run of the terms: Berlekamp and Massey's algorithm.
+/// window of consecutive terms: Berlekamp and Massey's algorithm.
 pub(crate) fn shortest_recurrence(isa: Isa, prime: u64, terms: &[u64], context: Context) -> Result<Vec<u64>> {
+    const TERMS_PER_REPORT: usize = 256;
+    // A term's work grows with its index, and that of all n terms is n²/2.
     let mut term = |index: usize| {
-        if index.is_multiple_of(256) {
-            context.share(512.0 * index as f64 / (terms.len() as f64).powi(2)).done()?;
+        if index.is_multiple_of(TERMS_PER_REPORT) {
+            context.share(2.0 * TERMS_PER_REPORT as f64 * index as f64 / (terms.len() as f64).powi(2)).done()?;
         }
         Ok(terms[index])
     };
@@ -41,7 +44,7 @@ pub(crate) fn guess_recurrence(isa: Isa, prime: u64, most_terms: usize, term: Te
     in_lanes!(isa, prime, fit(most_terms, spare_terms, term))
 }
 
-/// It is called with 0, 1, 2, … in turn.
+/// Gives the term with an index. It is called with 0, 1, 2, … in turn.
 type TermReader<'a> = &'a mut dyn FnMut(usize) -> Result<u64>;
 
 /// The first `length` coefficients of the polynomial with these values at `first`, `first` + 1, …. The points must be
@@ -60,7 +63,8 @@ impl<W: Word> FittingLanes<W> {
         Self { field: Field::new(isa, prime), ring: Words::new(prime) }
     }
 
-    /// Stops early once `spare_terms` more have fitted than the polynomial needs to be determined.
+    /// Berlekamp and Massey's algorithm on up to `count` terms. A polynomial of degree d is determined by 2d terms, and
+    /// the search stops early once it has fitted `spare_terms` more than that.
     fn fit(&self, count: usize, spare_terms: usize, term: TermReader) -> Result<Vec<u64>> {
         let mut backwards = vec![W::zero(); count];
         // `current` fits the terms so far. `earlier` last failed `gap` terms ago, by 1 / `scale`.

@@ -9,7 +9,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::huge;
 use crate::problem::{Error, Result, Weight};
-use crate::runtime::{Context, Monitor};
+use crate::runtime::Context;
 
 /// A rational number in lowest terms. It prints as an integer, or as `p/q`, and is parsed from either.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -30,12 +30,12 @@ impl Fraction {
         Self { numerator: BigInt::from_biguint(sign, magnitude), denominator }
     }
 
-    /// It has the sign.
+    /// The numerator, which has the fraction's sign.
     pub fn numerator(&self) -> &BigInt {
         &self.numerator
     }
 
-    /// It is 1 for an integer.
+    /// The denominator, which is positive. It is 1 for an integer.
     pub fn denominator(&self) -> &BigUint {
         &self.denominator
     }
@@ -53,12 +53,12 @@ impl Fraction {
         self.numerator
     }
 
-    /// Its product with a multiple of its denominator.
+    /// The fraction times a multiple of its denominator, which is an integer.
     pub(crate) fn cleared_by(&self, multiple: &BigUint) -> BigInt {
         &self.numerator * BigInt::from(multiple / &self.denominator)
     }
 
-    /// Its least residue, unless the modulus cannot invert its denominator.
+    /// The fraction's least residue, unless its denominator has no inverse for this modulus.
     pub(crate) fn residue(&self, modulus: &BigUint) -> Option<BigInt> {
         let inverse = BigInt::from(self.denominator.modinv(modulus)?);
         Some((&self.numerator * inverse).mod_floor(&modulus.clone().into()))
@@ -68,7 +68,7 @@ impl Fraction {
         Self { numerator: self.numerator.abs(), denominator: self.denominator.clone() }
     }
 
-    /// Its text, given a way to find a number's digits.
+    /// The fraction's text, given a way to find a number's digits.
     pub(crate) fn spelled(&self, digits: impl Fn(&BigUint) -> String) -> String {
         let mut text = digits(self.numerator.magnitude());
         if self.numerator.is_negative() {
@@ -117,8 +117,7 @@ impl fmt::Display for Fraction {
         if let Some(word) = self.numerator.to_i64().filter(|_| self.denominator.is_one()) {
             return word.fmt(f);
         }
-        let monitor = Monitor::default();
-        let digits = |number: &BigUint| huge::to_decimal(number, Context::new(&monitor, 1));
+        let digits = |number: &BigUint| huge::to_decimal(number, Context::alone());
         f.write_str(&self.spelled(digits))
     }
 }

@@ -47,7 +47,7 @@ pub(crate) fn power_of_x<R: Ring>(
         window = ring.convolve(&spread, &mirror, 2 * degree, context).split_off(degree);
         each.done()?;
     }
-    // In powers of 1/x, the remainder over the monic polynomial starts with the window.
+    // In powers of 1/x, the remainder divided by the monic polynomial starts with the window.
     Ok(ring.convolve(&window, &reversed, degree, context).into_iter().rev().collect())
 }
 

@@ -57,6 +57,7 @@ impl Interval {
         power.unwrap_or_else(|negligible| self.with(BigUint::ZERO, negligible.high))
     }
 
+    /// The product with a fraction.
     pub fn scale(&self, numerator: u64, denominator: u64) -> Self {
         self.with(&self.low * numerator / denominator, (&self.high * numerator + (denominator - 1)) / denominator)
     }
@@ -68,7 +69,7 @@ impl Interval {
         self.with(scaled(&self.low).nth_root(degree), high + u32::from(is_inexact))
     }
 
-    /// The sum of a series that starts here. Each term must be at most half the one before, so that
+    /// The sum of a series with this first term. Each term must be at most half the one before, so that
     /// the rest after any term is at most that term.
     fn series(self, context: Context, next: impl Fn(&Self, u64) -> Self) -> Result<Self> {
         let mut sum = self.clone();
@@ -88,7 +89,7 @@ impl Interval {
         Self::ratio(2u32, 1u32, bits).series(context, |term, n| term.scale(n + 1, 2 * n + 3))
     }
 
-    /// For angles up to π/2, by Taylor's series with the two signs apart.
+    /// The sine of an angle up to π/2. The positive and the negative terms of Taylor's series are summed apart.
     pub fn sin(&self, context: Context) -> Result<Self> {
         let square = self.mul(self);
         let fourth = square.mul(&square);
@@ -100,9 +101,9 @@ impl Interval {
         Ok(terms_from(self.clone(), 1)?.sub(&terms_from(self.mul(&square).scale(1, 6), 3)?))
     }
 
-    /// For numbers from 1 up.
+    /// The natural logarithm of a number that is at least 1.
     pub fn ln(&self, context: Context) -> Result<Self> {
-        // ln(a/b) = 2 atanh((a − b) / (a + b)), and for a/b up to 2 its terms fall by a ninth.
+        // ln(a/b) = 2 atanh((a − b) / (a + b)), and for a/b up to 2 each term is at most 1/9 of the one before.
         let of_ratio = |a: &BigUint, b: &BigUint| {
             let z = Self::ratio(a - b, a + b, self.bits);
             let square = z.mul(&z);

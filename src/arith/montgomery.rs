@@ -2,7 +2,7 @@
 
 use super::{Ring, Semiring, Words};
 
-/// Residues times 2^64, modulo an odd number below 2^63.
+/// Residues times 2^64, modulo an odd number. Only [`Semiring::add`] needs the modulus to be below 2^63.
 #[derive(Clone, Copy)]
 pub(crate) struct Montgomery {
     modulus: u64,
@@ -37,7 +37,7 @@ impl Semiring for Montgomery {
 
     #[inline(always)]
     fn add(&self, a: &u64, b: &u64) -> u64 {
-        // Both are below 2^63.
+        // Both terms are below 2^63, so their sum fits.
         self.sub(&a.wrapping_add(*b), &self.modulus)
     }
 

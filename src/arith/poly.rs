@@ -8,7 +8,7 @@ use crate::runtime::{Context, Work, work};
 
 pub(crate) type Poly<R> = Vec<<R as Semiring>::Elem>;
 
-/// Takes a polynomial and a limit to the first coefficients of its product with a fixed one.
+/// Multiplies by one fixed polynomial. It takes the other factor, and how many coefficients are wanted at most.
 pub(crate) type Multiplier<'a, T> = Box<dyn Fn(&[T], usize, Context) -> Vec<T> + Sync + 'a>;
 
 /// The first `limit` coefficients of the product, or all if there are fewer.
@@ -47,7 +47,7 @@ pub(super) fn length_of_product<T>(a: &[T], b: &[T]) -> usize {
     if a.is_empty() || b.is_empty() { 0 } else { a.len() + b.len() - 1 }
 }
 
-/// The coefficients of a sum of products of polynomials, zeros at its end included.
+/// How many coefficients a sum of products of polynomials has, zeros at its end included.
 pub(super) fn length_of_sum<T>(factors: &[&[T]], sum: SumOfProducts) -> usize {
     sum.pairs().map(|[left, right]| length_of_product(factors[left], factors[right])).max().unwrap_or(0)
 }

@@ -8,8 +8,8 @@ use crate::runtime::Context;
 /// The prime for checks. Lists of primes come down from a power of two and never get this far.
 pub(crate) const SPARE: u64 = 1_000_000_007;
 
-/// Whether a number below 2^63 is prime. No composite below 2^64 passes Miller and Rabin's test
-/// for all seven of Jim Sinclair's bases, and none below 2^32 for 2, 7 and 61.
+/// Whether a number is prime. No composite below 2^64 passes Miller and Rabin's test for all seven of Jim Sinclair's
+/// bases, and none below 2^32 for 2, 7 and 61. The test adds no residues, so [`Montgomery`] serves for every word.
 pub(crate) fn is_prime(n: u64) -> bool {
     const SMALL: [u64; 18] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61];
     if n < 2 || SMALL.iter().any(|&prime| n.is_multiple_of(prime)) {
@@ -31,11 +31,7 @@ pub(crate) fn is_prime(n: u64) -> bool {
 
 /// The primes that leave 1 on division by `order`, downwards from 2^bits to half of that.
 pub(crate) fn descending(bits: u32, order: u64) -> impl Iterator<Item = u64> {
-    candidates(bits, order).filter(|&n| is_prime(n))
-}
-
-fn candidates(bits: u32, order: u64) -> impl Iterator<Item = u64> {
-    candidates_after(bits, order, 0)
+    candidates_after(bits, order, 0).filter(|&n| is_prime(n))
 }
 
 /// The odd numbers that leave 1 on division by `order`, downwards from 2^bits to half of that,
@@ -47,7 +43,7 @@ pub(crate) fn candidates_after(bits: u32, order: u64, skipped: u64) -> impl Iter
     multiples.map(move |multiple| multiple * step + 1)
 }
 
-/// log2 of a prime, rounded down by more than a sum of floats can gain.
+/// The bits that a prime adds to a product: its log2, less a margin for the rounding errors of a sum of floats.
 pub(crate) fn worth(prime: u64) -> f64 {
     (prime as f64).log2() - 1e-6
 }
@@ -66,6 +62,7 @@ pub(crate) fn take_bits(primes: impl Iterator<Item = u64>, needed: f64) -> Optio
     None
 }
 
+/// The primes that [`for_lanes`] has found so far.
 static KNOWN: Mutex<Vec<u64>> = Mutex::new(Vec::new());
 
 /// The largest primes below 2^31 whose product passes 2^needed. Small counts ask for the same few
@@ -90,7 +87,7 @@ pub(crate) fn forget() {
 /// The same as `take_bits(descending(62, order), needed)`, on all threads. For any order and size
 /// that memory allows there are more than enough.
 pub(crate) fn many(order: u64, needed: f64, context: Context) -> Vec<u64> {
-    let mut candidates = candidates(62, order);
+    let mut candidates = candidates_after(62, order, 0);
     let mut primes = Vec::new();
     loop {
         if let Some(enough) = take_bits(primes.iter().copied(), needed) {
@@ -100,7 +97,7 @@ pub(crate) fn many(order: u64, needed: f64, context: Context) -> Vec<u64> {
         let missing = (needed / 62.0) as usize + 2 - primes.len().min((needed / 62.0) as usize);
         let batch: Vec<u64> = candidates.by_ref().take(8 * missing + 64).collect();
         let verdicts = context.map(batch.len(), |index| is_prime(batch[index]));
-        primes.extend(batch.into_iter().zip(verdicts).filter(|pair| pair.1).map(|pair| pair.0));
+        primes.extend(batch.into_iter().zip(verdicts).filter_map(|(number, is_prime)| is_prime.then_some(number)));
     }
 }
 
@@ -144,6 +141,7 @@ mod tests {
             assert!(!is_prime(n), "{n}");
         }
         assert!(is_prime((1 << 61) - 1) && is_prime((1 << 63) - 25) && is_prime(SPARE));
+        assert_eq!(Vec::from_iter((0..90).filter(|below| is_prime(u64::MAX - below))), [58, 82]);
     }
 
     #[test]

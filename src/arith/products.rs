@@ -74,13 +74,13 @@ impl Batch {
 
 /// The sizes by which a ring chooses between long multiplication and the transform.
 pub(super) struct Workload {
-    /// The factors and the sums.
+    /// One for each factor, and one for each sum.
     pub transforms: usize,
     /// The products of two factors.
     pub pairs: usize,
     /// The products of two words that long multiplication takes.
     pub word_products: f64,
-    /// The most of those that one term of a sum has.
+    /// The most products of two words that are added up for one term of a result.
     pub deepest: usize,
     /// The terms of the longest product or factor.
     pub length: usize,

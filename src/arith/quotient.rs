@@ -19,7 +19,7 @@ pub(crate) struct Quotient<'a, R: Ring> {
 struct Barrett<'a, R: Ring> {
     /// A quotient with fewer terms comes from long division.
     shortest: usize,
-    /// By the reciprocal of the reversed modulus.
+    /// Multiplies by the reciprocal of the reversed modulus.
     times_reciprocal: Multiplier<'a, R::Elem>,
     times_tail: Multiplier<'a, R::Elem>,
 }
@@ -122,10 +122,9 @@ impl<'a, R: Ring> Quotient<'a, R> {
         };
         binary_power(self.identity(), exponent, square, |power| self.times_x(power, context))
     }
-}
 
-impl<R: Ring> Quotient<'_, R> {
-    /// The sum of x^e over these exponents. Each is also multiplied by the `filler` once for each exponent after it.
+    /// The sum of x^e over these exponents. Each power is also multiplied by the `filler` once for each exponent after
+    /// its own.
     pub fn sum_of_powers(&self, exponents: &Span, filler: &R::Elem, context: Context) -> Result<Poly<R>> {
         let first = self.power_of_x(&exponents.first, context.one_of(4))?;
         if exponents.first == exponents.last {

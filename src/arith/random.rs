@@ -10,7 +10,7 @@ use super::huge;
 #[derive(Debug)]
 pub(crate) struct Random(ChaCha8Rng);
 
-/// All that a generator of its own depends on.
+/// The full seed of a generator. [`Random::key`] draws one, to start another generator from.
 pub(crate) type Key = [u8; 32];
 
 impl Random {
@@ -41,7 +41,7 @@ impl Random {
         words.iter_mut().for_each(|word| *word = u64::from_le(*word));
     }
 
-    /// A uniform number below a positive one. Each try succeeds at least half of the time.
+    /// A uniform number below a positive bound. Each try succeeds at least half of the time.
     pub fn below(&mut self, bound: &BigUint) -> BigUint {
         let words = bound.bits().div_ceil(u64::BITS.into());
         let surplus_bits = words * u64::from(u64::BITS) - bound.bits();
@@ -61,7 +61,7 @@ pub(crate) struct Coin {
     is_fair: bool,
     /// The binary digits of the chance, as far as they have been needed.
     digits: Vec<bool>,
-    /// What the long division of those has left.
+    /// The remainder of the long division that gives those digits.
     remainder: BigUint,
     denominator: BigUint,
 }
@@ -72,7 +72,7 @@ impl Coin {
         Self { is_fair: heads == tails, digits: Vec::new(), denominator: &heads + tails, remainder: heads }
     }
 
-    /// A set bit is heads.
+    /// Fills the words with tosses. A set bit is heads.
     pub fn toss(&mut self, random: &mut Random, words: &mut [u64]) {
         if self.is_fair {
             return random.fill(words);

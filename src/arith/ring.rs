@@ -34,7 +34,7 @@ pub(crate) trait Semiring: Sync {
         poly::separate_sums(self, factors, sums, context)
     }
 
-    /// [`Self::dot`] as one such sum, over the shorter of the two.
+    /// [`Self::dot`] by way of [`Self::sums`], as far as the shorter slice reaches.
     fn inner_product(&self, a: &[Self::Elem], b: &[Self::Elem], context: Context) -> Self::Elem {
         let sum = SumOfProducts::inner(0, a.len(), a.len().min(b.len()));
         self.sums(&Vec::from_iter(a.iter().chain(b)), &[sum], context).swap_remove(0)
@@ -64,7 +64,8 @@ pub(crate) trait Semiring: Sync {
     /// Whether elements grow as they are multiplied.
     fn grows(&self) -> bool;
 
-    /// For progress: the share of `total` squarings taken by the one that has `left` after it.
+    /// For progress: the share of the time of `total` squarings that one takes, if `left` squarings follow it. Where
+    /// elements grow, each squaring takes twice as long as the one before.
     fn doubling_share(&self, left: u64, total: u64) -> f64 {
         if self.grows() { (-1.0 - left as f64).exp2() } else { 1.0 / total as f64 }
     }
@@ -169,7 +170,7 @@ macro_rules! with_scalars {
 }
 pub(crate) use with_scalars;
 
-/// The time of one term of a dot product in that ring, where exact factors have `bits` each.
+/// The work of one term of a dot product in the ring that `with_scalars` chooses. Exact factors have `bits` each.
 pub(crate) fn multiply_add_work(modulus: Option<&BigUint>, bits: f64) -> Work {
     match modulus {
         Some(modulus) if Words::holding(modulus).is_some() => work::WORD_PRODUCT,

@@ -13,7 +13,7 @@ use crate::runtime::{Context, Isa};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Words {
-    /// Its low word, so 0 stands for 2^64.
+    /// The low word of the modulus, so 0 stands for 2^64.
     modulus: u64,
     /// Shifting the modulus left by this sets its top bit.
     shift: u32,
@@ -42,7 +42,9 @@ impl Words {
 
     /// Whether [`Semiring::dot_slices`] takes vector instructions for slices of this length.
     pub fn vectorizes_dot(&self, length: usize) -> bool {
-        (1..=1 << 32).contains(&self.modulus) && (32..1 << 31).contains(&length)
+        const SHORTEST: usize = 32;
+        // The upper limits are those within which `half_word_dot` cannot overflow.
+        (1..=1 << 32).contains(&self.modulus) && (SHORTEST..1 << 31).contains(&length)
     }
 
     /// Whether a residue leaves a word's top bit free, for a sign or for a sum of two.
@@ -95,7 +97,7 @@ impl Words {
         }
     }
 
-    /// The way to these products of polynomials, if the transform pays.
+    /// The convolution for these products of polynomials, unless long multiplication is faster.
     fn convolution(&self, workload: &Workload) -> Option<Convolution> {
         /// Reducing a sum takes about as long as this many products.
         const REDUCTION: f64 = 10.0;
@@ -156,7 +158,7 @@ impl Semiring for Words {
     }
 
     fn convolve(&self, a: &[u64], b: &[u64], limit: usize, context: Context) -> Vec<u64> {
-        /// So few multiples of a long polynomial are added one by one.
+        /// A factor with at most this many terms is applied term by term, as multiples of the longer factor.
         const FEW: usize = 4;
         let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
         if short.len() > FEW || long.len() < FEW * FEW {

@@ -12,9 +12,9 @@ const ARENA: f64 = 68e6;
 /// The bytes that the process may still map.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Room {
-    /// Of any kind.
+    /// What `ulimit -v` leaves, for mappings of any kind.
     addresses: f64,
-    /// That can be written.
+    /// What `ulimit -d` leaves, for mappings that can be written.
     data: f64,
 }
 
@@ -38,7 +38,7 @@ impl Room {
         USABLE_SHARE * self.addresses.min(self.data)
     }
 
-    /// How many of the wanted threads can start beside a job of this size. 1 is the caller's own.
+    /// How many of the wanted threads can start beside a job of this size. With 1, the caller works alone.
     pub fn threads_beside(self, job_bytes: f64, wanted: usize) -> usize {
         let job = job_bytes / USABLE_SHARE;
         let fitting = ((self.addresses - job) / (STACK + ARENA)).min((self.data - job) / STACK);

@@ -11,6 +11,7 @@ pub(crate) struct Context<'a> {
     pub(super) monitor: &'a Monitor,
     pub(super) watchdog: Option<&'a Watchdog>,
     pub(super) threads: usize,
+    /// The fraction of the whole job that this context stands for, in the progress bar.
     pub(super) share: f64,
 }
 
@@ -28,6 +29,7 @@ impl<'a> Context<'a> {
         Self::new(&UNWATCHED, 1)
     }
 
+    /// The same context with this watchdog.
     pub fn under(self, watchdog: Option<&'a Watchdog>) -> Self {
         Self { watchdog, ..self }
     }

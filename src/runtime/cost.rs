@@ -28,7 +28,7 @@ impl Cost {
         Self { work: self.work * count, ..self }
     }
 
-    /// One piece of work after another, in the same memory.
+    /// This work and then the next, in the same memory.
     pub fn then(self, next: Self) -> Self {
         Self { work: self.work + next.work, bytes: self.bytes.max(next.bytes) }
     }
@@ -40,6 +40,7 @@ impl From<Work> for Cost {
     }
 }
 
+/// Both amounts of work, with the memory of both held at once.
 impl Add for Cost {
     type Output = Self;
 
@@ -54,7 +55,7 @@ pub(crate) struct Resources {
     pub threads: usize,
     pub bytes: f64,
     pub seconds: f64,
-    /// The time of the best way that is already known. Work that cannot beat it need not be planned closely.
+    /// The time of the best offer so far. Work that cannot beat it need not be planned closely.
     pub incumbent_seconds: f64,
     pub isa: Isa,
     /// The engines that may be planned.

@@ -16,7 +16,7 @@ impl Isa {
 
     #[cfg(test)]
     pub fn all() -> Vec<Self> {
-        let mut all = vec![Self(Arch::Scalar), Self::best()];
+        let mut all = vec![Self::PORTABLE, Self::best()];
         #[cfg(target_arch = "x86_64")]
         all.extend(pulp::x86::V3::try_new().map(|simd| Self(Arch::V3(simd))));
         all

@@ -19,7 +19,8 @@ pub(crate) fn clear_all() {
     CLEARINGS.fetch_add(1, Relaxed);
 }
 
-/// It never waits for its lock, which a forked child may have inherited from a thread that is gone.
+/// A table of results by their keys. It never waits for its lock, which a forked child may have inherited from a thread
+/// that is gone.
 pub(crate) struct Memo<K, V>(Mutex<MemoEntries<K, V>>);
 
 struct MemoEntries<K, V> {
@@ -37,9 +38,9 @@ impl<K, V> MemoEntries<K, V> {
 }
 
 impl<K: Eq + Hash, V: Clone> Memo<K, V> {
-    /// Past this, it starts afresh. The newest entry is kept whatever its size.
+    /// Past this size, the memo forgets everything. The newest entry is kept whatever its size.
     const BYTES: usize = 1 << 20;
-    /// For the key and the table.
+    /// What an entry takes beside its value: the key, and its place in the table.
     const BYTES_PER_ENTRY: usize = 512;
 
     pub const fn new() -> Self {
@@ -59,18 +60,16 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     /// The key's value. `compute` is a plain function, so the value depends on the key alone. It also gives the
     /// value's size in bytes.
     pub fn get_or(&self, key: K, compute: fn(&K) -> (V, usize)) -> V {
-        self.get(&key).unwrap_or_else(|| self.renew(key, compute))
+        self.get(&key).unwrap_or_else(|| {
+            let (value, bytes) = compute(&key);
+            self.keep(key, value.clone(), bytes);
+            value
+        })
     }
 
     /// The key's value, if it has been computed and is still kept.
     fn get(&self, key: &K) -> Option<V> {
         self.entries()?.by_key.get(key).cloned()
-    }
-
-    fn renew(&self, key: K, compute: fn(&K) -> (V, usize)) -> V {
-        let (value, bytes) = compute(&key);
-        self.keep(key, value.clone(), bytes);
-        value
     }
 
     fn keep(&self, key: K, value: V, bytes: usize) {
@@ -97,9 +96,9 @@ struct Paid<K, V> {
 }
 
 impl<K: Clone + Eq + Hash + 'static, V: Clone + 'static> Memo<K, Attempt<V>> {
-    /// The same for work within a budget. A query is charged once, whether or not an earlier query left the result,
-    /// so the outcome never depends on what was asked before. After that, a result is free for the same query, and a
-    /// failure stands unless the budget is larger. `compute` must not call this function again.
+    /// [`Self::get_or`] for work within a budget. A query is charged once, whether or not an earlier query left the
+    /// result, so the outcome never depends on what was asked before. After that, a result is free for the same query,
+    /// and a failure stands unless the budget is larger. `compute` must not call this function again.
     pub fn get_within(&self, key: K, budget: &Budget, compute: MeteredWork<K, V>) -> Result<V, TooLarge> {
         let ceiling = budget.ceiling();
         let paid =

@@ -39,8 +39,8 @@ impl Monitor {
         self.notes.lock().map(|mut notes| std::mem::take(&mut *notes)).unwrap_or_default()
     }
 
-    /// Runs a job of about this many seconds, or planning, which has no estimate. One inside another is part of that
-    /// one.
+    /// Runs a job of about this many seconds, or planning, which has no estimate. A job that starts inside another
+    /// counts as part of the outer job.
     pub fn track<T>(&self, seconds: Option<f64>, job: impl FnOnce() -> T) -> T {
         let is_outermost = self.job.lock().is_ok_and(|mut running| {
             let is_idle = running.is_none();

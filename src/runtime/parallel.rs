@@ -33,7 +33,8 @@ impl Context<'_> {
     pub fn map<T: Send>(self, count: usize, f: impl Fn(usize) -> T + Sync) -> Vec<T> {
         let mut results: Vec<_> = (0..count).map(|_| None).collect();
         // Many chunks for each thread even out calls of unequal cost.
-        let chunk = count.div_ceil(32 * self.threads).max(1);
+        const CHUNKS_PER_THREAD: usize = 32;
+        let chunk = count.div_ceil(CHUNKS_PER_THREAD * self.threads).max(1);
         self.with_threads(count).for_each(results.chunks_mut(chunk).enumerate(), |(number, slots)| {
             (number * chunk..).zip(slots).for_each(|(index, slot)| *slot = Some(f(index)));
         });

@@ -7,7 +7,7 @@ use std::hint::black_box;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-/// The seconds of one step of the yardstick loop on the reference machine.
+/// The seconds of one step of [`time_a_step`] on the reference machine.
 const REFERENCE_STEP: f64 = 1.05e-9;
 
 /// Shorter estimates are left as they are, since measuring would be a good part of their time.
@@ -31,7 +31,7 @@ fn scaled(seconds: f64, slowdown: impl FnOnce() -> f64) -> f64 {
     if seconds < WORTH_MEASURING { seconds } else { seconds * slowdown() }
 }
 
-/// Measured once. It takes no lock, so a forked child cannot hang on it.
+/// How many times slower this machine is. It is measured once, and with no lock, so a forked child cannot hang on it.
 fn slowdown() -> f64 {
     const UNMEASURED: u64 = 0;
     const TRIALS: usize = 8;

@@ -55,7 +55,7 @@ impl Watchdog {
 mod tests {
     use super::*;
 
-    /// One whose query began that long ago.
+    /// A watchdog whose query began that long ago.
     fn running_for(seconds: u64) -> Watchdog {
         Watchdog { start: Instant::now() - Duration::from_secs(seconds), ..Watchdog::start(Duration::from_secs(20)) }
     }

@@ -28,8 +28,8 @@ impl Digits<'_> {
         self.sum_of_digits(&parts)
     }
 
-    /// A number that leaves the same remainder as that sum on division by base^`period` − 1. It has at most 3 digits
-    /// more than the period.
+    /// A number that leaves the same remainder as the sum of the terms on division by base^`period` − 1. It has at most
+    /// 3 digits more than the period.
     pub fn wrapped_sum(&self, terms: &[ShiftedTerm], period: usize) -> Numeral {
         let mut parts = Scratch::new();
         for &(factor, numeral, places) in terms {
@@ -54,7 +54,8 @@ impl Digits<'_> {
         })
     }
 
-    /// The numeral with these digits, each from 0 to the base.
+    /// The numeral for these ordinary digits, each from 0 to the base. A digit above half the base becomes negative,
+    /// and carries 1.
     pub(super) fn balanced(&self, mut digits: Vec<i64>) -> Numeral {
         let radix = self.radix();
         let mut carry = 0;
@@ -142,7 +143,7 @@ fn wide_sums(radix: i64, terms: &[ShiftedDigits], first: usize, sums: &mut [i64]
     let divisor = Divisor::new(radix);
     let mut memory = Scratch::new();
     memory.resize(2 * sums.len(), 0i128);
-    // The second is what each position carries to the next, in units of the base. It is below 2^60 for each term.
+    // `carried` is what each position carries to the next, in units of the base. It is below 2^60 for each term.
     let (wide, carried) = memory.split_at_mut(sums.len());
     for group in terms.chunks(TERMS_AT_ONCE) {
         add_products(group, first, wide);
@@ -185,7 +186,7 @@ fn add_products(terms: &[ShiftedDigits], first: usize, sums: &mut [i128]) {
     rest.iter().for_each(|&(factor, digits)| add_one(sums, factor, digits));
 }
 
-/// Divides by the base, nearly.
+/// Divides by the base with a reciprocal. The quotient may be a little off, and the remainder makes up for that.
 #[derive(Clone, Copy)]
 struct Divisor {
     radix: i64,

@@ -1,8 +1,8 @@
 //! Huge integers in base 2^60 or 10^18. The base only changes the carries, so a count that is computed in decimal is
 //! printed with no conversion. A product takes time n·log n, by the number-theoretic transform.
 //!
-//! Digits are signed, and a number has several spellings. That leaves no chain of carries from one digit to the next,
-//! so every pass over the digits can be shared among threads.
+//! Digits are signed, so a number can be written in several ways. That leaves no chain of carries from one digit to the
+//! next, so every pass over the digits can be shared among threads.
 
 mod convert;
 mod linear;
@@ -35,12 +35,12 @@ pub(crate) struct Digits<'a> {
     base: Base,
     isa: Isa,
     context: Context<'a>,
-    /// No convolution sums more products of digits for one term.
+    /// The most products of digits that a convolution may sum for one term. Only tests lower it.
     most_products: usize,
 }
 
 impl<'a> Digits<'a> {
-    /// No digit of either base holds fewer bits.
+    /// The bits that a digit holds at least: log2 of the smaller base, rounded down.
     pub const BITS: f64 = 59.79;
     /// A product with a factor of fewer digits is taken by long multiplication.
     const SHORT: usize = 64;
@@ -60,7 +60,7 @@ impl<'a> Digits<'a> {
         self.base as i64
     }
 
-    /// No number of so many bits has more digits.
+    /// The most digits that a number of this many bits can have.
     pub fn length_for(bits: u64) -> usize {
         if bits == 0 { 0 } else { ((bits + 1) as f64 / Self::BITS) as usize + 1 }
     }
@@ -98,8 +98,9 @@ impl<'a> Digits<'a> {
         workload.transform_pays(Convolution::primes_for(Self::TERM_BITS), 0.0)
     }
 
-    /// The polynomials' coefficients are laid end to end, with room between them for those of the products. It is
-    /// `None` if the transform cannot take so much at once.
+    /// The first `limit` coefficients of each sum of products of polynomials, by Kronecker substitution: a polynomial's
+    /// coefficients are laid end to end, with room between them for those of the products. The result is `None` if the
+    /// transform cannot take so much at once.
     pub(super) fn by_transform(
         &self,
         factors: &[&[Numeral]],
@@ -130,7 +131,8 @@ impl<'a> Digits<'a> {
         }))
     }
 
-    /// Half of an even number. Times half the base, its lowest digit is a multiple of the base, and so is 0.
+    /// Half of an even number. Its product with half the base is a multiple of the base, and so ends in the digit 0.
+    /// Dropping that digit divides by the base.
     pub fn half(&self, even: &Numeral) -> Numeral {
         let scaled = self.shifted_sum(&[(self.radix() / 2, even, 0)]);
         Numeral::copied(scaled.get(1..).unwrap_or_default())

@@ -11,7 +11,7 @@ use num_traits::{Signed, ToPrimitive, Zero};
 use super::{div_rem, signed_product};
 
 type IntegerPair = [BigInt; 2];
-/// Its rows.
+/// Some of Euclid's steps, as the rows of the matrix that takes a pair through them.
 type IntegerSteps = [IntegerPair; 2];
 
 /// Steps that take off fewer bits are found a word at a time.
@@ -44,7 +44,7 @@ fn reduce(pair: &mut IntegerPair, target: u64, mut record: Option<&mut IntegerSt
     }
 }
 
-/// Some steps and the pair after them, if that is shorter.
+/// The steps that the pair's top bits suggest, and the pair after them. It is `None` if they do not shorten the pair.
 fn steps_from_top_bits(pair: &IntegerPair, target: u64) -> Option<(IntegerSteps, IntegerPair)> {
     let bits = pair[0].bits();
     let by_halves = Some((bits - target).min(bits / 4 + 1)).filter(|&gain| gain >= FEWEST_BITS_BY_HALVES);
@@ -67,7 +67,8 @@ fn steps_from_top_bits(pair: &IntegerPair, target: u64) -> Option<(IntegerSteps,
     (next[0].bits() < bits).then_some((steps, next))
 }
 
-/// Euclid's steps on numbers below 2^124, until the smaller is below 2^62. No entry passes their ratio.
+/// Euclid's steps on numbers below 2^124, until the smaller is below 2^62. No entry of the matrix passes
+/// 2^124 / 2^62, so each fits a word.
 fn word_steps([mut larger, mut smaller]: [u128; 2]) -> IntegerSteps {
     let [mut upper, mut lower] = [[1i64, 0], [0, 1]];
     while smaller >> BITS_BY_WORDS != 0 {

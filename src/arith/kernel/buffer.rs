@@ -17,11 +17,11 @@ pub(crate) struct Buffer {
 
 impl Buffer {
     const HUGE_PAGE: usize = 2 << 20;
-    /// Below this, the allocator has the memory at hand.
+    /// A buffer of fewer bytes comes from the allocator, which has that much at hand.
     const SMALL: usize = 1 << 17;
-    /// Longer scratch memory is mapped afresh.
+    /// Scratch memory up to this size comes from the allocator, which keeps it for reuse. More is mapped afresh.
     pub const MOST_KEPT_BYTES: usize = 4 << 20;
-    /// What one thread copies at a time.
+    /// The bytes that one thread copies at a time.
     const CHUNK: usize = 1 << 18;
 
     /// The memory that a buffer of `lines` may come to occupy.
@@ -30,7 +30,8 @@ impl Buffer {
         bytes.max(Self::in_huge_pages(bytes))
     }
 
-    /// The whole huge pages that come closest. Clearing one takes as long as mapping half of it in small ones.
+    /// The size, rounded to the nearest number of huge pages. Clearing a huge page takes as long as mapping half of it
+    /// in small pages.
     fn in_huge_pages(bytes: f64) -> f64 {
         (bytes / Self::HUGE_PAGE as f64).round() * Self::HUGE_PAGE as f64
     }

@@ -61,7 +61,7 @@ impl FloatModulus {
         to_integer(if centred < 0.0 { centred + self.modulus } else { centred }) as u64
     }
 
-    /// The nearest multiple of p to a value below 2^51·p, over p. It errs by at most 1/2 + 2^−53·|value|/p.
+    /// value/p as the nearest integer, for a value below 2^51·p. It errs by at most 1/2 + 2^−53·|value|/p.
     #[inline(always)]
     fn quotient(self, value: f64) -> f64 {
         value.mul_add(self.reciprocal, ROUNDER) - ROUNDER

@@ -4,8 +4,8 @@ use super::rings::{DotRing, Lane, LaneRing};
 use super::word::Word;
 
 const LANES: usize = 16;
-/// It holds the degree plus 1, or 0 for the zero polynomial. The degree is kept apart from the residues, so a
-/// coefficient that a modulus divides does not hide it.
+/// The lane that holds the degree plus 1, or 0 for the zero polynomial. The degree is kept apart from the residues, so
+/// a coefficient that a modulus divides does not hide it.
 const DEGREE: usize = LANES - 1;
 
 type LeadingLine = [u32; LANES];
@@ -14,14 +14,15 @@ type LeadingLine = [u32; LANES];
 /// that are left over hold residues that are never read.
 #[repr(C, align(64))]
 pub(crate) struct LeadingLines {
-    /// It is 0 in the degree's lane, where reducing then changes nothing.
+    /// The modulus of each lane. It is 0 in the degree's lane, where reducing then changes nothing.
     modulus: LeadingLine,
     /// All bits are set in the lanes of residues.
     is_residue: LeadingLine,
     /// How many lanes one coefficient takes.
     moduli: usize,
+    /// How many of the highest coefficients are kept.
     terms: usize,
-    /// For each modulus.
+    /// The table of constants for each modulus.
     constants: Vec<Lane>,
 }
 
@@ -49,7 +50,7 @@ impl LeadingLines {
         u64::from(leading_line[DEGREE]).checked_sub(1)
     }
 
-    /// Modulo one of the moduli, in rising order. Those for degrees below 0 are 0.
+    /// The kept coefficients modulo the modulus with this index, the lowest first. Those of degrees below 0 are 0.
     pub fn coefficients(&self, leading_line: &LeadingLine, modulus: usize) -> impl Iterator<Item = u64> {
         (0..self.terms).rev().map(move |term| leading_line[term * self.moduli + modulus].into())
     }

@@ -19,8 +19,9 @@ struct ShoupFactor {
     quotient: u32,
 }
 
-/// This many products may be added to a folded sum. With a modulus of 2^31 − d they come to at most
-/// 4(2^31 − d − 1)² ≤ 2^64 − 2^33(d + 1). And 2^32 leaves at most 2d, so a folded sum is below 2^32(2d + 1).
+/// *Folding* a sum replaces high·2^32 + low by high·(2^32 mod the modulus) + low. This many products may be added to a
+/// folded sum. With a modulus of 2^31 − d they come to at most 4(2^31 − d − 1)² ≤ 2^64 − 2^33(d + 1). And 2^32 leaves
+/// at most 2d, so a folded sum is below 2^32(2d + 1).
 const PRODUCTS_PER_FOLD: usize = 4;
 
 /// The sums that stay in registers together, in a long slice and in shorter ones.
@@ -52,7 +53,7 @@ impl NarrowSums {
         );
     }
 
-    /// Adds each factor times its slice to the target. No slice may be shorter than that.
+    /// Adds each factor times its slice to the target. No slice may be shorter than the target.
     pub fn add_combination(&self, target: &mut [u32], terms: &[(&u32, &[u32])]) {
         let this = *self;
         self.isa.vectorize(

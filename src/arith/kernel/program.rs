@@ -26,7 +26,7 @@ struct Section {
     pieces: u16,
 }
 
-/// Slot 0 is zero, and the inputs arrive in slots 1, 2, ….
+/// A list of ops on the *slots* of a tile. Slot 0 is zero, and the inputs arrive in slots 1, 2, ….
 #[derive(Debug, Default)]
 pub(crate) struct Program {
     ops: Vec<Op>,
@@ -35,14 +35,14 @@ pub(crate) struct Program {
     slots: usize,
 }
 
-/// In place of the start of a slice: it is all zeros.
+/// Stands in [`BlockSource::slices`] for a slice that is all zeros, and is not stored.
 pub(crate) const ABSENT: usize = usize::MAX;
 
 /// The slices that a block reads.
 #[derive(Debug)]
 pub(crate) struct BlockSource<'a, L> {
     pub lines: &'a [L],
-    /// The line at which each starts.
+    /// The line at which each slice starts.
     pub slices: &'a [usize],
     pub zeros: &'a [L],
 }
@@ -73,7 +73,7 @@ impl<'a, L> BlockSource<'a, L> {
     }
 }
 
-/// One piece of work: what it reads, and where its result goes.
+/// One block of a vector that a program computes: what it reads, and where its result goes.
 pub(crate) struct VectorBlock<'a, L> {
     pub source: BlockSource<'a, L>,
     pub output: &'a mut [L],
@@ -140,6 +140,7 @@ impl Program {
         }
     }
 
+    /// The finished program, which leaves its results in the slots `outputs`, and uses this many slots in all.
     pub fn ending_with(mut self, outputs: Vec<u32>, slots: u32) -> Self {
         self.ops.shrink_to_fit();
         Self { outputs, slots: slots as usize, ..self }

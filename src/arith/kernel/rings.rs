@@ -12,11 +12,12 @@ pub(crate) trait LaneRing: Sync {
 
     fn add(&self, a: &LineOf<Self>, b: &LineOf<Self>) -> LineOf<Self>;
 
-    /// Multiplies by this entry of the ring's table: the weight of that many pieces or, past those, a factor.
+    /// Multiplies by one entry of the ring's table of constants. The table starts with the weights of 0, 1, 2, …
+    /// pieces, and any other factors follow those.
     fn weigh(&self, a: &LineOf<Self>, entry: usize) -> LineOf<Self>;
 }
 
-/// Plain sums, for limbs that were given headroom. It holds its table.
+/// Plain sums of limbs, which the caller must keep small enough not to wrap. The field is the table of constants.
 pub(crate) struct Wrapping(pub Vec<u64>);
 
 impl LaneRing for Wrapping {
@@ -40,7 +41,7 @@ impl LaneRing for Wrapping {
     }
 }
 
-/// Floats, by their bits. It holds its table.
+/// Floats, with the bits of one in each word. The field is the table of constants.
 pub(crate) struct Floats(pub Vec<f64>);
 
 impl LaneRing for Floats {
@@ -92,7 +93,7 @@ pub(crate) trait DotRing: LaneRing {
     fn dot(&self, a: &[LineOf<Self>], b: &[LineOf<Self>]) -> LineOf<Self>;
 }
 
-/// One whose values never outgrow a word, so that each lane may have a run of its own.
+/// A ring whose values never outgrow a word, so that each lane can hold a count of its own, with its own modulus.
 pub(crate) trait ReducedRing: DotRing + Sized {
     /// The tables of all lanes must be equally long.
     fn new<'a>(lane: impl Fn(usize) -> &'a Lane) -> Self;

@@ -1,4 +1,4 @@
-//! Turns as many lines as a line has lanes into their transpose, in registers.
+//! Transposes a square of words in registers. Each row of the square is one line.
 
 use bytemuck::{Pod, cast};
 

@@ -31,12 +31,13 @@ pub(crate) enum Operand<'a> {
 /// A factor that one [`Convolution`] has transformed, to be used again and again.
 pub(crate) struct TransformedFactor(Buffer);
 
-/// A way to take convolutions of up to some length.
+/// The primes and the size of the transform, for convolutions of up to some length.
 #[derive(Clone, Debug)]
 pub(crate) struct Convolution {
     primes: Vec<Arc<TransformPrime>>,
-    /// The lines of values that are computed, and the power of two that the transform is truncated from.
+    /// The lines of values that are computed.
     lines: usize,
+    /// The power of two that the transform is truncated from.
     block_lines: usize,
     isa: Isa,
 }
@@ -90,7 +91,8 @@ impl Convolution {
     fn new(primes: Vec<Arc<TransformPrime>>, length: usize, isa: Isa) -> Option<Self> {
         let block_lines = length.div_ceil(FLOAT_LANES).next_power_of_two().max(LEAF_LINES);
         // Finer steps would save less than they cost.
-        let step = (block_lines / 32).max(LEAF_LINES);
+        const STEPS_IN_A_BLOCK: usize = 32;
+        let step = (block_lines / STEPS_IN_A_BLOCK).max(LEAF_LINES);
         let lines = length.div_ceil(FLOAT_LANES).max(1).next_multiple_of(step);
         let fits = primes.iter().all(|prime| (block_lines * FLOAT_LANES) as u64 <= prime.longest().min(Self::LONGEST));
         fits.then_some(Self { primes, lines, block_lines, isa })
@@ -101,6 +103,7 @@ impl Convolution {
         self.block_lines + LEAF_LINES + 1
     }
 
+    /// Transforms a factor once, for several calls of [`Self::sums`].
     pub fn transformed(&self, factor: Operand, context: Context) -> TransformedFactor {
         let mut buffer = Buffer::scratch(self.primes.len() * self.stride());
         let blocks = buffer.view_mut().chunks_mut(self.stride()).zip(&self.primes);

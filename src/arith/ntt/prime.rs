@@ -15,7 +15,7 @@ use crate::runtime::Isa;
 /// The four largest primes below 2^49 that leave 1 on division by 2^32.
 const PRIMES: [u64; 4] = [0x1_fffe_0000_0001, 0x1_fffc_0000_0001, 0x1_ffe7_0000_0001, 0x1_ffe1_0000_0001];
 
-/// Each of them is above 2^this.
+/// Each of those primes is above 2^this.
 pub(super) const PRIME_BITS: f64 = 48.99;
 
 /// The levels of a section above its leaves.

@@ -76,7 +76,7 @@ fn place_values(primes: &[Arc<TransformPrime>], ring: &Words) -> Vec<u64> {
 
 /// The terms of a convolution, in the mixed radix of its primes.
 ///
-/// The sum of the places is congruent to the term modulo the primes' product P, and is below 0.51·P in magnitude. The
+/// The sum v₀ + p₀·v₁ + … is congruent to the term modulo the primes' product P, and is below 0.51·P in magnitude. The
 /// term is at most P/4, so the two are equal.
 pub(crate) struct ExactTerms<'a> {
     primes: &'a [Arc<TransformPrime>],
@@ -121,7 +121,7 @@ impl ExactTerms<'_> {
     }
 }
 
-/// Turns terms of three places into digits, with no chain of carries from one to the next.
+/// Turns terms v₀ + p₀·v₁ + p₀p₁·v₂ into digits, with no chain of carries from one to the next.
 ///
 /// With p₀p₁ = c₁·base + c₀, position i gets S = v₀ + p₀·v₁ + c₀·v₂ from its own term, and c₁·v₂ from the one before.
 /// Floats estimate S/base, which is below 2^47.1, to within 1/16, and the nearest integer q is carried to the next
@@ -186,8 +186,8 @@ impl Carrying {
     }
 }
 
-/// A v is below 2^48.1 and a centred factor at most m/2, so each quotient is below 2^48, and [`FloatModulus::mul`]
-/// gives less than 0.57m + 1.
+/// Writes the terms modulo m, which is below 2^49. A v is below 2^48.1 and a centred factor at most m/2, so each
+/// quotient is below 2^48, and [`FloatModulus::mul`] gives less than 0.57m + 1.
 #[inline(always)]
 fn sum_in_floats<'a>(m: FloatModulus, places: impl Iterator<Item = (&'a [f64], &'a u64)>, residues: &mut [u64]) {
     let sums: &mut [f64] = bytemuck::cast_slice_mut(residues);
@@ -198,7 +198,7 @@ fn sum_in_floats<'a>(m: FloatModulus, places: impl Iterator<Item = (&'a [f64], &
     residues.iter_mut().for_each(|residue| *residue = m.least(f64::from_bits(*residue)));
 }
 
-/// The modulus is at least 2^49, so each |v| is below it.
+/// Writes the terms modulo a number from 2^49 up. Each |v| is below that, and so is a residue already.
 fn sum_in_words<'a>(ring: &Words, places: impl Iterator<Item = (&'a [f64], &'a u64)>, residues: &mut [u64]) {
     for (place, value) in places {
         let opposite = ring.neg(value);

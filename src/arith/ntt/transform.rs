@@ -13,7 +13,7 @@ use crate::runtime::{Context, Isa};
 pub(super) const LEAF_LINES: usize = FLOAT_LANES;
 /// A block of up to this many lines stays in the nearest cache, and is taken level by level.
 const CACHED_LINES: usize = 512;
-/// What one thread takes at a time. A shorter block stays on one thread.
+/// The lines that one thread takes at a time. A shorter block stays on one thread.
 const CHUNK_LINES: usize = 2048;
 
 #[derive(Clone, Copy)]
@@ -183,7 +183,7 @@ impl<'a> Transform<'a> {
         );
     }
 
-    /// It goes as far as the shorter slice does.
+    /// Replaces each pair of values by a function of them, as far as the shorter slice reaches.
     fn on_pairs(self, low: &mut [FloatLine], high: &mut [FloatLine], f: impl Fn(f64, f64) -> [f64; 2] + Copy + Sync) {
         let context = self.context_for(low.len());
         let chunks = low.chunks_mut(CHUNK_LINES / 2).zip(high.chunks_mut(CHUNK_LINES / 2));

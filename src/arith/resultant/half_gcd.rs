@@ -5,9 +5,9 @@ use crate::arith::{Quotient, Ring, Scalars, Semiring, SumOfProducts, Words, poly
 use crate::problem::Result;
 use crate::runtime::Context;
 
-/// No polynomial here ends in a zero.
+/// Two polynomials, neither of which ends in a zero.
 type PolynomialPair = [Vec<u64>; 2];
-/// Its two columns.
+/// Some of Euclid's steps, as the columns of the matrix that takes a pair through them.
 type PolynomialSteps = [PolynomialPair; 2];
 
 /// A shorter pair is divided step by step.

@@ -19,7 +19,7 @@ use super::{Integers, Quotient, Ring, Scalars, Semiring, Words, multiply_add_wor
 use crate::problem::Result;
 use crate::runtime::{Context, Cost, work};
 
-/// The least residue. `other` must have a lower degree than `monic`.
+/// The least residue of the product of `other` over the roots of `monic`. `other` must have the lower degree.
 pub(crate) fn resultant(modulus: &BigUint, monic: &[BigInt], other: &[BigInt], context: Context) -> Result<BigUint> {
     if let Some(field) = field_for_half_gcd(modulus, monic.len()) {
         let residue = half_gcd::resultant(&field, field.embed_all(monic), field.embed_all(other), context)?;
@@ -27,6 +27,7 @@ pub(crate) fn resultant(modulus: &BigUint, monic: &[BigInt], other: &[BigInt], c
     }
     let mut moduli = vec![modulus.clone()];
     let mut residue = BigInt::ZERO;
+    // The product of the moduli that `residue` is known for.
     let mut done = BigUint::one();
     while let Some(modulus) = moduli.pop() {
         let outcome = with_scalars!(Some(&modulus), |ring| {
@@ -49,7 +50,7 @@ pub(crate) fn resultant(modulus: &BigUint, monic: &[BigInt], other: &[BigInt], c
 }
 
 fn field_for_half_gcd(modulus: &BigUint, terms: usize) -> Option<Words> {
-    /// Euclid's algorithm is faster for fewer.
+    /// Euclid's algorithm is faster for fewer terms.
     const FEWEST_TERMS: usize = 1500;
     modulus.to_u64().filter(|&word| terms >= FEWEST_TERMS && primes::is_prime(word)).map(Words::new)
 }
@@ -67,7 +68,7 @@ pub(crate) fn cost(modulus: &BigUint, degree: f64) -> Cost {
     let step = effort * multiply_add_work(Some(modulus), f64::INFINITY);
     let one_run = degree * (degree * step + 5.0 * work::ALLOCATION);
 
-    // One of Newton's steps in steps of Euclid's, which on words take vector instructions.
+    // The work of one of Hensel's liftings, relative to Euclid's steps. On words those take vector instructions.
     let lifting_effort = if is_word { 2.0 } else { 0.5 };
     let mut runs = 1.0;
     let newton_steps = (modulus.bits() as f64).log2() + 1.0;

@@ -1,4 +1,5 @@
-//! Chinese remaindering by a product tree, in quasi-linear time.
+//! Chinese remaindering by a product tree. With P for the product of the primes, the number with the residues r is
+//! Σ r·(P/p)·((P/p)⁻¹ mod p), modulo P. For n bits it takes time n·log² n, and memory n·log n.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
@@ -8,12 +9,12 @@ use crate::runtime::{Context, Work, work};
 
 pub(crate) struct Crt {
     product: BigUint,
-    shape: TreeNode,
+    node: TreeNode,
 }
 
 enum TreeNode {
     /// With the inverse, modulo this prime, of the product of all the others.
-    Prime { ring: Words, weight: u64 },
+    Prime { ring: Words, inverse: u64 },
     /// The first half has `split` primes.
     Halves { halves: Box<[Crt; 2]>, split: usize },
 }
@@ -25,7 +26,7 @@ impl Crt {
     /// The moduli must be below 2^63, and no two may share a factor.
     pub fn new(primes: &[u64], context: Context) -> Self {
         let (mut tree, cofactor_sum) = Self::multiply(primes, context);
-        tree.weigh(cofactor_sum, context);
+        tree.set_inverses(cofactor_sum, context);
         tree
     }
 
@@ -43,26 +44,29 @@ impl Crt {
     /// own term is left.
     fn multiply(primes: &[u64], context: Context) -> (Self, BigUint) {
         if let [prime] = *primes {
-            let shape = TreeNode::Prime { ring: Words::new(prime), weight: 0 };
-            return (Self { product: prime.into(), shape }, 1u32.into());
+            let node = TreeNode::Prime { ring: Words::new(prime), inverse: 0 };
+            return (Self { product: prime.into(), node }, 1u32.into());
         }
-        let (split, context) = (primes.len() / 2, context.parallel_if(primes.len() > PARALLEL_PRIMES));
+        let split = primes.len() / 2;
+        let context = context.parallel_if(primes.len() > PARALLEL_PRIMES);
         let ((left, left_sum), (right, right_sum)) =
             context.join(|| Self::multiply(&primes[..split], context), || Self::multiply(&primes[split..], context));
         let product = huge::product(&left.product, &right.product);
         let halves = Box::new([left, right]);
         let sum = cross_sum(&halves, &left_sum, &right_sum, context);
-        (Self { product, shape: TreeNode::Halves { halves, split } }, sum)
+        (Self { product, node: TreeNode::Halves { halves, split } }, sum)
     }
 
-    fn weigh(&mut self, cofactor_sum: BigUint, context: Context) {
+    /// Takes the sum from [`Self::multiply`] down the tree, where each prime inverts its remainder.
+    fn set_inverses(&mut self, cofactor_sum: BigUint, context: Context) {
         let rest = huge::div_rem(&cofactor_sum, &self.product).1;
-        match &mut self.shape {
-            TreeNode::Prime { ring, weight } => *weight = ring.inverse(rest.to_u64().unwrap_or(0)),
+        match &mut self.node {
+            TreeNode::Prime { ring, inverse } => *inverse = ring.inverse(rest.to_u64().unwrap_or(0)),
             TreeNode::Halves { halves, split } => {
-                let (context, copy) = (context.parallel_if(*split > PARALLEL_PRIMES), rest.clone());
+                let context = context.parallel_if(*split > PARALLEL_PRIMES);
+                let copy = rest.clone();
                 let [left, right] = &mut **halves;
-                context.join(|| left.weigh(copy, context), || right.weigh(rest, context));
+                context.join(|| left.set_inverses(copy, context), || right.set_inverses(rest, context));
             }
         }
     }
@@ -80,8 +84,8 @@ impl Crt {
     }
 
     fn weighted_sum(&self, residue: &(dyn Fn(usize) -> u64 + Sync), first: usize, context: Context) -> BigUint {
-        match &self.shape {
-            TreeNode::Prime { ring, weight } => ring.mul(&residue(first), weight).into(),
+        match &self.node {
+            TreeNode::Prime { ring, inverse } => ring.mul(&residue(first), inverse).into(),
             TreeNode::Halves { halves, split } => {
                 let context = context.parallel_if(*split > PARALLEL_PRIMES);
                 let (left, right) = context.join(
@@ -94,6 +98,7 @@ impl Crt {
     }
 }
 
+/// Joins the sums of two halves: each is multiplied by the product of the other half's primes.
 fn cross_sum(halves: &[Crt; 2], left: &BigUint, right: &BigUint, context: Context) -> BigUint {
     let (left, right) =
         context.join(|| huge::product(left, &halves[1].product), || huge::product(right, &halves[0].product));

@@ -74,13 +74,13 @@ impl Batch {
 
 /// The sizes by which a ring chooses between long multiplication and the transform.
 pub(super) struct Workload {
-    /// The factors and the sums.
+    /// One for each factor, and one for each sum.
     pub transforms: usize,
     /// The products of two factors.
     pub pairs: usize,
     /// The products of two words that long multiplication takes.
     pub word_products: f64,
-    /// The most of those that one term of a sum has.
+    /// The most products of two words that are added up for one term of a result.
     pub deepest: usize,
     /// The terms of the longest product or factor.
     pub length: usize,
@@ -111,7 +111,8 @@ impl Workload {
         const FOR_EACH_TRANSFORM: f64 = 300.0;
         const TRANSFORMED_TERM: f64 = 7.0;
         const POINTWISE_PRODUCT: f64 = 0.4;
-        let (length, pairs) = (self.length as f64, self.pairs as f64);
+        let length = self.length as f64;
+        let pairs = self.pairs as f64;
         let transforms = self.transforms as f64 * (FOR_EACH_TRANSFORM + length * TRANSFORMED_TERM);
         let one_prime = SETUP + transforms + pairs * length * POINTWISE_PRODUCT;
         primes as f64 * one_prime < self.word_products + pairs * length * finishing

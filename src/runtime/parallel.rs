@@ -23,7 +23,8 @@ impl Context<'_> {
         if self.threads == 1 {
             return (left(), right());
         }
-        let (mut sides, mut results) = ((Some(left), Some(right)), (None, None));
+        let mut sides = (Some(left), Some(right));
+        let mut results = (None, None);
         both(&mut || results.0 = sides.0.take().map(|f| f()), &mut || results.1 = sides.1.take().map(|f| f()));
         results.0.zip(results.1).expect("both sides have run")
     }
@@ -31,10 +32,11 @@ impl Context<'_> {
     /// `f(0), f(1), …, f(count - 1)`.
     pub fn map<T: Send>(self, count: usize, f: impl Fn(usize) -> T + Sync) -> Vec<T> {
         let mut results: Vec<_> = (0..count).map(|_| None).collect();
-        // Many pieces for each thread even out calls of unequal cost.
-        let piece = count.div_ceil(32 * self.threads).max(1);
-        self.with_threads(count).for_each(results.chunks_mut(piece).enumerate(), |(number, slots)| {
-            (number * piece..).zip(slots).for_each(|(index, slot)| *slot = Some(f(index)));
+        // Many chunks for each thread even out calls of unequal cost.
+        const CHUNKS_PER_THREAD: usize = 32;
+        let chunk = count.div_ceil(CHUNKS_PER_THREAD * self.threads).max(1);
+        self.with_threads(count).for_each(results.chunks_mut(chunk).enumerate(), |(number, slots)| {
+            (number * chunk..).zip(slots).for_each(|(index, slot)| *slot = Some(f(index)));
         });
         results.into_iter().flatten().collect()
     }
@@ -54,7 +56,8 @@ impl Context<'_> {
         f: impl Fn(&mut W, I) + Sync,
     ) {
         let copies = workers.len().min(self.threads);
-        let (idle, queue) = (Mutex::new(workers.iter_mut()), Mutex::new(items));
+        let idle = Mutex::new(workers.iter_mut());
+        let queue = Mutex::new(items);
         fork(copies, &|| {
             let Some(worker) = take_next(&idle) else { return };
             while let Some(item) = take_next(&queue) {

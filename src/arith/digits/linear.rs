@@ -16,7 +16,7 @@ type ShiftedDigits<'a> = (i64, &'a [i64], usize);
 pub(super) type Scratch<T> = SmallVec<[T; 64]>;
 
 /// The digits that one thread takes at a time, few enough for their sums to stay in its cache.
-const PIECE: usize = 1024;
+const CHUNK: usize = 1024;
 /// With fewer digits in all terms together, the sum stays on one thread.
 const DIGITS_WORTH_THREADS: usize = 1 << 15;
 
@@ -28,8 +28,8 @@ impl Digits<'_> {
         self.sum_of_digits(&parts)
     }
 
-    /// A number that leaves the same remainder as that sum on division by base^`period` − 1. It has at most 3 digits
-    /// more than the period.
+    /// A number that leaves the same remainder as the sum of the terms on division by base^`period` − 1. It has at most
+    /// 3 digits more than the period.
     pub fn wrapped_sum(&self, terms: &[ShiftedTerm], period: usize) -> Numeral {
         let mut parts = Scratch::new();
         for &(factor, numeral, places) in terms {
@@ -43,20 +43,22 @@ impl Digits<'_> {
     fn sum_of_digits(&self, terms: &[ShiftedDigits]) -> Numeral {
         // The factors add a digit, and a second if they are many. The carries add one more.
         let length = terms.iter().map(|(_, digits, places)| digits.len() + places + 3).max().unwrap_or(0);
-        let context = self.context.parallel_if(length > PIECE && length * terms.len() > DIGITS_WORTH_THREADS);
+        let context = self.context.parallel_if(length > CHUNK && length * terms.len() > DIGITS_WORTH_THREADS);
         Numeral::written(length, |digits| {
-            context.for_each(digits.chunks_mut(PIECE).enumerate(), |(piece, digits)| {
+            context.for_each(digits.chunks_mut(CHUNK).enumerate(), |(chunk, digits)| {
                 self.isa.vectorize(
                     #[inline(always)]
-                    || write_sum(self.radix(), terms, piece * PIECE, digits),
+                    || write_sum(self.radix(), terms, chunk * CHUNK, digits),
                 );
             });
         })
     }
 
-    /// The numeral with these digits, each from 0 to the base.
+    /// The numeral for these ordinary digits, each from 0 to the base. A digit above half the base becomes negative,
+    /// and carries 1.
     pub(super) fn balanced(&self, mut digits: Vec<i64>) -> Numeral {
-        let (radix, mut carry) = (self.radix(), 0);
+        let radix = self.radix();
+        let mut carry = 0;
         for digit in &mut digits {
             let own_carry = i64::from(*digit > radix / 2);
             *digit = digit.wrapping_add(carry).wrapping_sub(radix & own_carry.wrapping_neg());
@@ -69,18 +71,18 @@ impl Digits<'_> {
 
 /// Writes the digits of the sum from position `start` on.
 ///
-/// Nothing carries further than three places, so the sums of three earlier positions are all that a piece needs from
+/// Nothing carries further than three places, so the sums of three earlier positions are all that a chunk needs from
 /// the one before it.
 #[inline(always)]
 fn write_sum(radix: i64, terms: &[ShiftedDigits], start: usize, digits: &mut [i64]) {
     const LEAD: usize = 3;
     let first = start.saturating_sub(LEAD);
     let length = start + digits.len() - first;
-    let weight: u128 = terms.iter().map(|(factor, ..)| u128::from(factor.unsigned_abs())).sum();
+    let sum_of_magnitudes: u128 = terms.iter().map(|(factor, ..)| u128::from(factor.unsigned_abs())).sum();
     let mut memory = Scratch::new();
     memory.resize(2 * length, 0);
     let (sums, carries) = memory.split_at_mut(length);
-    if weight <= i32::MAX as u128 {
+    if sum_of_magnitudes <= i32::MAX as u128 {
         narrow_sums(radix, terms, first, sums, carries);
     } else {
         wide_sums(radix, terms, first, sums);
@@ -141,7 +143,7 @@ fn wide_sums(radix: i64, terms: &[ShiftedDigits], first: usize, sums: &mut [i64]
     let divisor = Divisor::new(radix);
     let mut memory = Scratch::new();
     memory.resize(2 * sums.len(), 0i128);
-    // The second is what each position carries to the next, in units of the base. It is below 2^60 for each term.
+    // `carried` is what each position carries to the next, in units of the base. It is below 2^60 for each term.
     let (wide, carried) = memory.split_at_mut(sums.len());
     for group in terms.chunks(TERMS_AT_ONCE) {
         add_products(group, first, wide);
@@ -184,7 +186,7 @@ fn add_products(terms: &[ShiftedDigits], first: usize, sums: &mut [i128]) {
     rest.iter().for_each(|&(factor, digits)| add_one(sums, factor, digits));
 }
 
-/// Divides by the base, nearly.
+/// Divides by the base with a reciprocal. The quotient may be a little off, and the remainder makes up for that.
 #[derive(Clone, Copy)]
 struct Divisor {
     radix: i64,

@@ -17,12 +17,12 @@ pub(crate) struct Buffer {
 
 impl Buffer {
     const HUGE_PAGE: usize = 2 << 20;
-    /// Below this, the allocator has the memory at hand.
+    /// A buffer of fewer bytes comes from the allocator, which has that much at hand.
     const SMALL: usize = 1 << 17;
-    /// Longer scratch memory is mapped afresh.
+    /// Scratch memory up to this size comes from the allocator, which keeps it for reuse. More is mapped afresh.
     pub const MOST_KEPT_BYTES: usize = 4 << 20;
-    /// What one thread copies at a time.
-    const PIECE: usize = 1 << 18;
+    /// The bytes that one thread copies at a time.
+    const CHUNK: usize = 1 << 18;
 
     /// The memory that a buffer of `lines` may come to occupy.
     pub fn footprint(lines: f64) -> f64 {
@@ -30,7 +30,8 @@ impl Buffer {
         bytes.max(Self::in_huge_pages(bytes))
     }
 
-    /// The whole huge pages that come closest. Clearing one takes as long as mapping half of it in small ones.
+    /// The size, rounded to the nearest number of huge pages. Clearing a huge page takes as long as mapping half of it
+    /// in small pages.
     fn in_huge_pages(bytes: f64) -> f64 {
         (bytes / Self::HUGE_PAGE as f64).round() * Self::HUGE_PAGE as f64
     }
@@ -70,17 +71,17 @@ impl Buffer {
 
     /// Copies the first lines of another buffer.
     pub fn copy_from(&mut self, source: &Self, lines: usize, context: Context) {
-        let pieces = self.pieces(lines).zip(source.view::<u8>()[..lines * LINE_BYTES].chunks(Self::PIECE));
-        context.for_each(pieces, |(to, from)| to.copy_from_slice(from));
+        let chunks = self.chunks(lines).zip(source.view::<u8>()[..lines * LINE_BYTES].chunks(Self::CHUNK));
+        context.for_each(chunks, |(to, from)| to.copy_from_slice(from));
     }
 
     /// Clears the first lines.
     pub fn clear(&mut self, lines: usize, context: Context) {
-        context.for_each(self.pieces(lines), |piece| piece.fill(0));
+        context.for_each(self.chunks(lines), |chunk| chunk.fill(0));
     }
 
-    fn pieces(&mut self, lines: usize) -> std::slice::ChunksMut<'_, u8> {
-        self.view_mut()[..lines * LINE_BYTES].chunks_mut(Self::PIECE)
+    fn chunks(&mut self, lines: usize) -> std::slice::ChunksMut<'_, u8> {
+        self.view_mut()[..lines * LINE_BYTES].chunks_mut(Self::CHUNK)
     }
 
     pub fn view<T: Pod>(&self) -> &[T] {

@@ -4,8 +4,8 @@ use super::rings::{DotRing, Lane, LaneRing};
 use super::word::Word;
 
 const LANES: usize = 16;
-/// It holds the degree plus 1, or 0 for the zero polynomial. The degree is kept apart from the residues, so a
-/// coefficient that a modulus divides does not hide it.
+/// The lane that holds the degree plus 1, or 0 for the zero polynomial. The degree is kept apart from the residues, so
+/// a coefficient that a modulus divides does not hide it.
 const DEGREE: usize = LANES - 1;
 
 type LeadingLine = [u32; LANES];
@@ -14,14 +14,15 @@ type LeadingLine = [u32; LANES];
 /// that are left over hold residues that are never read.
 #[repr(C, align(64))]
 pub(crate) struct LeadingLines {
-    /// It is 0 in the degree's lane, where reducing then changes nothing.
+    /// The modulus of each lane. It is 0 in the degree's lane, where reducing then changes nothing.
     modulus: LeadingLine,
     /// All bits are set in the lanes of residues.
     is_residue: LeadingLine,
     /// How many lanes one coefficient takes.
     moduli: usize,
+    /// How many of the highest coefficients are kept.
     terms: usize,
-    /// For each modulus.
+    /// The table of constants for each modulus.
     constants: Vec<Lane>,
 }
 
@@ -49,7 +50,7 @@ impl LeadingLines {
         u64::from(leading_line[DEGREE]).checked_sub(1)
     }
 
-    /// Modulo one of the moduli, in rising order. Those for degrees below 0 are 0.
+    /// The kept coefficients modulo the modulus with this index, the lowest first. Those of degrees below 0 are 0.
     pub fn coefficients(&self, leading_line: &LeadingLine, modulus: usize) -> impl Iterator<Item = u64> {
         (0..self.terms).rev().map(move |term| leading_line[term * self.moduli + modulus].into())
     }
@@ -67,7 +68,8 @@ impl LeadingLines {
     pub fn product(&self, a: &LeadingLine, b: &LeadingLine) -> LeadingLine {
         let mut product = [0; LANES];
         for lane in 0..self.terms * self.moduli {
-            let (modulus, leading) = (u64::from(self.modulus[lane]), lane % self.moduli);
+            let modulus = u64::from(self.modulus[lane]);
+            let leading = lane % self.moduli;
             let of_a = (leading..=lane).step_by(self.moduli);
             // The sum is below 2^31 and each product below 2^62.
             let add = |sum, at: usize| (sum + u64::from(a[at]) * u64::from(b[lane + leading - at])) % modulus;
@@ -120,8 +122,8 @@ impl DotRing for LeadingLines {
     fn dot(&self, a: &[LeadingLine], b: &[LeadingLine]) -> LeadingLine {
         let mut total = [0; LANES];
         for (a, b) in a.iter().zip(b).filter(|(a, b)| a[DEGREE] != 0 && b[DEGREE] != 0) {
-            let reaches_the_leading_line = a[DEGREE] + b[DEGREE] - 1 + self.terms as u32 > total[DEGREE];
-            if reaches_the_leading_line {
+            let reaches_the_kept_terms = a[DEGREE] + b[DEGREE] - 1 + self.terms as u32 > total[DEGREE];
+            if reaches_the_kept_terms {
                 total = self.add(&total, &self.product(a, b));
             }
         }

@@ -26,7 +26,7 @@ struct Section {
     pieces: u16,
 }
 
-/// Slot 0 is zero, and the inputs arrive in slots 1, 2, ….
+/// A list of ops on the *slots* of a tile. Slot 0 is zero, and the inputs arrive in slots 1, 2, ….
 #[derive(Debug, Default)]
 pub(crate) struct Program {
     ops: Vec<Op>,
@@ -35,14 +35,14 @@ pub(crate) struct Program {
     slots: usize,
 }
 
-/// In place of the start of a slice: it is all zeros.
+/// Stands in [`BlockSource::slices`] for a slice that is all zeros, and is not stored.
 pub(crate) const ABSENT: usize = usize::MAX;
 
 /// The slices that a block reads.
 #[derive(Debug)]
 pub(crate) struct BlockSource<'a, L> {
     pub lines: &'a [L],
-    /// The line at which each starts.
+    /// The line at which each slice starts.
     pub slices: &'a [usize],
     pub zeros: &'a [L],
 }
@@ -73,7 +73,7 @@ impl<'a, L> BlockSource<'a, L> {
     }
 }
 
-/// One piece of work: what it reads, and where its result goes.
+/// One block of a vector that a program computes: what it reads, and where its result goes.
 pub(crate) struct VectorBlock<'a, L> {
     pub source: BlockSource<'a, L>,
     pub output: &'a mut [L],
@@ -110,9 +110,10 @@ pub(crate) struct ProgramData<'a, L> {
 }
 
 impl<'a, L: Send + Sync> ProgramData<'a, L> {
-    /// Independent pieces of about this many positions.
-    pub fn pieces(self, positions: usize) -> impl Iterator<Item = Self> + Send {
-        let (positions, mut rest) = (positions.max(1).next_multiple_of(SPAN), Some(self));
+    /// Independent chunks of about this many positions.
+    pub fn chunks(self, positions: usize) -> impl Iterator<Item = Self> + Send {
+        let positions = positions.max(1).next_multiple_of(SPAN);
+        let mut rest = Some(self);
         std::iter::from_fn(move || {
             let Some(long) = rest.as_mut().filter(|rest| rest.positions() > positions) else { return rest.take() };
             Some(Self {
@@ -139,6 +140,7 @@ impl Program {
         }
     }
 
+    /// The finished program, which leaves its results in the slots `outputs`, and uses this many slots in all.
     pub fn ending_with(mut self, outputs: Vec<u32>, slots: u32) -> Self {
         self.ops.shrink_to_fit();
         Self { outputs, slots: slots as usize, ..self }
@@ -175,7 +177,8 @@ impl Program {
 
     /// Runs on every position of the runs.
     pub fn run_along<R: LaneRing>(&self, isa: Isa, ring: &R, mut runs: ProgramData<'_, LineOf<R>>, tile: &mut Buffer) {
-        let (tile, positions) = (tile.view_mut::<LineOf<R>>(), runs.positions());
+        let tile = tile.view_mut::<LineOf<R>>();
+        let positions = runs.positions();
         let whole = positions - positions % SPAN;
         isa.vectorize(
             #[inline(always)]
@@ -233,7 +236,8 @@ impl Program {
         blocks: &mut [VectorBlock<LineOf<R>>],
         tile: &mut Buffer,
     ) {
-        let (tile, (groups, rest)) = (tile.view_mut::<LineOf<R>>(), blocks.as_chunks_mut::<SPAN>());
+        let tile = tile.view_mut::<LineOf<R>>();
+        let (groups, rest) = blocks.as_chunks_mut::<SPAN>();
         isa.vectorize(
             #[inline(always)]
             || {
@@ -341,7 +345,8 @@ impl<R: LaneRing> Across<'_, '_, R> {
     #[inline(always)]
     fn run_in<const N: usize>(self, transposer: impl Transposer) {
         let Self { program, ring, inputs, blocks, tile } = self;
-        let (lanes, tile) = (R::Word::LANES, tile.as_chunks_mut::<N>().0);
+        let lanes = R::Word::LANES;
+        let tile = tile.as_chunks_mut::<N>().0;
         tile[0] = [Zeroable::zeroed(); N];
         for (part, group) in blocks.chunks(lanes).enumerate() {
             let mut squares = tile[1..].chunks_exact_mut(lanes);

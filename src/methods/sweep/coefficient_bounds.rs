@@ -17,24 +17,37 @@ use crate::runtime::{Context, Meter, Resources};
 /// About the share of the values modulo primes that a sweep still needs, once it has these bounds.
 pub(super) const SHARE_OF_VALUES: f64 = 0.75;
 
-/// Whether the bounds hold for this sweep, and save it more time than they take.
+/// Whether the bounds hold for this sweep, and are likely to save it more time than they take.
 pub(super) fn pay(instance: &Instance, row_sequence: &RowSequence) -> bool {
     const LEAST_STATES: f64 = 3000.0;
     let hold = !instance.model.rule.is_tiles() && instance.weights.is_none();
     hold && row_sequence.heights.count() == 1 && row_sequence.states() >= LEAST_STATES
 }
 
-/// The bounds from degree 0 up, unless a half cannot be planned. The coefficients past the last bound are 0.
-pub(super) fn find(instance: &Instance, resources: Resources, context: Context) -> Result<Option<Vec<BigInt>>> {
-    let resources = Resources { engines: Engines::ALL, incumbent_seconds: f64::INFINITY, ..resources };
+/// The bounds from degree 0 up, for a sweep of about `sweep_seconds`. The coefficients past the last bound are 0.
+///
+/// There are none if a half would take more time than it saves, or too much memory. Without its holes, a half may have
+/// far more states than the board itself.
+pub(super) fn find(
+    instance: &Instance,
+    sweep_seconds: f64,
+    resources: Resources,
+    context: Context,
+) -> Result<Option<Vec<BigInt>>> {
+    /// A half may take this share of the sweep's time, and in any case these seconds.
+    const SHARE_OF_SWEEP: f64 = 0.25;
+    const ALWAYS_ALLOWED: f64 = 0.05;
+    let most_seconds = (SHARE_OF_SWEEP * sweep_seconds).max(ALWAYS_ALLOWED);
+    let resources = Resources { engines: Engines::ALL, incumbent_seconds: most_seconds, ..resources };
     let polynomial_of = |width: BigUint| {
         let job = half(instance, width).and_then(|half| super::offer(&half, resources, &Meter::default()).ok());
-        job.map(|job| Ok(job.run(context)?.counts)).transpose()
+        let job = job.filter(|job| job.cost().seconds() <= most_seconds && job.cost().bytes <= resources.bytes);
+        job.map(|job| job.run(context).map(|window| window.counts)).transpose()
     };
     let (narrower, odd_column) = instance.width.length.div_rem(&2u32.into());
-    let left = polynomial_of(narrower.clone())?;
-    let right = if instance.width.is_odd() { polynomial_of(narrower + odd_column)? } else { left.clone() };
-    Ok(left.zip(right).map(|(left, right)| Integers::EXACT.convolve(&left, &right, usize::MAX, context)))
+    let Some(left) = polynomial_of(narrower.clone())? else { return Ok(None) };
+    let right = if instance.width.is_odd() { polynomial_of(narrower + odd_column)? } else { Some(left.clone()) };
+    Ok(right.map(|right| Integers::EXACT.convolve(&left, &right, usize::MAX, context)))
 }
 
 /// Every exact coefficient of the open board of this width without holes, if that board has a column.

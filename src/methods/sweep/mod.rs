@@ -150,7 +150,12 @@ impl Sweep {
             }
             Arithmetic::Residues(job) => modular::run(&**job, isa, context)?,
             Arithmetic::BoundedResidues(job) => {
-                match coefficient_bounds::find(&self.instance, self.resources, context.untracked())? {
+                match coefficient_bounds::find(
+                    &self.instance,
+                    self.cost.seconds(),
+                    self.resources,
+                    context.untracked(),
+                )? {
                     Some(bounds) => vec![job.bounded_window(&bounds, context)?],
                     None => modular::run(&**job, isa, context)?,
                 }

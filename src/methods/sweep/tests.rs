@@ -243,7 +243,8 @@ fn coefficients_stay_within_their_bounds_and_come_out_of_fewer_values() {
         for problem in [plain.clone(), plain.hole(3u32, 2u32).hole(width as u64, 6u32)] {
             let instance = Instance::new(&problem);
             let expected = direct(&instance).counts;
-            let bounds = coefficient_bounds::find(&instance, resources, Context::for_tests()).unwrap().unwrap();
+            let bounds =
+                coefficient_bounds::find(&instance, f64::INFINITY, resources, Context::for_tests()).unwrap().unwrap();
             let bound = |degree: usize| bounds.get(degree).cloned().unwrap_or_default();
             assert!(expected.iter().enumerate().all(|(degree, count)| *count <= bound(degree)), "{problem}");
 
@@ -257,4 +258,25 @@ fn coefficients_stay_within_their_bounds_and_come_out_of_fewer_values() {
             }
         }
     }
+}
+
+#[test]
+fn no_bounds_are_sought_on_halves_that_are_far_larger_than_the_free_cells() {
+    let corner = Problem::kings(17, 6).pieces(Pieces::Each);
+    let mut problem = Problem::kings(60, 60).pieces(Pieces::Each);
+    for column in 1..=60u32 {
+        for row in (1..=60u32).filter(|&row| column > 17 || row > 6) {
+            problem = problem.hole(column, row);
+        }
+    }
+    let instance = Instance::new(&problem);
+    let resources = Resources { engines: Engine::SweepByPrimes.into(), ..resources(Isa::best(), 2) };
+    let sweep = Sweep::along(&instance, row_sequence(&instance, true), resources).unwrap();
+    let bounds = coefficient_bounds::find(&instance, sweep.cost.seconds(), resources, Context::for_tests());
+    assert!(bounds.unwrap().is_none());
+
+    let found = sweep.run(Context::for_tests()).unwrap().counts;
+    let mut expected = direct(&Instance::new(&corner)).counts;
+    expected.resize(found.len(), 0.into());
+    assert_eq!(found, expected);
 }

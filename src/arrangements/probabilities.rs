@@ -139,7 +139,7 @@ impl Solver {
         let lines = (shown.board.area() * shown.board.shapes.len()) as f64;
         let line = 2.0 * huge::decimal_work(bits, 1)
             + huge::gcd_work(bits)
-            + shown.query.valuing_work(bits)
+            + shown.query.unscaling_work(bits)
             + 4.0 * work::OUTPUT_LINE;
         let results = Cost { work: lines * line, bytes: lines * (bits / 2.0 + PLACEMENT_BYTES) };
         let admit = |work: Cost| planner.admit(what.clone(), work + results, SMALLER);

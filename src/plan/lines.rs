@@ -13,13 +13,13 @@ use crate::runtime::{Context, Cost};
 pub(super) struct SplitIntoLines {
     pub job: Box<dyn Job>,
     pub query: Query,
-    /// See [`Query::twin`].
-    pub twin: Option<(Query, Candidate)>,
+    /// See [`Query::with_unit_weights`].
+    pub with_unit_weights: Option<(Query, Candidate)>,
 }
 
 impl Job for SplitIntoLines {
     fn cost(&self) -> Cost {
-        self.job.cost().then(self.twin.as_ref().map(|(_, twin)| twin.cost).unwrap_or_default())
+        self.job.cost().then(self.with_unit_weights.as_ref().map(|(_, candidate)| candidate.cost).unwrap_or_default())
     }
 
     fn describe(&self) -> String {
@@ -41,8 +41,8 @@ impl Job for SplitIntoLines {
             window = self.query.settle(window);
             window.counts = scaling::digits(&window.counts[0], bits);
         }
-        if let Some((query, twin)) = &self.twin {
-            let lines = twin.run(query, context.share(1.0 - own_share))?.counts.len();
+        if let Some((query, candidate)) = &self.with_unit_weights {
+            let lines = candidate.run(query, context.share(1.0 - own_share))?.counts.len();
             window.counts.resize(lines, BigInt::ZERO);
         }
         Ok(window)

@@ -162,7 +162,7 @@ impl Planner {
         const SHORT_BITS: f64 = 1e3;
         let length = query.answer_length();
         let one = if bits < SHORT_BITS { work::ALLOCATION } else { huge::decimal_work(bits, self.threads) };
-        Cost { work: length * (one + query.valuing_work(bits)), bytes: bits * (3.6 + length / 8.0) }
+        Cost { work: length * (one + query.unscaling_work(bits)), bytes: bits * (3.6 + length / 8.0) }
     }
 
     /// A method's best offer for a query that has no shortcut.
@@ -189,10 +189,14 @@ impl Planner {
             if !query.needs_lines() {
                 return Ok(job);
             }
-            let plan = |twin: Query| {
-                Ok((twin.clone(), self.offer_within(method, &twin, &twin.reductions(), resources, meter)?))
+            let plan = |other: Query| {
+                Ok((other.clone(), self.offer_within(method, &other, &other.reductions(), resources, meter)?))
             };
-            Ok(Box::new(SplitIntoLines { job, query: query.clone(), twin: query.twin().map(plan).transpose()? }))
+            Ok(Box::new(SplitIntoLines {
+                job,
+                query: query.clone(),
+                with_unit_weights: query.with_unit_weights().map(plan).transpose()?,
+            }))
         };
         let graded = query.graded_instance().filter(|_| UpToDegree::METHODS.contains(&method));
         let offer = |graded: Option<Instance>, resources| match graded {

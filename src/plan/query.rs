@@ -87,9 +87,9 @@ impl Query {
 
     /// Where sums may cancel, the same query with every number among the weights made 1. Its answer has as
     /// many lines.
-    pub(super) fn twin(&self) -> Option<Self> {
-        let harmless = |weight: &Weight| if weight.is_variable { Weight::variable() } else { 1.into() };
-        let weights = self.problem.weights.iter().map(harmless).collect();
+    pub(super) fn with_unit_weights(&self) -> Option<Self> {
+        let made_one = |weight: &Weight| if weight.is_variable { Weight::variable() } else { 1.into() };
+        let weights = self.problem.weights.iter().map(made_one).collect();
         Self::new(&Problem { weights, modulus: None, ..self.problem.clone() })
             .ok()
             .filter(|_| self.instance.may_cancel())
@@ -134,7 +134,7 @@ impl Query {
     }
 
     /// The time from one of the instance's numbers to a sum of this length.
-    pub fn valuing_work(&self, bits: f64) -> Work {
+    pub fn unscaling_work(&self, bits: f64) -> Work {
         self.scaling.as_ref().map_or(Work::NONE, |scaling| scaling.work(bits))
     }
 

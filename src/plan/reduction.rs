@@ -11,7 +11,7 @@ use crate::runtime::{Context, Cost, Work};
 
 pub(crate) struct Reduction {
     pub instance: Instance,
-    back: Inverse,
+    inverse: Inverse,
 }
 
 /// From the reduction's window to the one that is wanted.
@@ -31,17 +31,17 @@ enum Inverse {
 
 impl Reduction {
     pub fn none(instance: &Instance) -> Self {
-        Self { instance: instance.clone(), back: Inverse::Directly }
+        Self { instance: instance.clone(), inverse: Inverse::Directly }
     }
 
     /// As many tiles as fill the board, through the instance of its full tilings.
     pub fn by_full_tilings(instance: &Instance, tiles: BigUint) -> Self {
-        Self { instance: instance.clone(), back: Inverse::FromFullTilings { tiles } }
+        Self { instance: instance.clone(), inverse: Inverse::FromFullTilings { tiles } }
     }
 
     /// The most pieces, through blocks that hold one each.
     pub fn by_blocks(instance: &Instance) -> Option<Self> {
-        Some(Self { instance: instance.in_blocks()?, back: Inverse::FromBlocks { pieces: instance.most_pieces() } })
+        Some(Self { instance: instance.in_blocks()?, inverse: Inverse::FromBlocks { pieces: instance.most_pieces() } })
     }
 
     /// The counts from `first` pieces on, if that is nearer to a bound on the most than to none. The most that
@@ -49,8 +49,8 @@ impl Reduction {
     pub fn by_highest_terms(instance: &Instance, first: &BigUint, bound: &BigUint) -> Option<Self> {
         let fewer = Some(bound.checked_sub(first).unwrap_or_default()).filter(|fewer| fewer < first)?;
         let selection = Selection::Leading { terms: fewer.to_u64()?.checked_add(1)? };
-        let back = Inverse::FromHighest { first: first.clone(), length: instance.answer_length() as usize };
-        Some(Self { instance: Instance { selection, ..instance.clone() }, back })
+        let inverse = Inverse::FromHighest { first: first.clone(), length: instance.answer_length() as usize };
+        Some(Self { instance: Instance { selection, ..instance.clone() }, inverse })
     }
 
     /// Several of the highest terms, as coefficients like any other.
@@ -62,7 +62,7 @@ impl Reduction {
         }
         Some(if instance.knows_most_pieces() {
             let selection = Selection::Coefficients { low: high.saturating_sub(terms - 1), high };
-            Self { instance: Instance { selection, ..instance.clone() }, back: Inverse::Directly }
+            Self { instance: Instance { selection, ..instance.clone() }, inverse: Inverse::Directly }
         } else {
             Self {
                 instance: Instance {
@@ -70,23 +70,23 @@ impl Reduction {
                     modulus: None,
                     ..instance.clone()
                 },
-                back: Inverse::FromEvery { terms, modulus: instance.modulus.clone() },
+                inverse: Inverse::FromEvery { terms, modulus: instance.modulus.clone() },
             }
         })
     }
 
     /// The job for the original instance, from one for the reduction's.
     pub fn returning(&self, job: Box<dyn Job>) -> Box<dyn Job> {
-        match self.back {
+        match self.inverse {
             Inverse::Directly => job,
-            _ => Box::new(RoundTrip { job, back: self.back.clone() }),
+            _ => Box::new(RoundTrip { job, inverse: self.inverse.clone() }),
         }
     }
 }
 
 struct RoundTrip {
     job: Box<dyn Job>,
-    back: Inverse,
+    inverse: Inverse,
 }
 
 impl Job for RoundTrip {
@@ -107,7 +107,7 @@ impl Job for RoundTrip {
     }
 
     fn describe(&self) -> String {
-        let preface = match self.back {
+        let preface = match self.inverse {
             Inverse::FromBlocks { .. } => {
                 "cut the board into blocks that each hold one piece, and take those as cells; "
             }
@@ -126,13 +126,13 @@ impl Job for RoundTrip {
     }
 
     fn in_any_base(&self) -> Option<&dyn InAnyBase> {
-        let keeps_the_count = matches!(self.back, Inverse::FromBlocks { .. } | Inverse::FromFullTilings { .. });
+        let keeps_the_count = matches!(self.inverse, Inverse::FromBlocks { .. } | Inverse::FromFullTilings { .. });
         self.job.in_any_base().filter(|_| keeps_the_count).and(Some(self))
     }
 
     fn run(&self, context: Context) -> Result<CoefficientWindow> {
         let mut window = self.job.run(context)?;
-        Ok(match &self.back {
+        Ok(match &self.inverse {
             Inverse::Directly => window,
             Inverse::FromBlocks { pieces } | Inverse::FromFullTilings { tiles: pieces } => {
                 CoefficientWindow::starting_at(pieces.clone(), window.counts)
@@ -151,9 +151,9 @@ impl Job for RoundTrip {
 
 impl InAnyBase for RoundTrip {
     fn pieces(&self) -> BigUint {
-        match &self.back {
+        match &self.inverse {
             Inverse::FromBlocks { pieces } | Inverse::FromFullTilings { tiles: pieces } => pieces.clone(),
-            _ => unreachable!("no other way back keeps the count"),
+            _ => unreachable!("no other inverse keeps the count"),
         }
     }
 

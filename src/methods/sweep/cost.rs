@@ -217,9 +217,9 @@ impl<'a> PricedSchedule<'a> {
     }
 
     /// Work on this many limb vectors, shared among the threads.
-    fn with_limb_vectors(&self, limb_vectors: f64, work: Work, resources: Resources) -> Cost {
+    fn with_limb_vectors(&self, count: f64, work: Work, resources: Resources) -> Cost {
         let threads = self.threads(resources.threads);
-        let bytes = limb_vectors * (Buffer::footprint(self.lines()) + 200.0) + self.scratch_bytes(threads);
+        let bytes = count * (Buffer::footprint(self.lines()) + 200.0) + self.scratch_bytes(threads);
         Cost { work: (work + bytes * work::FRESH_BYTE) / speedup(threads), bytes } + self.compiling(resources.threads)
     }
 }
@@ -238,28 +238,28 @@ pub(crate) fn of_limb_vectors(
     let priced = PricedSchedule::new(row_sequence, walk, u64::LANES, resources.isa);
     let rows =
         if walk == Walk::Downward { row_sequence.heights.last } else { row_sequence.closed_length().div_ceil(2) };
-    let limb_vectors = (instance.entry_bits(rows) / priced.digit_bits(instance)?).ceil().max(1.0);
-    let (second, partner) = match walk {
+    let digits = (instance.entry_bits(rows) / priced.digit_bits(instance)?).ceil().max(1.0);
+    let (second, partner_digits) = match walk {
         Walk::Downward => (1.0, 1.0),
         Walk::Halved if !row_sequence.halved_walk_keeps_two_vectors() => {
-            (f64::from(row_sequence.halved_walk_copies()), limb_vectors)
+            (f64::from(row_sequence.halved_walk_copies()), digits)
         }
-        Walk::Halved | Walk::Meeting => (limb_vectors, limb_vectors),
+        Walk::Halved | Walk::Meeting => (digits, digits),
         Walk::Joined => {
             let gap = priced.gap()?;
             let digit_bits =
                 priced.weighted_digit_bits(instance, digit_bits(gap.statistics.most_terms), gap.rows as f64)?;
-            let second = if gap.upper_rows > gap.lower_rows { limb_vectors } else { 0.0 };
+            let second = if gap.upper_rows > gap.lower_rows { digits } else { 0.0 };
             (second + 1.0, (instance.entry_bits(gap.lower_rows) / digit_bits).ceil())
         }
     };
-    let joining = partner * priced.gap_work(priced.limb_vector_effort());
+    let joining = partner_digits * priced.gap_work(priced.limb_vector_effort());
     // Numbers grow evenly, so the average row has about half the limb vectors.
     let dots = if row_sequence.heights.count() > 1 { 0.4 * row_sequence.heights.count() as f64 } else { 1.0 };
-    let dot = limb_vectors * partner * (priced.lines() * work::LINE_PRODUCT + 3.0 * work::STEP);
+    let dot = digits * partner_digits * (priced.lines() * work::LINE_PRODUCT + 3.0 * work::STEP);
     let mut cost = priced.with_limb_vectors(
-        limb_vectors + second,
-        (limb_vectors + 1.0) / 2.0 * priced.limb_vector_work() + joining + dots * dot,
+        digits + second,
+        (digits + 1.0) / 2.0 * priced.limb_vector_work() + joining + dots * dot,
         resources,
     );
     if takes_halves_at_once(walk, row_sequence.states(), resources.threads) {
@@ -282,7 +282,7 @@ pub(crate) fn of_degrees(
     // Each quarter of the degrees gets the bound of its last.
     let (quarter, digit_bits) = (most / 4 + 1, priced.digit_bits(instance)?);
     let digits = |part: u64| (bits(most.min(part.saturating_mul(quarter))) / digit_bits).ceil();
-    let limb_vectors = quarter as f64 * (1..=4).map(digits).sum::<f64>();
+    let all_digits = quarter as f64 * (1..=4).map(digits).sum::<f64>();
     let raising = priced.full_rows() * (priced.lines() * 3.0 * work::LINE_CARRY + work::SWEEP_ROW);
     let tiles = resources.threads as f64 * (most as f64 + 64.0) * super::vectors::degrees::CHUNK_BYTES;
     let set_bits =
@@ -290,8 +290,8 @@ pub(crate) fn of_degrees(
     let own = Cost::of_memory(tiles + set_bits);
     Some(
         own + priced.with_limb_vectors(
-            limb_vectors,
-            0.65 * limb_vectors * (priced.limb_vector_work() + raising),
+            all_digits,
+            0.65 * all_digits * (priced.limb_vector_work() + raising),
             resources,
         ),
     )
@@ -306,8 +306,8 @@ pub(crate) fn of_iteration(
     resources: Resources,
 ) -> Option<Cost> {
     let priced = PricedSchedule::new(row_sequence, Walk::Downward, u64::LANES, resources.isa);
-    let limb_vectors = (bits / priced.digit_bits(instance)?).ceil() + 1.0;
-    Some(priced.iterating(2.0, limb_vectors, rows * priced.limb_vector_work(), resources))
+    let digits = (bits / priced.digit_bits(instance)?).ceil() + 1.0;
+    Some(priced.iterating(2.0, digits, rows * priced.limb_vector_work(), resources))
 }
 
 /// The same in a mixed radix.

@@ -109,7 +109,7 @@ impl EnclosingJob for EnclosedSweep {
             ring: Enclosures::new(bits + GUARD_BITS),
             factor: ring.number(1),
             places_when_shortened: 0,
-            row: context.share(1.0 / self.expected_rows(bits)),
+            one_row: context.share(1.0 / self.expected_rows(bits)),
         };
         let most_slowdown = (self.resources.seconds / self.cost(bits).seconds()).clamp(2.0, MOST_SLOWDOWN);
         let mut total = ring.number(0);
@@ -145,7 +145,7 @@ struct BoundedWalk<'a> {
     /// Until the entries have more places than this, none can be dropped.
     places_when_shortened: usize,
     /// The context of one row.
-    row: Context<'a>,
+    one_row: Context<'a>,
 }
 
 impl BoundedWalk<'_> {
@@ -181,7 +181,7 @@ impl BoundedWalk<'_> {
         for &step in std::iter::repeat_n(block, times).flatten() {
             self.vectors.step(step)?;
             self.shorten();
-            self.row.done()?;
+            self.one_row.done()?;
         }
         Ok(())
     }
@@ -248,7 +248,7 @@ impl BoundedWalk<'_> {
 
             let settled_bits = bounds.as_ref().map_or(0, Enclosure::settled_bits);
             if let Some(bounds) = bounds.filter(|_| settled_bits >= wanted_bits) {
-                self.factor = self.ring.mul(&self.factor, &self.ring.power(&bounds, &strides_left, self.row)?);
+                self.factor = self.ring.mul(&self.factor, &self.ring.power(&bounds, &strides_left, self.one_row)?);
                 break;
             }
             if is_tried {

@@ -30,8 +30,8 @@ struct Worker {
 
 /// Vectors with fewer lines stay on one thread: waking another takes as long as their row.
 const PARALLEL_LINES: usize = 2048;
-/// Several pieces of work for each thread even out their speeds.
-const PIECES_PER_THREAD: usize = 2;
+/// Several chunks of work for each thread even out their speeds.
+const CHUNKS_PER_THREAD: usize = 2;
 
 pub(crate) fn useful_threads(lines: usize, available: usize) -> usize {
     if lines < PARALLEL_LINES { 1 } else { available }
@@ -67,25 +67,25 @@ impl StepRunner {
 
     pub fn apply<R: LaneRing>(&mut self, step: &Step, ring: &R, vector: &mut Buffer, context: Context) {
         let Self { isa, stages, transposes, spill, zeros, workers } = self;
-        let instance = Application { isa: *isa, stages, transposes: *transposes, zeros: zeros.view(), ring, step };
+        let application = Application { isa: *isa, stages, transposes: *transposes, zeros: zeros.view(), ring, step };
         let (vector, split) = (vector.view_mut::<LineOf<R>>(), &step.splits[0][0]);
         let spill = &mut spill.view_mut::<LineOf<R>>()[..split.spill_lines];
 
-        let whole = BlockSource { lines: vector, slices: &step.first_slices, zeros: instance.zeros };
-        let pieces = if workers.len() > 1 { PIECES_PER_THREAD * workers.len() } else { 1 };
-        let lines_per_piece = split.spill_lines.div_ceil(pieces);
+        let whole = BlockSource { lines: vector, slices: &step.first_slices, zeros: application.zeros };
+        let chunks = if workers.len() > 1 { CHUNKS_PER_THREAD * workers.len() } else { 1 };
+        let lines_per_chunk = split.spill_lines.div_ceil(chunks);
         let work = passes(split, whole, spill).flat_map(|(pass, runs)| {
-            let positions = lines_per_piece.div_ceil(pass.program.outputs());
+            let positions = lines_per_chunk.div_ceil(pass.program.outputs());
             runs.pieces(positions).map(move |runs| (pass, runs))
         });
         context.deal(workers, work, |worker, (pass, runs)| {
-            pass.program.run_along(instance.isa, ring, runs, &mut worker.tile)
+            pass.program.run_along(application.isa, ring, runs, &mut worker.tile)
         });
 
-        let mut children = instance.lists_for(1);
-        instance.list_children(split, spill, vector, 0, &mut children);
-        context.deal(workers, instance.batches(1, &mut children), |worker, (class, batch)| {
-            instance.run(1, class, batch, &mut worker.spills, &mut worker.tile);
+        let mut children = application.lists_for(1);
+        application.list_children(split, spill, vector, 0, &mut children);
+        context.deal(workers, application.batches(1, &mut children), |worker, (class, batch)| {
+            application.run(1, class, batch, &mut worker.spills, &mut worker.tile);
         });
     }
 }

@@ -61,7 +61,7 @@ pub(crate) fn row_sequence(
 pub(crate) struct Sweep {
     instance: Instance,
     row_sequence: RowSequence,
-    numbers: Arithmetic,
+    arithmetic: Arithmetic,
     resources: Resources,
     cost: Cost,
 }
@@ -124,15 +124,15 @@ impl Sweep {
             }
         }
         let if_none = if options.is_empty() { NoOffer::OutOfReach } else { NoOffer::EXCLUDED };
-        options.retain(|(numbers, _)| resources.engines.contains(numbers.engine()));
-        let (numbers, cost) = resources.best(options, |option| option.1).ok_or(if_none)?;
-        Ok(Self { instance, row_sequence, numbers, resources, cost })
+        options.retain(|(arithmetic, _)| resources.engines.contains(arithmetic.engine()));
+        let (arithmetic, cost) = resources.best(options, |option| option.1).ok_or(if_none)?;
+        Ok(Self { instance, row_sequence, arithmetic, resources, cost })
     }
 
     /// The answer for each height.
     pub fn windows(&self, context: Context) -> Result<Vec<CoefficientWindow>> {
         let isa = self.resources.isa;
-        let windows = match &self.numbers {
+        let windows = match &self.arithmetic {
             Arithmetic::LimbVectors(walk) => limb_vectors::counts(&self.row_sequence, *walk, isa, context)?
                 .into_iter()
                 .map(CoefficientWindow::total)
@@ -174,7 +174,7 @@ impl Job for Sweep {
     }
 
     fn describe(&self) -> String {
-        let (walk, numbers) = match &self.numbers {
+        let (walk, arithmetic) = match &self.arithmetic {
             Arithmetic::LimbVectors(walk) => (*walk, "exactly, with one array for each digit in a large base".into()),
             Arithmetic::Degrees(_) => {
                 return "carry exact counts from row to row, one for each possible row and number of pieces so far"
@@ -195,7 +195,7 @@ impl Job for Sweep {
             Walk::Meeting => "from both ends to the middle of the board",
             Walk::Halved | Walk::Joined => "up to the middle of the board",
         };
-        format!("carry one count for each possible row from row to row, {extent}, {numbers}")
+        format!("carry one count for each possible row from row to row, {extent}, {arithmetic}")
     }
 
     fn states(&self) -> Option<f64> {
@@ -203,7 +203,7 @@ impl Job for Sweep {
     }
 
     fn engines(&self) -> Engines {
-        self.numbers.engine().into()
+        self.arithmetic.engine().into()
     }
 
     fn run(&self, context: Context) -> Result<CoefficientWindow> {

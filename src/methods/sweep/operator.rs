@@ -18,7 +18,7 @@ use crate::runtime::{Context, Isa};
 pub(crate) struct RowOperator {
     pub compiled: Arc<CompiledSchedule>,
     pub isa: Isa,
-    engine: StepRunner,
+    runner: StepRunner,
     threads: usize,
 }
 
@@ -26,14 +26,14 @@ impl RowOperator {
     /// An operator that takes as many of these threads as pay for its vectors.
     pub fn new(compiled: &Arc<CompiledSchedule>, isa: Isa, threads: usize) -> Result<Self> {
         let threads = useful_threads(compiled.most_lines(), threads);
-        let engine = StepRunner::new(
+        let runner = StepRunner::new(
             &compiled.steps,
             &compiled.row_sequence.state_sets.stages,
             compiled.top().per_line,
             isa,
             threads,
         )?;
-        Ok(Self { compiled: compiled.clone(), isa, engine, threads })
+        Ok(Self { compiled: compiled.clone(), isa, runner, threads })
     }
 
     /// Compiles a row sequence for single vectors of these words.
@@ -92,7 +92,7 @@ impl RowOperator {
 
     /// Multiplies the vector by one row, in place.
     pub fn apply<R: LaneRing>(&mut self, step: &Step, ring: &R, vector: &mut Buffer, context: Context) {
-        self.engine.apply(step, ring, vector, context.with_threads(self.threads));
+        self.runner.apply(step, ring, vector, context.with_threads(self.threads));
     }
 
     /// Multiplies the vector by the one row of a [repeating](RowSequence::repeating) row sequence, or going up by its
@@ -104,7 +104,7 @@ impl RowOperator {
         vector: &mut Buffer,
         context: Context,
     ) -> Result<()> {
-        self.engine.apply(self.compiled.first_step(direction), ring, vector, context.with_threads(self.threads));
+        self.runner.apply(self.compiled.first_step(direction), ring, vector, context.with_threads(self.threads));
         context.check()
     }
 

@@ -44,7 +44,7 @@ pub(super) struct Gap {
     pub upper_rows: u64,
     pub lower_rows: u64,
     /// The numbers of the sets after the lower half's rows, and after the upper half's.
-    pub sets: [usize; 2],
+    pub set_numbers: [usize; 2],
     pub statistics: RowStatistics,
 }
 
@@ -81,15 +81,15 @@ impl RowSequence {
         let lower_rows = (self.heights.last - rows) / 2;
         let upper_rows = self.heights.last - rows - lower_rows;
         let set_after = |rows| segments::split_at(&self.segments, rows)[1][0].block[0].above;
-        let sets = [lower_rows, upper_rows].map(set_after);
+        let set_numbers = [lower_rows, upper_rows].map(set_after);
         let strip = self.strip.gap()?;
-        let statistics = self.state_sets.statistics(&strip, sets, budget)?;
+        let statistics = self.state_sets.statistics(&strip, set_numbers, budget)?;
         let weighting = Weighting::new(instance.weights.clone(), &self.strip, Some(&strip), is_graded);
         if !weighting.fits() {
             return Err(TooLarge);
         }
         Ok(Self {
-            gap: Some(Arc::new(Gap { strip, rows, upper_rows, lower_rows, sets, statistics })),
+            gap: Some(Arc::new(Gap { strip, rows, upper_rows, lower_rows, set_numbers, statistics })),
             weighting,
             ..self
         })

@@ -121,7 +121,7 @@ impl RowSequence {
         };
         let down = upper.iter().map(|segment| segment.map(&mut going_down)).collect();
         if let Some(gap) = gap {
-            let [from, to] = gap.sets;
+            let [from, to] = gap.set_numbers;
             let weighing = if self.weighting.has_powers { Weighing::All } else { Weighing::None };
             let across = step_keys.number(StepKey {
                 row: DirectedRow::plain(Direction::Down),

@@ -252,7 +252,7 @@ fn coefficients_stay_within_their_bounds_and_come_out_of_fewer_values() {
             for (low, high) in [(0, most), (most / 2, most / 2), (most - 1, most)] {
                 let instance = Instance { selection: Selection::Coefficients { low, high }, ..instance.clone() };
                 let sweep = Sweep::along(&instance, row_sequence(&instance, true), resources).unwrap();
-                assert!(matches!(sweep.numbers, Arithmetic::BoundedResidues(_)), "{problem}");
+                assert!(matches!(sweep.arithmetic, Arithmetic::BoundedResidues(_)), "{problem}");
                 let found = sweep.run(Context::for_tests()).unwrap();
                 assert_eq!(found.counts, expected[low as usize..=high as usize], "{problem} from {low} to {high}");
             }

@@ -38,21 +38,21 @@ pub(crate) trait Vectors {
 impl CompiledSchedule {
     /// The value for each height. That of a halved walk still lacks the weight of its start.
     pub fn walk<V: Vectors>(&self, vectors: &mut V, context: Context) -> Result<Vec<V::Value>> {
-        let tick = self.one_row(context);
+        let one_row = self.one_row(context);
         match self.schedule.walk {
-            Walk::Halved => self.halved(vectors, tick),
-            Walk::Joined => Ok(vec![self.joined(vectors, tick)?]),
-            Walk::Downward | Walk::Meeting => self.in_full(vectors, tick),
+            Walk::Halved => self.halved(vectors, one_row),
+            Walk::Joined => Ok(vec![self.joined(vectors, one_row)?]),
+            Walk::Downward | Walk::Meeting => self.in_full(vectors, one_row),
         }
     }
 
-    fn in_full<V: Vectors>(&self, vectors: &mut V, tick: Context) -> Result<Vec<V::Value>> {
+    fn in_full<V: Vectors>(&self, vectors: &mut V, one_row: Context) -> Result<Vec<V::Value>> {
         vectors.mark_bottom()?;
         let mut height = 0;
         for step in self.each_step(Direction::Up) {
             vectors.step(Which::Second, step)?;
             height += 1;
-            tick.done()?;
+            one_row.done()?;
         }
         let heights = self.row_sequence.heights;
         let mut values =
@@ -61,12 +61,12 @@ impl CompiledSchedule {
             vectors.step(Which::First, step)?;
             height += 1;
             values.extend(heights.contains(height).then(|| vectors.dot(Which::Second, step.lines)));
-            tick.done()?;
+            one_row.done()?;
         }
         Ok(values)
     }
 
-    fn joined<V: Vectors>(&self, vectors: &mut V, tick: Context) -> Result<V::Value> {
+    fn joined<V: Vectors>(&self, vectors: &mut V, one_row: Context) -> Result<V::Value> {
         let gap = self.row_sequence.gap.as_ref().expect("a joined walk has a gap");
         let (mut lower_half, mut lower_lines) = (Which::First, self.top().lines());
         for (row, step) in (0..).zip(self.each_step(Direction::Down)) {
@@ -77,13 +77,13 @@ impl CompiledSchedule {
                 lower_lines = step.lines;
             }
             vectors.step(Which::First, step)?;
-            tick.done()?;
+            one_row.done()?;
         }
         let value = vectors.dot_across(lower_half, lower_lines, self.first_step(Direction::Up))?;
-        tick.done().map(|()| value)
+        one_row.done().map(|()| value)
     }
 
-    fn halved<V: Vectors>(&self, vectors: &mut V, tick: Context) -> Result<Vec<V::Value>> {
+    fn halved<V: Vectors>(&self, vectors: &mut V, one_row: Context) -> Result<Vec<V::Value>> {
         let (row_sequence, lines) = (&self.row_sequence, self.top().lines());
         let [whole_row, symmetric_part] = [Direction::Down, Direction::Up].map(|direction| self.first_step(direction));
         let is_wanted = |length: u64| {
@@ -93,7 +93,7 @@ impl CompiledSchedule {
         let mut values = Vec::from_iter(is_wanted(0).then(|| vectors.dot(Which::First, lines)));
         // Each round starts from u(length / 2), and gives the closed walks of one and two rows more.
         for length in (0..row_sequence.closed_length()).step_by(2) {
-            tick.done()?;
+            one_row.done()?;
             if length + 1 == row_sequence.closed_length() {
                 values.push(vectors.dot_across(Which::First, lines, symmetric_part)?);
                 break;

@@ -2,7 +2,7 @@
 //!
 //! A program multiplies by the entries of a ring's table. The table starts with the powers of one piece's weight,
 //! from the 0th to that of the most pieces in a step, which the compiler can put off and share. Where terms differ in
-//! weight, a *factor* follows for each mix of terms that one transition can place, and those are multiplied in at once.
+//! weight, a *factor* follows for each list of terms that one transition can place, and those are multiplied in at once.
 
 use std::sync::Arc;
 
@@ -23,34 +23,34 @@ pub(crate) struct Weighting {
     pub has_powers: bool,
     /// The highest power in the table. Each piece of a step has a cell of its own in that step's rows.
     most_pieces: usize,
-    /// The mixes of terms that have a factor, with the empty one first. There are none if the powers serve.
-    mixes: Arc<Numbering<Vec<usize>>>,
+    /// The lists of terms that have a factor, with the empty one first. There are none if the powers serve.
+    term_lists: Arc<Numbering<Vec<usize>>>,
 }
 
 impl Weighting {
     /// For a strip's rows, and for its `gap` if that is crossed too. If the sweep `is_graded`, the powers belong to the
     /// variable that counts the pieces.
     pub fn new(weights: Option<Arc<Weights>>, strip: &Strip, gap: Option<&Strip>, is_graded: bool) -> Self {
-        let mut mixes = Numbering::default();
+        let mut term_lists = Numbering::default();
         let has_factors = weights.as_ref().is_some_and(|weights| is_graded || !weights.are_equal());
         if has_factors {
-            mixes.number(Vec::new());
+            term_lists.number(Vec::new());
             for terms in [strip].into_iter().chain(gap).flat_map(Strip::terms_by_placing) {
-                mixes.number(terms);
+                term_lists.number(terms);
             }
         }
         let has_powers = is_graded || weights.is_some() && !has_factors;
         let most_pieces = strip.width * gap.map_or(1, |gap| gap.automaton.depth());
-        Self { width: strip.width, weights, has_powers, most_pieces, mixes: Arc::new(mixes) }
+        Self { width: strip.width, weights, has_powers, most_pieces, term_lists: Arc::new(term_lists) }
     }
 
     pub fn has_factors(&self) -> bool {
-        !self.mixes.items().is_empty()
+        !self.term_lists.items().is_empty()
     }
 
     /// Whether half a word numbers the table's entries. It does for a row alone, by the compiler's limits.
     pub fn fits(&self) -> bool {
-        self.most_pieces + self.mixes.items().len() < u16::MAX.into()
+        self.most_pieces + self.term_lists.items().len() < u16::MAX.into()
     }
 
     /// The weights, if there are any.
@@ -72,10 +72,14 @@ impl Weighting {
         }
         let magnitude = |term: usize| self.weights().and_then(|weights| weights.numerators[term].to_f64());
         let transition_weight = |terms: Vec<usize>| {
-            let mix = self.mixes.find(&terms).unwrap_or(0);
+            let number = self.term_lists.find(&terms).unwrap_or(0);
             TransitionWeight {
                 pieces: self.weights().map_or(terms.len(), |weights| weights.degree(&terms)) as u8,
-                factor: if mix == 0 { 0 } else { u16::try_from(self.most_pieces + 1 + mix).expect("the table fits") },
+                factor: if number == 0 {
+                    0
+                } else {
+                    u16::try_from(self.most_pieces + 1 + number).expect("the table fits")
+                },
                 growth: terms.into_iter().map(|term| magnitude(term).unwrap_or(1.0).max(1.0)).product(),
             }
         };
@@ -96,7 +100,7 @@ impl Weighting {
             Some(weights) if !self.has_factors() => (weight(weights, 0), Vec::new()),
             Some(weights) => {
                 let times = |product: R::Elem, &term: &usize| ring.mul(&product, &weight(weights, term));
-                (point, self.mixes.items().iter().map(|mix| mix.iter().fold(ring.number(1), times)).collect())
+                (point, self.term_lists.items().iter().map(|terms| terms.iter().fold(ring.number(1), times)).collect())
             }
         };
         let powers = std::iter::successors(Some(ring.number(1)), |power| Some(ring.mul(power, &piece)));

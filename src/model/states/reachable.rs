@@ -154,7 +154,7 @@ fn rows_in(outlines: &[Outline]) -> usize {
 }
 
 /// A set, by its number in an [`Explorer`].
-type Set = u32;
+type SetNumber = u32;
 
 /// Takes sets across rows, and never does the same work twice: the rows of a tall board soon repeat.
 struct Explorer<'a> {
@@ -162,8 +162,8 @@ struct Explorer<'a> {
     budget: &'a Budget<'a>,
     sets: Numbering<Arc<Diagram>>,
     /// By the set that is crossed from, and the one that the result is kept within.
-    images: FxHashMap<(Set, DirectedRow, Set), Set>,
-    closures: FxHashMap<(Set, Vec<DirectedRow>, Vec<Set>), Set>,
+    images: FxHashMap<(SetNumber, DirectedRow, SetNumber), SetNumber>,
+    closures: FxHashMap<(SetNumber, Vec<DirectedRow>, Vec<SetNumber>), SetNumber>,
 }
 
 impl<'a> Explorer<'a> {
@@ -197,7 +197,7 @@ impl<'a> Explorer<'a> {
         })
     }
 
-    fn around(&mut self, every: Set, outlines: &[Outline]) -> Result<Set, TooLarge> {
+    fn around(&mut self, every: SetNumber, outlines: &[Outline]) -> Result<SetNumber, TooLarge> {
         if is_plain_strip(outlines) {
             let rows = vec![Segment::plain(Times::Once); Self::SIFTING_ROWS];
             let with_past = self.descend(every, &rows)?[Self::SIFTING_ROWS];
@@ -218,14 +218,19 @@ impl<'a> Explorer<'a> {
     }
 
     /// The states at each boundary that those at the top reach.
-    fn descend(&mut self, top: Set, outlines: &[Outline]) -> Result<Vec<Set>, TooLarge> {
+    fn descend(&mut self, top: SetNumber, outlines: &[Outline]) -> Result<Vec<SetNumber>, TooLarge> {
         let every = self.number(self.strip.every_state())?;
         self.pass(top, outlines.iter().cloned(), Direction::Down, &vec![every; rows_in(outlines) + 1])
     }
 
     /// Those of the reached states at each boundary that can go on to the states at the bottom. All states that can
     /// would be a far larger diagram.
-    fn climb(&mut self, bottom: Set, outlines: &[Outline], reached: &[Set]) -> Result<Vec<Set>, TooLarge> {
+    fn climb(
+        &mut self,
+        bottom: SetNumber,
+        outlines: &[Outline],
+        reached: &[SetNumber],
+    ) -> Result<Vec<SetNumber>, TooLarge> {
         let reached: Vec<_> = reached.iter().rev().copied().collect();
         let bottom = self.number(self.diagram(bottom).intersection(&self.diagram(reached[0])))?;
         let upside_down =
@@ -238,11 +243,11 @@ impl<'a> Explorer<'a> {
     /// The set at each boundary in turn, starting with `first`. Each later one is kept `within` the set for its place.
     fn pass(
         &mut self,
-        first: Set,
+        first: SetNumber,
         outlines: impl Iterator<Item = Outline>,
         direction: Direction,
-        within: &[Set],
-    ) -> Result<Vec<Set>, TooLarge> {
+        within: &[SetNumber],
+    ) -> Result<Vec<SetNumber>, TooLarge> {
         let mut boundaries = vec![first];
         for Segment { block, times } in outlines {
             let start = boundaries.len() - 1;
@@ -264,7 +269,7 @@ impl<'a> Explorer<'a> {
         Ok(boundaries)
     }
 
-    fn cross(&mut self, set: Set, row: &DirectedRow, within: Set) -> Result<Set, TooLarge> {
+    fn cross(&mut self, set: SetNumber, row: &DirectedRow, within: SetNumber) -> Result<SetNumber, TooLarge> {
         let key = (set, row.clone(), within);
         if let Some(&known) = self.images.get(&key) {
             return Ok(known);
@@ -275,7 +280,7 @@ impl<'a> Explorer<'a> {
     }
 
     /// The states of a set, and all that any number of these blocks of rows make of them.
-    fn closure(&mut self, set: Set, rows: &[DirectedRow], within: &[Set]) -> Result<Set, TooLarge> {
+    fn closure(&mut self, set: SetNumber, rows: &[DirectedRow], within: &[SetNumber]) -> Result<SetNumber, TooLarge> {
         let key = (set, rows.to_vec(), within.to_vec());
         if let Some(&known) = self.closures.get(&key) {
             return Ok(known);
@@ -308,12 +313,12 @@ impl<'a> Explorer<'a> {
         Ok(Arc::new(diagram))
     }
 
-    fn number(&mut self, diagram: Diagram) -> Result<Set, TooLarge> {
+    fn number(&mut self, diagram: Diagram) -> Result<SetNumber, TooLarge> {
         let diagram = self.counted(diagram)?;
         Ok(self.sets.number(diagram))
     }
 
-    fn diagram(&self, set: Set) -> Arc<Diagram> {
+    fn diagram(&self, set: SetNumber) -> Arc<Diagram> {
         self.sets.items()[set as usize].clone()
     }
 }

@@ -168,13 +168,13 @@ impl RowSearch<'_> {
             }
             return;
         }
-        for &step in
+        for &transition in
             automaton.transitions(self.row.direction, self.row.square(column), automaton_state, self.from[column])
         {
-            let Some(next) = self.targets.next(column, node, step.below) else { continue };
-            self.state.push(step.below);
-            self.transitions.push(step);
-            self.extend(step.to, next, visitor);
+            let Some(next) = self.targets.next(column, node, transition.below) else { continue };
+            self.state.push(transition.below);
+            self.transitions.push(transition);
+            self.extend(transition.to, next, visitor);
             self.state.pop();
             self.transitions.pop();
         }

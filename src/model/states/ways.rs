@@ -13,9 +13,11 @@ impl Strip {
             let mut ways_to: BTreeMap<(AutomatonState, Node), f64> = [((start_state, 0), 1.0)].into();
             for (column, &above) in from.iter().enumerate() {
                 for ((automaton_state, node), ways) in std::mem::take(&mut ways_to) {
-                    for step in self.automaton.transitions(row.direction, row.square(column), automaton_state, above) {
-                        if let Some(next) = targets.next(column, node, step.below) {
-                            *ways_to.entry((step.to, next)).or_default() += ways;
+                    for transition in
+                        self.automaton.transitions(row.direction, row.square(column), automaton_state, above)
+                    {
+                        if let Some(next) = targets.next(column, node, transition.below) {
+                            *ways_to.entry((transition.to, next)).or_default() += ways;
                         }
                     }
                 }

@@ -7,8 +7,8 @@ use crate::runtime::{Context, Work, work};
 /// A determinant clears up to this many positions in one pass, and so reduces each sum that much less often.
 const PANEL: usize = 24;
 
-/// Threads that are already awake pay for themselves on pieces of this much work.
-const PIECE: Work = work::SETUP.times(4.0);
+/// Threads that are already awake pay for themselves on chunks of this much work.
+const CHUNK: Work = work::SETUP.times(4.0);
 
 /// A ring, with the prices that tell when its work is worth sharing out.
 pub(super) struct Algebra<'a, R> {
@@ -23,14 +23,14 @@ pub(super) fn change_each<T: Send>(
     context: Context,
     change: impl Fn(&mut T) + Sync,
 ) -> Result<()> {
-    let piece = ((PIECE / each) as usize).max(1);
-    if vectors.len() / 2 < piece {
+    let chunk = ((CHUNK / each) as usize).max(1);
+    if vectors.len() / 2 < chunk {
         vectors.iter_mut().for_each(change);
         return context.done();
     }
-    let step = context.one_of(vectors.len().div_ceil(piece));
-    let pieces = vectors.chunks_mut(piece).take_while(|_| step.done().is_ok());
-    context.for_each(pieces, |piece| piece.iter_mut().for_each(&change));
+    let step = context.one_of(vectors.len().div_ceil(chunk));
+    let chunks = vectors.chunks_mut(chunk).take_while(|_| step.done().is_ok());
+    context.for_each(chunks, |chunk| chunk.iter_mut().for_each(&change));
     context.check()
 }
 

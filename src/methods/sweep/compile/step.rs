@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::classes::{self, BlockClass};
 use super::recording::{Compiled, Recording, Value};
-use super::trace::{Arrival, Held, Stage};
+use super::trace::{FrontEntry, Stage, TracedChild};
 use super::transition_weight::StepWeights;
 use crate::arith::kernel::{ABSENT, Program, SliceRun};
 use crate::methods::sweep::layout::{Layout, Stages};
@@ -139,20 +139,16 @@ struct Traced {
     recording: Recording,
     /// One for each input of the recording.
     inputs: Vec<SliceRun>,
-    arrivals: Vec<Arrival>,
-    /// For each arrival, the pieces whose weight all its values still lack.
+    children: Vec<TracedChild>,
+    /// For each child, the pieces whose weight all its values still lack.
     pending: Vec<u16>,
-    /// For each arrival, the one with the same values that is computed. That may be itself.
+    /// For each child, the one with the same values that is computed. That may be itself.
     originals: Vec<usize>,
 }
 
 impl Traced {
-    fn computed(&self) -> impl Iterator<Item = &Arrival> {
-        self.arrivals
-            .iter()
-            .enumerate()
-            .filter(|&(index, _)| self.originals[index] == index)
-            .map(|(_, arrival)| arrival)
+    fn computed(&self) -> impl Iterator<Item = &TracedChild> {
+        self.children.iter().enumerate().filter(|&(index, _)| self.originals[index] == index).map(|(_, child)| child)
     }
 }
 
@@ -165,15 +161,15 @@ struct Spilled {
 }
 
 /// Of those with the same values, the one with the fewest pending pieces gives the others by a product.
-fn originals(arrivals: &[Arrival], pending: &[u16]) -> Vec<usize> {
+fn originals(children: &[TracedChild], pending: &[u16]) -> Vec<usize> {
     let mut lightest = FxHashMap::default();
-    for (index, arrival) in arrivals.iter().enumerate() {
-        let original = lightest.entry(arrival).or_insert(index);
+    for (index, child) in children.iter().enumerate() {
+        let original = lightest.entry(child).or_insert(index);
         if pending[index] < pending[*original] {
             *original = index;
         }
     }
-    arrivals.iter().map(|arrival| lightest[arrival]).collect()
+    children.iter().map(|child| lightest[child]).collect()
 }
 
 /// The distinct classes among all children, and for each parent the classes of those that it computes.
@@ -181,13 +177,13 @@ fn exact_classes(parents: &[BlockClass], traced: &[Traced]) -> (Vec<BlockClass>,
     let (mut numbers, mut classes, mut key) = (Numbering::default(), Vec::new(), Vec::new());
     let mut by_parent = Vec::new();
     for (parent, traced) in parents.iter().zip(traced) {
-        let number = |arrival: &Arrival| {
+        let number = |child: &TracedChild| {
             key.clear();
-            key.push(arrival.node);
-            key.extend(arrival.values.iter().map(|&(product_state, _)| product_state));
+            key.push(child.node);
+            key.extend(child.values.iter().map(|&(product_state, _)| product_state));
             let number = numbers.number_list(&key);
             if number as usize == classes.len() {
-                classes.push(BlockClass { node: arrival.node, product_states: key[1..].to_vec(), blocks: 0.0 });
+                classes.push(BlockClass { node: child.node, product_states: key[1..].to_vec(), blocks: 0.0 });
             }
             classes[number as usize].blocks += parent.blocks;
             number
@@ -212,39 +208,39 @@ impl StepCompiler<'_> {
         Step::COMPILING_ENTRIES + if self.old.per_line > 1 { Step::IDLE_LANES * batches } else { 0.0 }
     }
 
-    fn trace(&self, stage: &Stage, class: &BlockClass, slices_are_one: bool) -> Traced {
+    fn trace(&self, stage: &Stage, class: &BlockClass, slices_are_equal: bool) -> Traced {
         let (mut recording, mut inputs) = (Recording::new(), Vec::new());
         let (mut front, mut values) = (Vec::new(), Vec::new());
         for (slice, &product_state) in class.product_states.iter().enumerate() {
-            if slices_are_one && slice > 0 {
-                front.push(Held { product_state, start: 0 });
+            if slices_are_equal && slice > 0 {
+                front.push(FrontEntry { product_state, start: 0 });
                 continue;
             }
-            front.push(Held { product_state, start: values.len() });
+            front.push(FrontEntry { product_state, start: values.len() });
             for infix in stage.infixes_from(self.old_node(stage.columns.start, product_state)) {
                 values.push(recording.input(infix.end));
                 let lines = self.old.block_lines(stage.columns.end, infix.end);
                 inputs.push(SliceRun { slice, start: infix.entry / self.old.per_line, lines });
             }
         }
-        let mut arrivals = stage.trace(&mut recording, class.node, front, values);
-        let mut pending = Vec::with_capacity(arrivals.len());
-        for arrival in &mut arrivals {
-            let least = arrival.values.iter().map(|(_, value)| value.pieces).min().unwrap_or(0);
-            arrival
+        let mut children = stage.trace(&mut recording, class.node, front, values);
+        let mut pending = Vec::with_capacity(children.len());
+        for child in &mut children {
+            let least = child.values.iter().map(|(_, value)| value.pieces).min().unwrap_or(0);
+            child
                 .values
                 .iter_mut()
                 .for_each(|(_, value)| *value = Value { id: recording.settle(*value, least), pieces: 0 });
             pending.push(least);
         }
-        Traced { originals: originals(&arrivals, &pending), recording, inputs, arrivals, pending }
+        Traced { originals: originals(&children, &pending), recording, inputs, children, pending }
     }
 
     /// A value that several children need is spilled once. The stage ends before this column.
     fn spilled(&self, traced: &Traced, column: usize) -> Spilled {
         let mut by_node = vec![Vec::new(); self.old.diagram.nodes(column)];
         let mut place_in_pass = vec![None; traced.recording.values()];
-        for &(product_state, value) in traced.computed().flat_map(|arrival| &arrival.values) {
+        for &(product_state, value) in traced.computed().flat_map(|child| &child.values) {
             let list = &mut by_node[self.old_node(column, product_state) as usize];
             place_in_pass[value.id as usize].get_or_insert_with(|| {
                 list.push(value.id);
@@ -256,7 +252,7 @@ impl StepCompiler<'_> {
 
     fn split(&self, traced: Traced, column: usize, child_classes: &[usize], classes: &[BlockClass]) -> StageProgram {
         let Spilled { by_node: spilled, place_in_pass } = self.spilled(&traced, column);
-        let Traced { recording, inputs, arrivals, pending, originals } = traced;
+        let Traced { recording, inputs, children, pending, originals } = traced;
         let run_lines = |node: usize| self.old.block_lines(column, node as Node);
         let mut pass_starts = vec![0];
         for (node, list) in spilled.iter().enumerate() {
@@ -264,8 +260,8 @@ impl StepCompiler<'_> {
         }
 
         let mut child_classes = child_classes.iter();
-        let child = |(index, arrival): (usize, &Arrival)| {
-            let (lines, original) = (self.new.block_lines(column, arrival.node), originals[index]);
+        let compile_child = |(index, child): (usize, &TracedChild)| {
+            let (lines, original) = (self.new.block_lines(column, child.node), originals[index]);
             if original != index {
                 return Child {
                     lines,
@@ -273,13 +269,13 @@ impl StepCompiler<'_> {
                     pieces: (pending[index] - pending[original]).into(),
                 };
             }
-            let mut values = arrival.values.iter().peekable();
+            let mut values = child.values.iter().peekable();
             let mut slice = |product_state: u32| {
                 let (_, value) = values.next_if(|(present, _)| *present == product_state)?;
                 let node = self.old_node(column, product_state) as usize;
                 Some(pass_starts[node] + place_in_pass[value.id as usize]? as usize * run_lines(node))
             };
-            let class = *child_classes.next().expect("each child that is computed has a kind");
+            let class = *child_classes.next().expect("each child that is computed has a class");
             let slices = classes[class]
                 .product_states
                 .iter()
@@ -287,7 +283,7 @@ impl StepCompiler<'_> {
                 .collect();
             Child { lines, origin: BlockOrigin::Computed { class, slices }, pieces: pending[index].into() }
         };
-        let children = arrivals.iter().enumerate().map(child).collect();
+        let children = children.iter().enumerate().map(compile_child).collect();
         let pass = |(node, Compiled { program, groups }): (usize, Compiled)| SlicePass {
             program,
             inputs: groups.into_iter().map(|input| inputs[input]).collect(),
@@ -303,15 +299,15 @@ impl StepCompiler<'_> {
         let (mut recording, mut lines) = (Recording::new(), Vec::new());
         let (mut front, mut values) = (Vec::new(), Vec::new());
         for (slice, &product_state) in class.product_states.iter().enumerate() {
-            front.push(Held { product_state, start: values.len() });
+            front.push(FrontEntry { product_state, start: values.len() });
             let length = self.old.block_lines(column, self.old_node(column, product_state));
             values.extend((0..length * per_line).map(|_| recording.input(0)));
             lines.extend((0..length).map(|start| SliceRun { slice, start, lines: 1 }));
         }
 
         let mut sums = Vec::new();
-        for arrival in stage.trace(&mut recording, class.node, front, values) {
-            let terms = arrival.values.into_iter().map(|(_, value)| value);
+        for child in stage.trace(&mut recording, class.node, front, values) {
+            let terms = child.values.into_iter().map(|(_, value)| value);
             sums.push(terms.reduce(|sum, term| recording.add(sum, term)).unwrap_or(Value::ZERO));
         }
         let mut outputs: Vec<_> = sums.into_iter().map(|sum| recording.settle(sum, 0)).collect();

@@ -17,7 +17,7 @@ pub(super) struct Stage<'a> {
     new: &'a Layout,
     pub columns: Range<usize>,
     /// For each of those.
-    transfers: Vec<Transfers>,
+    edges: Vec<ColumnEdges>,
     most_product_states: usize,
 }
 
@@ -31,7 +31,7 @@ pub(super) struct Infix {
 
 /// What arrives at one way through the stage for the new state.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Arrival {
+pub(super) struct TracedChild {
     pub node: Node,
     /// By increasing product state.
     pub values: Vec<(u32, Value)>,
@@ -39,7 +39,7 @@ pub(super) struct Arrival {
 
 /// A product state of the front, and where its values start.
 #[derive(Clone, Copy)]
-pub(super) struct Held {
+pub(super) struct FrontEntry {
     pub product_state: u32,
     pub start: usize,
 }
@@ -56,8 +56,8 @@ struct TracedEdge {
     length: u32,
 }
 
-/// The transfers of one column. Those of a product state lie together, by the symbol that they write.
-struct Transfers {
+/// The edges of one column. Those of a product state lie together, by the symbol that they write.
+struct ColumnEdges {
     all: Vec<TracedEdge>,
     /// For each product state, and for one more.
     starts: Vec<usize>,
@@ -72,17 +72,17 @@ impl<'a> Stage<'a> {
     ) -> Self {
         // For each old node after the column, the ways to go on to the end of the stage.
         let mut infixes = vec![1; old.diagram.nodes(columns.end)];
-        let mut transfers = Vec::with_capacity(columns.len());
+        let mut edges = Vec::with_capacity(columns.len());
         for column in columns.clone().rev() {
             let layer = &product.layers[column];
             let (mut all, mut starts) = (Vec::with_capacity(layer.edge_count()), vec![0]);
             for (number, product_state) in (0..).zip(&layer.product_states) {
                 // Both lists of edges go by the symbol that is read.
-                let (mut edges, mut start) = (layer.edges(number).iter().peekable(), 0);
+                let (mut product_edges, mut start) = (layer.edges(number).iter().peekable(), 0);
                 for (read, next) in old.diagram.edges(column, product_state.old) {
                     let length = infixes[next as usize];
                     while let Some(&ProductEdge { written, placing, target, .. }) =
-                        edges.next_if(|edge| edge.read == read)
+                        product_edges.next_if(|edge| edge.read == read)
                     {
                         let TransitionWeight { pieces, factor, .. } = step_weights.of(placing);
                         all.push(TracedEdge {
@@ -96,15 +96,15 @@ impl<'a> Stage<'a> {
                     }
                     start += length;
                 }
-                all[starts[number as usize]..].sort_by_key(|transfer| transfer.written);
+                all[starts[number as usize]..].sort_by_key(|edge| edge.written);
                 starts.push(all.len());
             }
-            transfers.push(Transfers { all, starts });
+            edges.push(ColumnEdges { all, starts });
             infixes = old.diagram.sum_over_edges(column, &infixes);
         }
-        transfers.reverse();
+        edges.reverse();
         let most_product_states = product.layers.iter().map(|layer| layer.product_states.len()).fold(0, usize::max);
-        Self { old, new, columns, transfers, most_product_states }
+        Self { old, new, columns, edges, most_product_states }
     }
 
     /// In increasing order.
@@ -123,8 +123,14 @@ impl<'a> Stage<'a> {
         infixes
     }
 
-    /// The arrivals below a node of the new diagram, in increasing order of their symbols.
-    pub fn trace(&self, recording: &mut Recording, node: Node, front: Vec<Held>, values: Vec<Value>) -> Vec<Arrival> {
+    /// The children below a node of the new diagram, in increasing order of their symbols.
+    pub fn trace(
+        &self,
+        recording: &mut Recording,
+        node: Node,
+        front: Vec<FrontEntry>,
+        values: Vec<Value>,
+    ) -> Vec<TracedChild> {
         let gathering = vec![None; self.most_product_states];
         let mut descent = SymbolicDescent {
             stage: self,
@@ -133,10 +139,10 @@ impl<'a> Stage<'a> {
             values,
             cursors: Vec::new(),
             gathering,
-            arrivals: Vec::new(),
+            children: Vec::new(),
         };
         descent.descend(self.columns.start, node, 0);
-        descent.arrivals
+        descent.children
     }
 }
 
@@ -144,62 +150,63 @@ impl<'a> Stage<'a> {
 struct SymbolicDescent<'a> {
     stage: &'a Stage<'a>,
     recording: &'a mut Recording,
-    front: Vec<Held>,
+    front: Vec<FrontEntry>,
     values: Vec<Value>,
-    /// For each of `front`, its transfers that are still to come.
+    /// For each of `front`, its edges that are still to come.
     cursors: Vec<Range<usize>>,
     /// For each product state of the front that is being made, where its values start.
     gathering: Vec<Option<usize>>,
-    arrivals: Vec<Arrival>,
+    children: Vec<TracedChild>,
 }
 
 impl SymbolicDescent<'_> {
     /// Depth first, so that a value is used soon after it is made. The front starts at `first`.
     fn descend(&mut self, column: usize, node: Node, first: usize) {
         let stage = self.stage;
-        let Some(transfers) = stage.transfers.get(column - stage.columns.start) else {
-            let values = self.front[first..].iter().map(|held| (held.product_state, self.values[held.start])).collect();
-            return self.arrivals.push(Arrival { node, values });
+        let Some(edges) = stage.edges.get(column - stage.columns.start) else {
+            let values =
+                self.front[first..].iter().map(|entry| (entry.product_state, self.values[entry.start])).collect();
+            return self.children.push(TracedChild { node, values });
         };
         let (front_end, values_end) = (self.front.len(), self.values.len());
-        let own = |held: &Held| {
-            transfers.starts[held.product_state as usize]..transfers.starts[held.product_state as usize + 1]
+        let own = |entry: &FrontEntry| {
+            edges.starts[entry.product_state as usize]..edges.starts[entry.product_state as usize + 1]
         };
         self.cursors.truncate(first);
         self.cursors.extend(self.front[first..].iter().map(own));
         for (symbol, child) in stage.new.diagram.edges(column, node) {
             for index in first..front_end {
                 let cursor = self.cursors[index].clone();
-                for transfer in transfers.all[cursor].iter().take_while(|transfer| transfer.written == symbol) {
-                    self.apply(transfer, self.front[index].start);
+                for edge in edges.all[cursor].iter().take_while(|edge| edge.written == symbol) {
+                    self.apply(edge, self.front[index].start);
                     self.cursors[index].start += 1;
                 }
             }
             // In a fixed order, equal sums are made in the same way, and so are found again.
-            self.front[front_end..].sort_unstable_by_key(|held| held.product_state);
-            self.front[front_end..].iter().for_each(|held| self.gathering[held.product_state as usize] = None);
+            self.front[front_end..].sort_unstable_by_key(|entry| entry.product_state);
+            self.front[front_end..].iter().for_each(|entry| self.gathering[entry.product_state as usize] = None);
             self.descend(column + 1, child, front_end);
             self.front.truncate(front_end);
             self.values.truncate(values_end);
         }
     }
 
-    /// Adds a transfer's values to the front that is being made. Those of its product state start at `source`.
-    fn apply(&mut self, transfer: &TracedEdge, source: usize) {
-        let source = source + transfer.start as usize;
+    /// Adds an edge's values to the front that is being made. Those of its product state start at `source`.
+    fn apply(&mut self, edge: &TracedEdge, source: usize) {
+        let source = source + edge.start as usize;
         let weighed = |value: Value, recording: &mut Recording| Value {
-            id: recording.scaled(value.id, transfer.factor),
-            pieces: value.pieces + u16::from(transfer.pieces),
+            id: recording.scaled(value.id, edge.factor),
+            pieces: value.pieces + u16::from(edge.pieces),
         };
-        let Some(start) = self.gathering[transfer.target as usize] else {
-            self.gathering[transfer.target as usize] = Some(self.values.len());
-            self.front.push(Held { product_state: transfer.target, start: self.values.len() });
-            for index in source..source + transfer.length as usize {
+        let Some(start) = self.gathering[edge.target as usize] else {
+            self.gathering[edge.target as usize] = Some(self.values.len());
+            self.front.push(FrontEntry { product_state: edge.target, start: self.values.len() });
+            for index in source..source + edge.length as usize {
                 self.values.push(weighed(self.values[index], self.recording));
             }
             return;
         };
-        for index in 0..transfer.length as usize {
+        for index in 0..edge.length as usize {
             let term = weighed(self.values[source + index], self.recording);
             self.values[start + index] = self.recording.add(self.values[start + index], term);
         }

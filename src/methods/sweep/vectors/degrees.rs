@@ -7,7 +7,7 @@
 
 use num_bigint::BigUint;
 
-use super::limb_vectors::{LimbVectors, SlicedVector};
+use super::limb_vectors::{LimbArithmetic, SlicedVector};
 use crate::arith::kernel::Word;
 use crate::methods::sweep::row_sequence::RowSequence;
 use crate::methods::sweep::{CompiledSchedule, Walk};
@@ -29,31 +29,30 @@ pub(crate) fn counts(row_sequence: &RowSequence, most: usize, isa: Isa, context:
     let pieces_by_set: Vec<_> =
         (0..row_sequence.state_sets.sets.len()).map(|set| row_sequence.layout(set, u64::LANES).set_bits()).collect();
     let in_a_row = pieces_by_set.iter().flatten().copied().max().map_or(0, usize::from);
-    let mut limb_vectors = LimbVectors::new(&compiled, isa, context)?;
+    let mut arithmetic = LimbArithmetic::new(&compiled, isa, context)?;
     let mut vectors: Vec<SlicedVector> = (0..=most).map(|_| SlicedVector::new()).collect();
-    vectors[0] = limb_vectors.unit()?;
+    vectors[0] = arithmetic.unit()?;
 
-    let totals = |limb_vectors: &LimbVectors, vectors: &[SlicedVector], lines| {
-        vectors.iter().map(|vector| limb_vectors.total(vector, lines)).collect()
+    let totals = |arithmetic: &LimbArithmetic, vectors: &[SlicedVector], lines| {
+        vectors.iter().map(|vector| arithmetic.total(vector, lines)).collect()
     };
-    let mut counts = Vec::from_iter(
-        row_sequence.heights.contains(0).then(|| totals(&limb_vectors, &vectors, compiled.top().lines())),
-    );
-    let tick = compiled.one_row(context).one_of(most + 1);
+    let mut counts =
+        Vec::from_iter(row_sequence.heights.contains(0).then(|| totals(&arithmetic, &vectors, compiled.top().lines())));
+    let one_row = compiled.one_row(context).one_of(most + 1);
     let numbers = compiled.schedule.down.iter().flat_map(Segment::each_row).copied();
     for (height, number) in (1..).zip(numbers) {
         let step = &compiled.steps[number];
         for vector in &mut vectors {
-            limb_vectors.step(vector, step)?;
-            tick.done()?;
+            arithmetic.step(vector, step)?;
+            one_row.done()?;
         }
         for degree in (1..=most).rev() {
             let sources = vectors[degree.saturating_sub(in_a_row)..degree].iter();
             let longest = sources.map(Vec::len).max().unwrap_or(0);
-            limb_vectors.pad(&mut vectors[degree], longest)?;
+            arithmetic.pad(&mut vectors[degree], longest)?;
         }
-        raise(&mut vectors, &pieces_by_set[compiled.schedule.step_keys[number].to], in_a_row, limb_vectors.context);
-        counts.extend(row_sequence.heights.contains(height).then(|| totals(&limb_vectors, &vectors, step.lines)));
+        raise(&mut vectors, &pieces_by_set[compiled.schedule.step_keys[number].to], in_a_row, arithmetic.context);
+        counts.extend(row_sequence.heights.contains(height).then(|| totals(&arithmetic, &vectors, step.lines)));
     }
     Ok(counts)
 }
@@ -62,13 +61,13 @@ pub(crate) fn counts(row_sequence: &RowSequence, most: usize, isa: Isa, context:
 /// those that far beneath it. What passes the last is dropped.
 fn raise(vectors: &mut [SlicedVector], pieces: &[u16], in_a_row: usize, context: Context) {
     let mut tiles = vec![vec![[0; CHUNK]; in_a_row + vectors.len()]; context.threads()];
-    for digit in 0..vectors.iter().map(Vec::len).max().unwrap_or(0) {
-        let mut limb_vectors: Vec<_> = vectors
+    for place in 0..vectors.iter().map(Vec::len).max().unwrap_or(0) {
+        let mut chunks_by_degree: Vec<_> = vectors
             .iter_mut()
-            .map(|vector| Some(vector.get_mut(digit)?.view_mut::<u64>()[..pieces.len()].chunks_mut(CHUNK)))
+            .map(|vector| Some(vector.get_mut(place)?.view_mut::<u64>()[..pieces.len()].chunks_mut(CHUNK)))
             .collect();
         let chunks = pieces.chunks(CHUNK).map(|pieces| {
-            (pieces, limb_vectors.iter_mut().map(|limb_vector| limb_vector.as_mut()?.next()).collect::<Vec<_>>())
+            (pieces, chunks_by_degree.iter_mut().map(|chunks| chunks.as_mut()?.next()).collect::<Vec<_>>())
         });
         context.deal(&mut tiles, chunks, |tile, (pieces, by_degree)| {
             for (degree, chunk) in by_degree.into_iter().enumerate() {

@@ -21,7 +21,7 @@ const CHUNK: usize = 1 << 14;
 
 pub(crate) struct FloatRow<'a> {
     pub(super) row_sequence: &'a RowSequence,
-    row: RowOperator,
+    operator: RowOperator,
     /// The vector that the row is applied to.
     pub(super) vector: Buffer,
     context: Context<'a>,
@@ -53,7 +53,7 @@ impl<'a> FloatRow<'a> {
     pub fn new(row_sequence: &'a RowSequence, period: u32, isa: Isa, context: Context<'a>) -> Result<Self> {
         let operator = RowOperator::compile::<u64>(row_sequence, row_sequence.float_walk(), isa, context)?;
         let context = operator.limit(context);
-        let mut row = Self { row_sequence, vector: operator.zeros()?, row: operator, context, balance: Vec::new() };
+        let mut row = Self { row_sequence, vector: operator.zeros()?, operator, context, balance: Vec::new() };
         // Some state leads to each, so only the padding is left at 0.
         row.vector.view_mut().fill(1.0);
         row.multiply(Direction::Down, &ring(row_sequence, |_, _| 1.0))?;
@@ -61,7 +61,7 @@ impl<'a> FloatRow<'a> {
 
         if row_sequence.is_symmetric() {
             let root = row_sequence.weighting.weights().map_or(1.0, |weights| as_float(weights, 0).sqrt());
-            let set_bits = row.row.compiled.top().set_bits();
+            let set_bits = row.operator.compiled.top().set_bits();
             balance.iter_mut().zip(set_bits).for_each(|(scale, bits)| *scale *= root.powi(bits.into()));
         } else {
             let below = log_eigenvector(&mut row, Direction::Down, period)?;
@@ -75,7 +75,7 @@ impl<'a> FloatRow<'a> {
 
     /// Multiplies the row's own vector by T or, going up, by its transpose.
     pub(super) fn multiply(&mut self, direction: Direction, ring: &impl LaneRing<Word = u64>) -> Result<()> {
-        self.row.repeat(direction, ring, &mut self.vector, self.context)
+        self.operator.repeat(direction, ring, &mut self.vector, self.context)
     }
 
     pub fn is_symmetric(&self) -> bool {
@@ -123,7 +123,7 @@ fn rescale(from: &[f64], scales: &[f64], multiplies: bool, to: &mut [f64], conte
 fn log_eigenvector(row: &mut FloatRow, direction: Direction, period: u32) -> Result<Vec<f64>> {
     // A mean over whole periods, and over an even number of rows, cancels what goes round in a cycle.
     let (rows, averaged) = (row.row_sequence.balancing_rows(period), 2 * period as usize);
-    let (ring, mut logarithms) = (ring(row.row_sequence, as_float), vec![0.0; row.row.entries()]);
+    let (ring, mut logarithms) = (ring(row.row_sequence, as_float), vec![0.0; row.operator.entries()]);
     row.vector.view_mut().fill(1.0);
     for rows_left in (0..rows).rev() {
         row.multiply(direction, &ring)?;

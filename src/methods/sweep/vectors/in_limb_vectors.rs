@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::limb_vectors::{LimbVectors, SlicedVector};
+use super::limb_vectors::{LimbArithmetic, SlicedVector};
 use super::long_vectors::LongVectors;
 use crate::arith::kernel::{Buffer, Word};
 use crate::methods::sweep::walk::Which;
@@ -11,7 +11,7 @@ use crate::problem::Result;
 use crate::runtime::{Context, Isa};
 
 pub(crate) struct InLimbVectors<'a> {
-    limb_vectors: LimbVectors<'a>,
+    arithmetic: LimbArithmetic<'a>,
     vectors: [SlicedVector; 2],
     /// The lines of the first vector.
     lines: usize,
@@ -19,17 +19,17 @@ pub(crate) struct InLimbVectors<'a> {
 
 impl<'a> InLimbVectors<'a> {
     pub fn new(compiled: &Arc<CompiledSchedule>, isa: Isa, context: Context<'a>) -> Result<Self> {
-        Ok(Self { limb_vectors: LimbVectors::new(compiled, isa, context)?, vectors: Default::default(), lines: 0 })
+        Ok(Self { arithmetic: LimbArithmetic::new(compiled, isa, context)?, vectors: Default::default(), lines: 0 })
     }
 }
 
 impl LongVectors for InLimbVectors<'_> {
     fn operator(&self) -> &RowOperator {
-        &self.limb_vectors.operator
+        &self.arithmetic.operator
     }
 
     fn context(&self) -> Context<'_> {
-        self.limb_vectors.context
+        self.arithmetic.context
     }
 
     fn set(&mut self, digits: Buffer) {
@@ -40,12 +40,12 @@ impl LongVectors for InLimbVectors<'_> {
     fn step(&mut self, number: usize) -> Result<()> {
         let compiled = self.operator().compiled.clone();
         self.lines = compiled.steps[number].lines;
-        self.limb_vectors.step(&mut self.vectors[Which::First as usize], &compiled.steps[number])
+        self.arithmetic.step(&mut self.vectors[Which::First as usize], &compiled.steps[number])
     }
 
     fn copy(&mut self) -> Result<()> {
         let [from, to] = &mut self.vectors;
-        self.limb_vectors.copy(from, to, self.lines)
+        self.arithmetic.copy(from, to, self.lines)
     }
 
     fn remove_places(&mut self, count: usize) {
@@ -61,10 +61,10 @@ impl LongVectors for InLimbVectors<'_> {
     }
 
     fn place(&self, vector: Which, place: usize) -> (u64, &[u64]) {
-        (1 << self.limb_vectors.digit_bits, self.vectors[vector as usize][place].view())
+        (1 << self.arithmetic.digit_bits, self.vectors[vector as usize][place].view())
     }
 
     fn radix_bits(&self) -> u32 {
-        self.limb_vectors.digit_bits
+        self.arithmetic.digit_bits
     }
 }

@@ -25,7 +25,7 @@ pub(crate) const CHUNK: usize = 2048;
 pub(crate) type SlicedVector = Vec<Buffer>;
 
 /// The arithmetic of such vectors.
-pub(crate) struct LimbVectors<'a> {
+pub(crate) struct LimbArithmetic<'a> {
     pub operator: RowOperator,
     ring: Wrapping,
     pub digit_bits: u32,
@@ -58,9 +58,9 @@ pub(crate) fn counts(row_sequence: &RowSequence, walk: Walk, isa: Isa, context: 
     if takes_halves_at_once(walk, row_sequence.states(), context.threads()) {
         return Ok(vec![meet(&compiled, isa, context)?]);
     }
-    let limb_vectors = LimbVectors::new(&compiled, isa, context)?;
-    let vectors = [limb_vectors.unit()?, Vec::new()];
-    compiled.walk(&mut VectorPair { vectors, limb_vectors }, context)
+    let arithmetic = LimbArithmetic::new(&compiled, isa, context)?;
+    let vectors = [arithmetic.unit()?, Vec::new()];
+    compiled.walk(&mut VectorPair { vectors, arithmetic }, context)
 }
 
 /// Threads that share a short vector mostly wait for each other, and the halves of a meeting walk need not.
@@ -72,14 +72,15 @@ pub(crate) fn takes_halves_at_once(walk: Walk, states: f64, threads: usize) -> b
 
 /// A meeting walk with both halves under way together. Threads that are done with one help with the other.
 fn meet(compiled: &Arc<CompiledSchedule>, isa: Isa, context: Context) -> Result<BigUint> {
-    let tick = compiled.one_row(context);
-    let [mut upper, mut lower] = [LimbVectors::new(compiled, isa, context)?, LimbVectors::new(compiled, isa, context)?];
+    let one_row = compiled.one_row(context);
+    let [mut upper, mut lower] =
+        [LimbArithmetic::new(compiled, isa, context)?, LimbArithmetic::new(compiled, isa, context)?];
     let top = upper.unit()?;
     let bottom = vec![lower.operator.boundary::<u64>()?];
-    let to_middle = |limb_vectors: &mut LimbVectors, mut vector: SlicedVector, direction| -> Result<SlicedVector> {
+    let to_middle = |arithmetic: &mut LimbArithmetic, mut vector: SlicedVector, direction| -> Result<SlicedVector> {
         for step in compiled.each_step(direction) {
-            limb_vectors.step(&mut vector, step)?;
-            tick.done()?;
+            arithmetic.step(&mut vector, step)?;
+            one_row.done()?;
         }
         Ok(vector)
     };
@@ -88,7 +89,7 @@ fn meet(compiled: &Arc<CompiledSchedule>, isa: Isa, context: Context) -> Result<
     Ok(upper.inner_product(&above?, &below?, compiled.middle_lines()))
 }
 
-impl<'a> LimbVectors<'a> {
+impl<'a> LimbArithmetic<'a> {
     pub fn new(compiled: &Arc<CompiledSchedule>, isa: Isa, context: Context<'a>) -> Result<Self> {
         let operator = RowOperator::new(compiled, isa, context.threads())?;
         Ok(Self {
@@ -105,8 +106,8 @@ impl<'a> LimbVectors<'a> {
     }
 
     /// Adds limb vectors of zeros, up to this many in all.
-    pub fn pad(&self, vector: &mut SlicedVector, limb_vectors: usize) -> Result<()> {
-        while vector.len() < limb_vectors {
+    pub fn pad(&self, vector: &mut SlicedVector, digits: usize) -> Result<()> {
+        while vector.len() < digits {
             vector.push(self.operator.zeros()?);
         }
         Ok(())
@@ -138,16 +139,16 @@ impl<'a> LimbVectors<'a> {
         let chunked = limb_vectors
             .iter_mut()
             .map(|limb_vector| limb_vector.view_mut::<u64>()[..lines * u64::LANES].chunks_mut(CHUNK));
-        let mut limb_vectors: Vec<_> = chunked.collect();
-        let chunks = std::iter::from_fn(|| limb_vectors.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>());
+        let mut chunks_by_place: Vec<_> = chunked.collect();
+        let chunks = std::iter::from_fn(|| chunks_by_place.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>());
         let mut top_bits = vec![0; self.context.threads()];
         self.context.deal(&mut top_bits, chunks, |top_bits, mut digits| {
             *top_bits |= isa.vectorize(
                 #[inline(always)]
                 move || {
-                    for limb_vector in 1..digits.len() {
-                        let (lower, upper) = digits.split_at_mut(limb_vector);
-                        for (low, high) in lower[limb_vector - 1].iter_mut().zip(upper[0].iter_mut()) {
+                    for place in 1..digits.len() {
+                        let (lower, upper) = digits.split_at_mut(place);
+                        for (low, high) in lower[place - 1].iter_mut().zip(upper[0].iter_mut()) {
                             *high = high.wrapping_add(low.wrapping_shr(bits));
                             *low &= mask;
                         }
@@ -191,12 +192,12 @@ impl<'a> LimbVectors<'a> {
         let lowest = (first / self.digit_bits) as usize;
         let chunks = limb_vector.view_mut::<u64>()[..entries].chunks_mut(CHUNK).zip((0..).step_by(CHUNK));
         self.context.for_each(chunks, |(chunk, start): (&mut [u64], usize)| {
-            let digits_in = |limb_vector: usize| &vector[limb_vector].view::<u64>()[start..];
+            let digits_in = |place: usize| &vector[place].view::<u64>()[start..];
             let skipped = first % self.digit_bits;
             chunk.iter_mut().zip(digits_in(lowest)).for_each(|(bits, digit)| *bits = digit >> skipped & mask);
             let shifts = (self.digit_bits - skipped..count).step_by(self.digit_bits as usize);
-            for (limb_vector, shift) in (lowest + 1..vector.len()).zip(shifts) {
-                chunk.iter_mut().zip(digits_in(limb_vector)).for_each(|(bits, digit)| *bits |= digit << shift & mask);
+            for (place, shift) in (lowest + 1..vector.len()).zip(shifts) {
+                chunk.iter_mut().zip(digits_in(place)).for_each(|(bits, digit)| *bits |= digit << shift & mask);
             }
         });
     }
@@ -218,7 +219,7 @@ impl<'a> LimbVectors<'a> {
 }
 
 struct VectorPair<'a> {
-    limb_vectors: LimbVectors<'a>,
+    arithmetic: LimbArithmetic<'a>,
     vectors: [SlicedVector; 2],
 }
 
@@ -226,17 +227,17 @@ impl Vectors for VectorPair<'_> {
     type Value = BigUint;
 
     fn step(&mut self, vector: Which, step: &Step) -> Result<()> {
-        self.limb_vectors.step(&mut self.vectors[vector as usize], step)
+        self.arithmetic.step(&mut self.vectors[vector as usize], step)
     }
 
     fn mark_bottom(&mut self) -> Result<()> {
-        self.vectors[Which::Second as usize] = vec![self.limb_vectors.operator.boundary::<u64>()?];
+        self.vectors[Which::Second as usize] = vec![self.arithmetic.operator.boundary::<u64>()?];
         Ok(())
     }
 
     fn copy(&mut self, lines: usize) -> Result<()> {
         let [from, to] = &mut self.vectors;
-        self.limb_vectors.copy(from, to, lines)
+        self.arithmetic.copy(from, to, lines)
     }
 
     fn swap(&mut self) {
@@ -244,25 +245,25 @@ impl Vectors for VectorPair<'_> {
     }
 
     fn dot(&self, other: Which, lines: usize) -> BigUint {
-        self.limb_vectors.inner_product(&self.vectors[Which::First as usize], &self.vectors[other as usize], lines)
+        self.arithmetic.inner_product(&self.vectors[Which::First as usize], &self.vectors[other as usize], lines)
     }
 
     /// One digit of the source at a time, which saves the memory of a vector. The digits are as long as this step
     /// allows.
     fn dot_across(&mut self, source: Which, lines: usize, step: &Step) -> Result<BigUint> {
-        let Self { limb_vectors, vectors } = self;
+        let Self { arithmetic, vectors } = self;
         if source == Which::First {
             vectors[Which::Second as usize].clear();
         }
         let (upper, source) = (&vectors[Which::First as usize], &vectors[source as usize]);
         let digit_bits = whole_digit_bits(step.most_terms)?;
-        let mut image = [limb_vectors.operator.zeros()?];
+        let mut image = [arithmetic.operator.zeros()?];
         let mut total = BigUint::ZERO;
-        for digit in (0..limb_vectors.entry_bits(source, lines).div_ceil(digit_bits)).rev() {
-            limb_vectors.extract_bits(source, [digit * digit_bits, digit_bits], lines, &mut image[0]);
-            limb_vectors.operator.apply(step, &limb_vectors.ring, &mut image[0], limb_vectors.context);
-            total = (total << digit_bits) + limb_vectors.inner_product(upper, &image, step.lines);
-            limb_vectors.context.check()?;
+        for digit in (0..arithmetic.entry_bits(source, lines).div_ceil(digit_bits)).rev() {
+            arithmetic.extract_bits(source, [digit * digit_bits, digit_bits], lines, &mut image[0]);
+            arithmetic.operator.apply(step, &arithmetic.ring, &mut image[0], arithmetic.context);
+            total = (total << digit_bits) + arithmetic.inner_product(upper, &image, step.lines);
+            arithmetic.context.check()?;
         }
         Ok(total)
     }

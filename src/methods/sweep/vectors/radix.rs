@@ -24,7 +24,7 @@ use crate::runtime::{Context, Isa};
 pub(crate) const PRIME_BITS: u32 = 62;
 
 pub(crate) struct MixedRadix<'a> {
-    row: RowOperator,
+    operator: RowOperator,
     /// The lines of the first vector.
     lines: usize,
     /// The vector that the row is applied to, modulo one prime.
@@ -71,11 +71,11 @@ impl RowSequence {
 
 impl<'a> MixedRadix<'a> {
     pub fn new(compiled: &Arc<CompiledSchedule>, shift: BigUint, isa: Isa, context: Context<'a>) -> Result<Self> {
-        let row = RowOperator::new(compiled, isa, context.threads())?;
+        let operator = RowOperator::new(compiled, isa, context.threads())?;
         Ok(Self {
-            residues: row.zeros()?,
-            context: row.limit(context),
-            row,
+            residues: operator.zeros()?,
+            context: operator.limit(context),
+            operator,
             lines: 0,
             vectors: Default::default(),
             shift,
@@ -90,7 +90,7 @@ impl<'a> MixedRadix<'a> {
             row_sequence.weighting.weights().map_or(1, |weights| ring.embed(&weights.denominator.clone().into()));
         let scale = ring.pow(&denominator, row_sequence.strip.width as u64);
         let old = &self.vectors[Which::First as usize];
-        let (shift, mut digits) = (ring.embed(&self.shift.clone().into()), vec![0; self.row.entries()]);
+        let (shift, mut digits) = (ring.embed(&self.shift.clone().into()), vec![0; self.operator.entries()]);
         let chunks = self.residues.view_mut().chunks_mut(CHUNK).zip(digits.chunks_mut(CHUNK));
         context.for_each(chunks.enumerate(), |(chunk, (residues, missing))| {
             reduce(old, chunk * CHUNK, &ring, residues);
@@ -102,7 +102,7 @@ impl<'a> MixedRadix<'a> {
             }
         });
         let lane = row_sequence.weighting.lane(prime, 1);
-        self.row.apply(step, &ResidueLanes::<u64>::new(|_| &lane), &mut self.residues, context);
+        self.operator.apply(step, &ResidueLanes::<u64>::new(|_| &lane), &mut self.residues, context);
         context.check()?;
 
         let unit = lower.iter().fold(1, |unit, place| ring.mul(&unit, &ring.number(place.radix)));
@@ -131,7 +131,7 @@ fn reduce(places: &[Place], start: usize, ring: &Words, residues: &mut [u64]) {
 
 impl LongVectors for MixedRadix<'_> {
     fn operator(&self) -> &RowOperator {
-        &self.row
+        &self.operator
     }
 
     fn context(&self) -> Context<'_> {
@@ -139,13 +139,13 @@ impl LongVectors for MixedRadix<'_> {
     }
 
     fn set(&mut self, digits: Buffer) {
-        let digits = digits.view()[..self.row.entries()].to_vec();
+        let digits = digits.view()[..self.operator.entries()].to_vec();
         self.vectors[Which::First as usize] = vec![Place { radix: 2, digits }];
-        self.lines = self.row.compiled.top().lines();
+        self.lines = self.operator.compiled.top().lines();
     }
 
     fn step(&mut self, number: usize) -> Result<()> {
-        let compiled = self.row.compiled.clone();
+        let compiled = self.operator.compiled.clone();
         let (row_sequence, step) = (&compiled.row_sequence, &compiled.steps[number]);
         self.lines = step.lines;
         let old_bits = self.vectors[Which::First as usize].len() as f64 * f64::from(PRIME_BITS);

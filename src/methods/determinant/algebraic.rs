@@ -4,8 +4,8 @@
 //! such polynomials.
 
 use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
 
+use super::halving;
 use super::ladder::Ladder;
 use super::modes::{self, ModeFormula, Modes};
 use super::norm::{self, totient};
@@ -67,8 +67,10 @@ pub(crate) struct Algebraic {
 impl Algebraic {
     pub fn new(instance: &Instance, width: u64, resources: Resources, cache: Cache) -> Self {
         let formula = modes::formula(&instance.width, &instance.height);
-        // A sum that is to be halved needs one more bit, unless 2 has an inverse.
-        let modulus = instance.modulus.as_ref().map(|m| m << u32::from(formula.doubling < 0 && m.is_even()));
+        let is_halved = formula.doubling < 0;
+        let working_modulus =
+            |modulus: &BigUint| if is_halved { halving::working_modulus(modulus) } else { modulus.clone() };
+        let modulus = instance.modulus.as_ref().map(working_modulus);
         Self { instance: instance.clone(), width, formula, modulus, resources, cache }
     }
 
@@ -78,15 +80,12 @@ impl Algebraic {
 
     /// A number that leaves the same remainder as the count. The instance must have a modulus.
     pub fn residue(&self, context: Context) -> Result<BigInt> {
-        let (modulus, each) =
-            (self.modulus.as_ref().expect("there is a modulus"), context.one_of(self.formula.terms.len()));
-        let mut sum =
+        let modulus = self.modulus.as_ref().expect("there is a modulus");
+        let each = context.one_of(self.formula.terms.len());
+        let sum =
             self.formula.terms.iter().map(|&modes| self.term_modulo(modulus, modes, each)).sum::<Result<BigUint>>()?;
-        if self.formula.doubling < 0 && sum.is_odd() {
-            // Only a residue modulo an odd number can be odd here.
-            sum += modulus;
-        }
-        let product = BigInt::from(if self.formula.doubling < 0 { sum >> 1 } else { sum << self.formula.doubling });
+        let doubling = self.formula.doubling;
+        let product = BigInt::from(if doubling < 0 { halving::halve(sum, modulus) } else { sum << doubling });
         Ok(self.odd_line().map_or_else(|| product.clone(), |factor| &product * factor))
     }
 

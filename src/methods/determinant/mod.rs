@@ -11,6 +11,7 @@ mod by_primes;
 pub(crate) mod enclosing;
 mod facts;
 pub(crate) mod growth;
+mod halving;
 mod kasteleyn;
 mod ladder;
 pub(crate) mod modes;

@@ -33,16 +33,15 @@ pub(crate) struct ModeFormula {
 
 /// The formula for a board of even area.
 pub(crate) fn formula(width: &Side, height: &Side) -> ModeFormula {
-    use Modes::{Antiperiodic, Path, Periodic};
+    use Modes::{Antiperiodic, Periodic};
     let is_even_ring = |side: &Side| side.wrapped && !side.is_odd();
     if is_even_ring(width) && is_even_ring(height) {
         let terms = vec![(Antiperiodic, Antiperiodic), (Antiperiodic, Periodic), (Periodic, Antiperiodic)];
         return ModeFormula { terms, doubling: -1 };
     }
-    let modes = |side: &Side| if side.wrapped { Antiperiodic } else { Path };
     // An odd side has a zero mode, which gives the root of the product of the other side's modes.
     let doubled = is_even_ring(width) && height.is_odd() || is_even_ring(height) && width.is_odd();
-    ModeFormula { terms: vec![(modes(width), modes(height))], doubling: doubled.into() }
+    ModeFormula { terms: vec![(Modes::of(width), Modes::of(height))], doubling: doubled.into() }
 }
 
 /// The modes of a side, as z = 2 + sign·(ξ^e + ξ^−e) for a primitive root of unity ξ of this

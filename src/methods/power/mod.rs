@@ -76,8 +76,7 @@ impl Power {
         let strip = Strip::of(instance)?;
         let segments = summed.map_or_else(|| instance.segments(), |boards| boards.segments.clone());
         let outlines: Vec<_> = segments.iter().map(Segment::outline).collect();
-        let find_reachable = if instance.height.wrapped { ReachableStates::joined } else { ReachableStates::open };
-        let reachable = find_reachable(&strip, &outlines, budget)?;
+        let reachable = ReachableStates::new(&strip, &outlines, instance.height.wrapped, budget)?;
         let mut power = Self {
             instance: instance.clone(),
             strip,
@@ -212,7 +211,7 @@ impl Job for Power {
     }
 
     fn states(&self) -> Option<f64> {
-        self.reachable.sets.iter().map(|set| set.size()).reduce(f64::max)
+        Some(self.reachable.most_states())
     }
 
     fn engines(&self) -> Engines {

@@ -380,9 +380,7 @@ impl Lanes {
             priced.walking_work(effort) + priced.gap_work(effort) + dots + lines * work::LINE_CARRY + 0.4 * work::SETUP;
         let round = if matches!(self.entry, EntryType::Residue16) { round * SHORT_RESIDUE_SLOWDOWN } else { round };
         let has_one_vector = priced.schedule.walk == Walk::Halved && !row_sequence.halved_walk_copies();
-        let bottom = row_sequence.state_sets.sizes
-            [row_sequence.state_sets.boundaries[row_sequence.state_sets.boundaries.len() - 1]]
-            / row_sequence.states().max(1.0);
+        let bottom = row_sequence.set_sizes()[row_sequence.state_sets.bottom()] / row_sequence.states().max(1.0);
         let bottom = if row_sequence.climbed_rows > 0 || row_sequence.gap.is_some() { 1.0 } else { bottom };
         let second = if has_one_vector { 0.0 } else { Buffer::footprint(lines * bottom) };
         let team = Buffer::footprint(lines) + second + priced.scratch_bytes(threads);

@@ -120,7 +120,7 @@ impl RowSequence {
         Ok(Self {
             cyclic: instance.height.wrapped,
             weighting: Weighting::new(instance.weights.clone(), &strip, None, is_graded),
-            heights: Heights::only(segments.iter().map(Segment::<_, u64>::rows).sum()),
+            heights: Heights::only(height_of(segments)),
             has_holes: !segments.iter().all(Segment::is_plain),
             segments: with_sets(segments, &state_sets.boundaries),
             climbed_rows: 0,
@@ -157,7 +157,7 @@ impl RowSequence {
     /// The same row sequence with each segment taken this many times. Only those of flexible runs may change.
     pub fn with_times(&self, times: impl IntoIterator<Item = u64>) -> Self {
         let segments: Vec<_> = self.segments.iter().zip(times).map(|(segment, times)| segment.taken(times)).collect();
-        let heights = Heights::only(segments.iter().map(Segment::<_, u64>::rows).sum());
+        let heights = Heights::only(height_of(&segments));
         Self { heights, segments, ..self.without_segments() }
     }
 
@@ -165,11 +165,9 @@ impl RowSequence {
     pub fn varying(&self, run: usize, count: u64) -> Self {
         let mut segments = self.segments.clone();
         segments[run].times = count - 1;
-        let rows_in =
-            |segments: &[Segment<BoardRow, u64>]| -> u64 { segments.iter().map(Segment::<_, u64>::rows).sum() };
-        let last = rows_in(&segments);
+        let last = height_of(&segments);
         let heights = Heights { first: last - segments[run].rows(), step: segments[run].block.len() as u64, last };
-        Self { heights, climbed_rows: rows_in(&segments[run + 1..]), segments, ..self.without_segments() }
+        Self { heights, climbed_rows: height_of(&segments[run + 1..]), segments, ..self.without_segments() }
     }
 
     fn without_segments(&self) -> Self {
@@ -245,4 +243,9 @@ impl RowSequence {
             (true, true) => self.states(),
         }
     }
+}
+
+/// The rows of all these segments together.
+fn height_of<R>(segments: &[Segment<R, u64>]) -> u64 {
+    segments.iter().map(Segment::<_, u64>::rows).sum()
 }

@@ -197,8 +197,7 @@ impl CompiledSchedule {
     }
 
     pub fn bottom(&self) -> &Layout {
-        let boundaries = &self.row_sequence.state_sets.boundaries;
-        &self.layouts[boundaries[boundaries.len() - 1]]
+        &self.layouts[self.row_sequence.state_sets.bottom()]
     }
 
     /// The lines that a vector needs to hold any of the sets.

@@ -86,11 +86,10 @@ impl StateSets {
         budget: &Budget,
     ) -> Result<Arc<Self>, TooLarge> {
         static KNOWN: Memo<SameReachable, Attempt<Arc<StateSets>>> = Memo::new();
-        let find = if height_wraps { ReachableStates::joined } else { ReachableStates::open };
-        KNOWN.get_within(SameReachable(find(strip, outlines, budget)?), budget, |SameReachable(reachable), budget| {
+        let reachable = ReachableStates::new(strip, outlines, height_wraps, budget)?;
+        KNOWN.get_within(SameReachable(reachable), budget, |SameReachable(reachable), budget| {
             // The key keeps the reachable states alive, and the result has only sets of those.
-            let bytes =
-                reachable.sets.iter().map(|set| set.bytes()).sum::<usize>() + 2 * size_of_val(&reachable.outlines[..]);
+            let bytes = reachable.set_bytes() + 2 * size_of_val(&reachable.outlines[..]);
             Ok((Arc::new(Self::along(reachable, budget)?), bytes))
         })
     }
@@ -138,6 +137,11 @@ impl StateSets {
             down.clone()
         };
         Ok(Self { sets, sizes, boundaries, stages, all_statistics: [down, up], work: reachable.work })
+    }
+
+    /// The number of the set below the board's last row.
+    pub fn bottom(&self) -> usize {
+        self.boundaries[self.boundaries.len() - 1]
     }
 
     /// The statistics of a step with another automaton, between two of the sets.

@@ -75,6 +75,16 @@ enum BoardEnds {
 }
 
 impl ReachableStates {
+    /// For a torus if the height wraps, and otherwise for a board with a top and a bottom.
+    pub fn new(
+        strip: &Strip,
+        outlines: &[Outline],
+        height_wraps: bool,
+        budget: &Budget,
+    ) -> Result<Arc<Self>, TooLarge> {
+        if height_wraps { Self::joined(strip, outlines, budget) } else { Self::open(strip, outlines, budget) }
+    }
+
     /// For a board with a top and a bottom.
     pub fn open(strip: &Strip, outlines: &[Outline], budget: &Budget) -> Result<Arc<Self>, TooLarge> {
         // Every state can be finished if any may end the board. If the matrix is symmetric, each can be undone.
@@ -84,7 +94,7 @@ impl ReachableStates {
     }
 
     /// For a torus. One set serves all rows, and without holes the strip's symmetries keep it.
-    pub fn joined(strip: &Strip, outlines: &[Outline], budget: &Budget) -> Result<Arc<Self>, TooLarge> {
+    fn joined(strip: &Strip, outlines: &[Outline], budget: &Budget) -> Result<Arc<Self>, TooLarge> {
         Self::remembered(strip, outlines, BoardEnds::Joined, budget)
     }
 
@@ -98,17 +108,26 @@ impl ReachableStates {
         static KNOWN: Memo<Key, Attempt<Arc<ReachableStates>>> = Memo::new();
         KNOWN.get_within((strip.clone(), outlines.to_vec(), ends), budget, |(strip, outlines, ends), budget| {
             let reachable = Explorer::new(strip, budget).reachable(outlines, *ends)?;
-            let bytes = reachable.sets.iter().map(|set| set.bytes()).sum::<usize>() + 4 * size_of_val(&outlines[..]);
+            let bytes = reachable.set_bytes() + 4 * size_of_val(&outlines[..]);
             Ok((Arc::new(reachable), bytes))
         })
+    }
+
+    /// The number of states in the largest set.
+    pub fn most_states(&self) -> f64 {
+        self.sets.iter().map(|set| set.size()).fold(0.0, f64::max)
+    }
+
+    /// The memory of all the sets' diagrams.
+    pub fn set_bytes(&self) -> usize {
+        self.sets.iter().map(|set| set.bytes()).sum()
     }
 }
 
 impl Strip {
     /// The states that lie on a board without holes, of any height. The strip's symmetries keep them.
     pub fn states(&self, height_wraps: bool, budget: &Budget) -> Result<Arc<Diagram>, TooLarge> {
-        let find = if height_wraps { ReachableStates::joined } else { ReachableStates::open };
-        Ok(find(self, &[Segment::plain(Times::Any)], budget)?.sets[0].clone())
+        Ok(ReachableStates::new(self, &[Segment::plain(Times::Any)], height_wraps, budget)?.sets[0].clone())
     }
 
     /// Every walk among these states from the empty state back to it has a multiple of this many rows, and no

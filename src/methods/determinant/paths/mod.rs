@@ -24,6 +24,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
 
+use super::halving;
 use super::weights::DominoWeights;
 use crate::arith::{Integers, Semiring, with_scalars};
 use crate::methods::modular::{ModularJob, Points, Residues, Sign};
@@ -100,9 +101,8 @@ impl LatticePaths {
         self.count_at(modulus, prices, &self.paces(prices), context)
     }
 
-    /// A sum that is to be halved needs one more bit, unless 2 has an inverse.
     fn working_modulus(&self, modulus: &BigUint) -> BigUint {
-        modulus << u32::from(self.path_stages.counts_twice() && modulus.is_even())
+        if self.path_stages.counts_twice() { halving::working_modulus(modulus) } else { modulus.clone() }
     }
 
     fn paces(&self, prices: Prices) -> Vec<Pace> {
@@ -127,12 +127,7 @@ impl LatticePaths {
             Some(ring) => self.total(&ring, prices, paces, context)?,
             None => with_scalars!(Some(&modulus), |ring| self.total(ring, prices, paces, context)?),
         };
-        Ok(match self.path_stages.counts_twice() {
-            // Only a residue modulo an odd number can be odd here.
-            true if total.is_odd() => (total + modulus) >> 1,
-            true => total >> 1,
-            false => total,
-        })
+        Ok(if self.path_stages.counts_twice() { halving::halve(total, &modulus) } else { total })
     }
 
     fn total<R: SliceRing>(&self, ring: &R, prices: Prices, paces: &[Pace], context: Context) -> Result<BigUint> {

@@ -302,7 +302,7 @@ impl Job for Chain {
     }
 
     fn states(&self) -> Option<f64> {
-        self.reachable.sets.iter().map(|set| set.size()).reduce(f64::max)
+        Some(self.reachable.most_states())
     }
 
     fn engines(&self) -> Engines {

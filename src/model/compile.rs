@@ -6,9 +6,8 @@
 //! The compiler searches the automaton states from the first one on, and tries each set of pieces that fits in a
 //! column. Its time and memory grow with the transitions, and it gives up past [`MOST_TRIES`] or [`MOST_TRANSITIONS`].
 
-use rustc_hash::FxHashMap;
-
 use super::automaton::{AutomatonState, Definition, Ending, Symbol, Transition};
+use super::states::Numbering;
 use crate::problem::description::{MAX_EXTENT, Offset, Rule, Tile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,9 +60,8 @@ pub(super) fn compile(rule: &Rule, coverage: Coverage) -> Option<Definition> {
 
 pub(super) struct AutomatonCompiler {
     pub definition: Definition,
-    pub automaton_states: Vec<Claims>,
-    automaton_state_of: FxHashMap<Claims, AutomatonState>,
-    placing_of: FxHashMap<Vec<usize>, u16>,
+    automaton_states: Numbering<Claims>,
+    placings: Numbering<Box<[usize]>>,
     tries: usize,
 }
 
@@ -97,36 +95,30 @@ impl AutomatonCompiler {
             placings: Vec::new(),
             mirror: rule.has_mirror().then(|| (0..symbols).map(|symbol| symbol as Symbol).collect()),
         };
-        Self {
-            definition,
-            automaton_states: Vec::new(),
-            automaton_state_of: Default::default(),
-            placing_of: Default::default(),
-            tries: 0,
-        }
+        Self { definition, automaton_states: Numbering::default(), placings: Numbering::default(), tries: 0 }
     }
 
     pub fn finish(self) -> Definition {
-        Definition { automaton_states: self.automaton_states.len(), ..self.definition }
+        Definition {
+            automaton_states: self.automaton_states.items().len(),
+            placings: self.placings.into_items().into_iter().map(Vec::from).collect(),
+            ..self.definition
+        }
     }
 
+    /// The automaton state with these claims, which may be a new one. It is `None` if there are too many.
     pub fn automaton_state(&mut self, claims: Claims) -> Option<AutomatonState> {
-        if let Some(&known) = self.automaton_state_of.get(&claims) {
-            return Some(known);
-        }
-        let automaton_state = AutomatonState::try_from(self.automaton_states.len()).ok()?;
-        self.automaton_states.push(claims);
-        self.automaton_state_of.insert(claims, automaton_state);
-        Some(automaton_state)
+        self.automaton_states.number(claims).try_into().ok()
+    }
+
+    /// The claims of the automaton state with this number, if so many have been found.
+    pub fn claims_of(&self, number: usize) -> Option<Claims> {
+        self.automaton_states.items().get_index(number).copied()
     }
 
     pub fn choice(&mut self, from: usize, claims: Claims, placed: &[usize]) -> Option<PieceChoice> {
         self.spend(self.definition.symbols)?;
-        let placings = &mut self.definition.placings;
-        let placing = *self.placing_of.entry(placed.to_vec()).or_insert_with(|| {
-            placings.push(placed.to_vec());
-            (placings.len() - 1) as u16
-        });
+        let placing = self.placings.number_list(placed) as u16;
         let to = self.automaton_state(claims.in_later_columns())?;
         Some(PieceChoice {
             from: from as AutomatonState,
@@ -141,7 +133,7 @@ impl AutomatonCompiler {
     pub fn spend(&mut self, tries: usize) -> Option<()> {
         self.tries += tries;
         let transitions = self.definition.transitions.len() + self.definition.transitions_at_hole.len();
-        (self.tries <= MOST_TRIES && transitions <= MOST_TRANSITIONS && self.definition.placings.len() < MOST_PLACINGS)
+        (self.tries <= MOST_TRIES && transitions <= MOST_TRANSITIONS && self.placings.items().len() < MOST_PLACINGS)
             .then_some(())
     }
 
@@ -154,8 +146,8 @@ impl AutomatonCompiler {
         self.definition.start_states = vec![blank];
         self.definition.final_states = vec![blank];
         let mut from = 0;
-        while from < self.automaton_states.len() {
-            self.lay_tiles(tiles, coverage, from, self.automaton_states[from], &mut Vec::new())?;
+        while let Some(claims) = self.claims_of(from) {
+            self.lay_tiles(tiles, coverage, from, claims, &mut Vec::new())?;
             from += 1;
         }
         Some(())
@@ -206,11 +198,11 @@ impl AutomatonCompiler {
             before_row.into_iter().map(|claims| self.automaton_state(claims)).collect::<Option<_>>()?;
 
         let mut from = 0;
-        while from < self.automaton_states.len() {
-            if self.automaton_states[from].waiting == 0 {
+        while let Some(claims) = self.claims_of(from) {
+            if claims.waiting == 0 {
                 self.definition.final_states.push(from as AutomatonState);
             }
-            for claims in attack.choices(self.automaton_states[from]) {
+            for claims in attack.choices(claims) {
                 let stands_here = claims.waiting & 1 == 1;
                 let choice = self.choice(from, claims, if stands_here { &[0] } else { &[] })?;
                 for above in self.symbols() {

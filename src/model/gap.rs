@@ -27,8 +27,8 @@ pub(super) fn compile(rule: &Rule, coverage: Coverage) -> Option<Definition> {
     };
     let blank = gap.compiler.automaton_state(Claims::default())?;
     let mut from = 0;
-    while from < gap.compiler.automaton_states.len() {
-        gap.place(from, gap.compiler.automaton_states[from], 0, &mut Vec::new())?;
+    while let Some(claims) = gap.compiler.claims_of(from) {
+        gap.place(from, claims, 0, &mut Vec::new())?;
         from += 1;
     }
     let definition = gap.compiler.finish();

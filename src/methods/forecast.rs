@@ -137,7 +137,8 @@ fn planning_seconds(
     let period = if is_tiling { instance.model.rule.areas().into_iter().min().map_or(1, u64::from) } else { 1 };
     let step = width.div_ceil(MOST_WIDTHS).next_multiple_of(period);
 
-    let (mut times, mut steps_left) = (Vec::new(), width.saturating_sub(NARROWEST) / step);
+    let mut times = Vec::new();
+    let mut steps_left = width.saturating_sub(NARROWEST) / step;
     while steps_left > 0 && times.last().is_none_or(|&last| last < allowance / 10.0) {
         let narrower = narrowed(instance, width - steps_left * step);
         times.push(meter.measure(allowance / 2.0, bytes, |budget| plan(&narrower, budget)));

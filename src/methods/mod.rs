@@ -83,7 +83,8 @@ impl Resources {
     /// The cost by which jobs are compared. What the cache holds makes a job cheaper, but only one that is within the
     /// time limit without it, so that no refusal depends on earlier queries.
     pub fn cost_now(self, job: &dyn Job) -> Cost {
-        let (cost, cached) = (job.cost(), job.cached_work());
+        let cost = job.cost();
+        let cached = job.cached_work();
         let has_discount = cached > Work::NONE && speed::is_within(cost.seconds(), self.seconds);
         if has_discount { Cost { work: cost.work - cached, ..cost } } else { cost }
     }

@@ -45,8 +45,10 @@ impl Plan {
 
     /// The board, if it is small and has holes to show.
     fn drawing(&self) -> Option<Vec<String>> {
+        const LONGEST_SIDE: u32 = 40;
         let Problem { width, height, .. } = &self.problem;
-        let (width, height) = (width.to_u32().filter(|&w| w <= 40)?, height.to_u32().filter(|&h| h <= 40)?);
+        let [width, height] = [width, height].map(|side| side.to_u32().filter(|&side| side <= LONGEST_SIDE));
+        let (width, height) = (width?, height?);
         let holes: Vec<_> = self.problem.board_holes().iter().collect();
         let cell = |x: u32, y: u32| if holes.contains(&(x.into(), y.into())) { "#" } else { "." };
         let row = |y| (1..=width).map(|x| cell(x, y)).collect::<Vec<_>>().join(" ");

@@ -237,7 +237,8 @@ impl Planner {
     }
 
     fn best_offer(&self, query: &Query, meter: &Meter) -> Result<Candidate, NoOffer> {
-        let (simplest, reductions) = (query.simplest(), query.reductions());
+        let simplest = query.simplest();
+        let reductions = query.reductions();
         let printing = self.printing(query);
         // A power of one number spares every other method its diagrams.
         let first = simplest.model.facts.plain_power(&simplest).map(|_| Method::Power);

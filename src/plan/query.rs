@@ -246,7 +246,8 @@ impl Query {
     /// Every instance that gives the answer. Those that are likely to be cheap come first, which spares the others
     /// their planning.
     pub fn reductions(&self) -> Vec<Reduction> {
-        let (instance, simplified) = (&self.instance, self.simplified());
+        let instance = &self.instance;
+        let simplified = self.simplified();
         let by_blocks = Reduction::by_blocks(simplified.as_ref().unwrap_or(instance));
         let simplest = |instance: &Instance| match self.tiles_that_fill_the_board() {
             Some(tiles) => Reduction::by_full_tilings(instance, tiles),

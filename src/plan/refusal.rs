@@ -109,7 +109,8 @@ impl Planner {
 
     /// It is `None` for a cost that is infinite, which only says that the work cannot be done.
     fn excess(&self, cost: Cost) -> Option<Excess> {
-        let (estimate, limit) = (self.estimate(cost), self.memory_limit());
+        let estimate = self.estimate(cost);
+        let limit = self.memory_limit();
         let time_limit = (!self.is_in_time(cost)).then_some(self.max_seconds);
         let memory_limit = (estimate.bytes > limit || time_limit.is_none()).then_some(limit);
         (estimate.seconds.is_finite() && estimate.bytes.is_finite()).then_some(Excess {

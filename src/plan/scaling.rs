@@ -51,7 +51,8 @@ impl Scaling {
             instance.selection != Selection::Total || tiles_are_fixed || instance.free_cells().is_zero();
         let numerator = if pieces_are_known { take_common_factor(&mut weights) } else { BigInt::one() };
 
-        let (mut digit_bits, mut graded_weights) = (None, None);
+        let mut digit_bits = None;
+        let mut graded_weights = None;
         if given.iter().any(|weight| weight.is_variable) {
             let is_counted =
                 given.iter().cycle().take(weights.numerators.len()).map(|weight| weight.is_variable).collect();
@@ -77,7 +78,8 @@ impl Scaling {
         if integer.is_zero() {
             return BigInt::ZERO.into();
         }
-        let (ring, exponent) = (Integers::new(modulus), self.exponent.as_ref().unwrap_or(pieces));
+        let ring = Integers::new(modulus);
+        let exponent = self.exponent.as_ref().unwrap_or(pieces);
         let above = ring.mul(integer, &ring.pow(&self.numerator, exponent));
         unscale(above, &self.denominator, exponent, modulus)
     }
@@ -122,9 +124,11 @@ fn take_common_factor(weights: &mut Weights) -> BigInt {
 
 /// The coefficients of a polynomial, from its value at 2^`bits`. Each must be below half of that in magnitude.
 pub(super) fn digits(value: &BigInt, bits: u64) -> Vec<BigInt> {
-    let (mut unsigned, length) = (Vec::new(), value.bits() / bits + 1);
+    let mut unsigned = Vec::new();
+    let length = value.bits() / bits + 1;
     split(value.magnitude().clone(), bits, length, &mut unsigned);
-    let (base, mut carry) = (BigInt::one() << bits, false);
+    let base = BigInt::one() << bits;
+    let mut carry = false;
     let mut balanced = |digit: BigUint| {
         let digit = BigInt::from(digit) + u32::from(carry);
         carry = digit.bits() >= bits;

@@ -9,13 +9,16 @@ use num_traits::ToPrimitive;
 
 use crate::model::Side;
 
+/// The modes of a longer side are bounded by an integral, and not one by one.
+const LONGEST_SUMMED_SIDE: u32 = 256;
+
 /// An upper bound on log2 of the tilings.
 ///
 /// A mode z of one side contributes at most (L + 4)·α^L for the other side's length L, where
 /// α = √(z/4) + √(1 + z/4). The torus has three terms, and two kinds of mode.
 pub(super) fn bits(width: &Side, height: &Side) -> f64 {
     let (narrow, long) = if width.length <= height.length { (width, height) } else { (height, width) };
-    let Some(length) = narrow.length.to_u32().filter(|&length| length <= 256) else {
+    let Some(length) = narrow.length.to_u32().filter(|&length| length <= LONGEST_SUMMED_SIDE) else {
         // A path's sum of log2 α is below the integral, Catalan / (π ln 2) a cell, since the terms
         // fall. A ring's rise and then fall, so theirs may pass it by two terms.
         let growth = 0.420_634 * (narrow.size() + 1.0) + if narrow.wrapped { 2.6 } else { 0.0 };

@@ -89,12 +89,16 @@ impl ByPrimes {
     /// and v(1) = t. That doubles in two products, not three, but ends in a division, and gives
     /// `None` for the rare prime that divides the divisor.
     fn product(&self, ring: &Montgomery, prime: u64, modes: &[u64], along: Modes) -> Option<u64> {
-        let (one, two, half) = (ring.number(1), ring.number(2), self.height / 2);
+        let one = ring.number(1);
+        let two = ring.number(2);
+        let half = self.height / 2;
         let (mut numerator, mut denominator) = (one, one);
         for group in modes.chunks(ABREAST) {
             let t: [u64; ABREAST] = std::array::from_fn(|index| group[index % group.len()]);
             // One of v(n) and v(n+1) is squared and the other crossed: they swap with each set bit.
-            let (mut squared, mut crossed, mut swapped) = ([two; ABREAST], t, false);
+            let mut squared = [two; ABREAST];
+            let mut crossed = t;
+            let mut swapped = false;
             for bit in (0..u64::BITS - half.leading_zeros()).rev() {
                 if std::mem::replace(&mut swapped, half >> bit & 1 == 1) != swapped {
                     std::mem::swap(&mut squared, &mut crossed);

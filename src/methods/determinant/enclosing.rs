@@ -64,7 +64,8 @@ impl ModeProduct {
 
     /// The entry of the table above.
     fn correction(&self, down: Modes, rho: &Interval) -> Option<Interval> {
-        let (one, height) = (Interval::ratio(1u32, 1u32, rho.bits), &self.instance.height.length);
+        let one = Interval::ratio(1u32, 1u32, rho.bits);
+        let height = &self.instance.height.length;
         let square = |number: Interval| Some(number.mul(&number));
         let power = |exponent: BigUint| rho.power_below_one(&exponent);
         match (down, self.instance.height.is_odd()) {
@@ -95,7 +96,8 @@ impl EnclosingJob for ModeProduct {
     fn cost(&self, bits: u64) -> Cost {
         /// What a mode takes besides its sine, in operations.
         const OPERATIONS_PER_MODE: f64 = 30.0;
-        let (bits, Instance { width, height, .. }) = (self.fixed_point_bits(bits), &self.instance);
+        let bits = self.fixed_point_bits(bits);
+        let Instance { width, height, .. } = &self.instance;
         let sine = bits as f64 / (bits as f64).log2() / 2.0;
         let modes = width.size() / 2.0 * (sine + OPERATIONS_PER_MODE) + bits as f64 / 2.0;
         let term = modes * Enclosures::operation_work(bits) + Enclosures::power_work(bits, &height.length);

@@ -54,9 +54,11 @@ impl Kasteleyn {
 pub(super) fn signed_matrix(width: usize, height: usize, holes: &HashSet<(usize, usize)>) -> Option<Vec<Neighbours>> {
     let mut rows: Vec<Neighbours> = Vec::new();
     // For each column: the index, within its colour, of the last row's cell, and its sign.
-    let (mut whites, mut above) = (0, vec![None; width]);
+    let mut whites = 0;
+    let mut above = vec![None; width];
     for y in 0..height {
-        let (mut left, mut negative) = (None, false);
+        let mut left = None;
+        let mut negative = false;
         for (x, above) in above.iter_mut().enumerate() {
             if holes.contains(&(x, y)) {
                 (left, *above) = (None, None);
@@ -84,14 +86,17 @@ pub(super) fn signed_matrix(width: usize, height: usize, holes: &HashSet<(usize,
 
 /// Gaussian elimination that holds only the rows which reach the current column.
 fn determinant(matrix: &[Neighbours], prime: u64, isa: Isa) -> u64 {
-    let (ring, field) = (Words::new(prime), Field::<u32>::new(isa, prime));
+    let ring = Words::new(prime);
+    let field = Field::<u32>::new(isa, prime);
     // How many rows it takes to include all that touch each column.
     let mut needed = vec![0; matrix.len()];
     for (index, row) in matrix.iter().enumerate() {
         row.iter().for_each(|&(column, _)| needed[column] = index + 1);
     }
     // Each active row is its first column, and its entries from there.
-    let (mut active, mut loaded, mut result): (Vec<(usize, Vec<u32>)>, _, _) = (Vec::new(), 0, 1);
+    let mut active: Vec<(usize, Vec<u32>)> = Vec::new();
+    let mut loaded = 0;
+    let mut result = 1;
     for (column, &needed) in needed.iter().enumerate() {
         for row in &matrix[loaded.min(needed)..needed] {
             let end = row.iter().map(|entry| entry.0 + 1).fold(column, usize::max);

@@ -57,7 +57,8 @@ impl<R: Ring> Ladder<'_, R> {
     /// u(n) and u(n+1), and s^2n, for the n that has the length's bits from `last` up.
     fn climb_to_bit(&self, length: &BigUint, last: u64, context: Context) -> Result<([R::Elem; 2], R::Elem)> {
         let ring = self.ring;
-        let (mut pair, mut power) = ([ring.number(0), ring.number(1)], ring.number(1));
+        let mut pair = [ring.number(0), ring.number(1)];
+        let mut power = ring.number(1);
         for bit in (last..length.bits()).rev() {
             if bit + 1 < length.bits() {
                 pair = self.doubled(pair, &power, context);

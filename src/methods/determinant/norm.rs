@@ -69,7 +69,8 @@ fn cyclotomic(order: u64) -> Vec<BigInt> {
         stretched.iter_mut().step_by(factor as usize).zip(poly).for_each(|(to, from)| to.clone_from(from));
         stretched
     };
-    let (ring, factors) = (&Integers::EXACT, primes::factors(order));
+    let ring = &Integers::EXACT;
+    let factors = primes::factors(order);
     let squarefree = factors.iter().fold(vec![1.into(), (-1).into()], |smaller, &prime| {
         let length = (smaller.len() - 1) * (prime as usize - 1) + 1;
         poly::product(ring, &stretch(&smaller, prime), &poly::reciprocal(ring, &smaller, length), length)

@@ -110,8 +110,8 @@ impl<'a> PricedSchedule<'a> {
     fn line_work(&self, statistics: &RowStatistics, effort: f64) -> Work {
         let stages = &self.row_sequence.state_sets.stages;
         // Equal sums get more common from column to column, and equal blocks spare whole stages.
-        let (spill, shared_slices) =
-            (statistics.slices * statistics.distinct, statistics.slices * statistics.distinct.sqrt());
+        let spill = statistics.slices * statistics.distinct;
+        let shared_slices = statistics.slices * statistics.distinct.sqrt();
         let additions = statistics.additions
             * statistics.distinct.sqrt()
             * self.row_sequence.strip.width as f64
@@ -139,8 +139,11 @@ impl<'a> PricedSchedule<'a> {
     /// Finding the sets, and compiling the steps.
     fn compiling(&self, threads: usize) -> Cost {
         let state_sets = &self.row_sequence.state_sets;
-        let (stages, nodes) = (state_sets.stages.count() as f64, self.layout.diagram.most_nodes() as f64);
-        let (mut work, mut kept_bytes, mut working_bytes) = (Work::NONE, 0.0, 0.0);
+        let stages = state_sets.stages.count() as f64;
+        let nodes = self.layout.diagram.most_nodes() as f64;
+        let mut work = Work::NONE;
+        let mut kept_bytes = 0.0;
+        let mut working_bytes = 0.0;
         for (step_key, statistics) in self.schedule.step_keys.iter().zip(self.all_statistics()) {
             // Each stage has a few programs for each node, and each of those takes a small block.
             let states = state_sets.sizes[step_key.from].min(state_sets.sizes[step_key.to]);
@@ -166,7 +169,8 @@ impl<'a> PricedSchedule<'a> {
     fn scratch_bytes(&self, threads: usize) -> f64 {
         /// No usual tile is larger, for each slice of a block.
         const TILE_LINES: f64 = 4000.0;
-        let (stages, per_line) = (&self.row_sequence.state_sets.stages, self.layout.per_line as f64);
+        let stages = &self.row_sequence.state_sets.stages;
+        let per_line = self.layout.per_line as f64;
         // A leaf is padded by less than a line, and one of 16 lines or more perhaps by two.
         let slice_lines = |slices: &Slices| slices.count * (slices.entries / per_line * 1.125 + slices.leaves);
         let first = self
@@ -280,7 +284,8 @@ pub(crate) fn of_degrees(
     let plain = row_sequence.ungraded();
     let priced = PricedSchedule::new(&plain, Walk::Downward, u64::LANES, resources.isa);
     // Each quarter of the degrees gets the bound of its last.
-    let (quarter, digit_bits) = (most / 4 + 1, priced.digit_bits(instance)?);
+    let quarter = most / 4 + 1;
+    let digit_bits = priced.digit_bits(instance)?;
     let digits = |part: u64| (bits(most.min(part.saturating_mul(quarter))) / digit_bits).ceil();
     let all_digits = quarter as f64 * (1..=4).map(digits).sum::<f64>();
     let raising = priced.full_rows() * (priced.lines() * 3.0 * work::LINE_CARRY + work::SWEEP_ROW);
@@ -357,7 +362,8 @@ impl Lanes {
     }
 
     fn price(&self, priced: &PricedSchedule, runs: f64, available: usize) -> Cost {
-        let (row_sequence, lines) = (priced.row_sequence, priced.lines());
+        let row_sequence = priced.row_sequence;
+        let lines = priced.lines();
         let together = (self.entry.lanes() / self.per_line()) as f64;
         // The runs that share a leading line have the same start.
         let batches =

@@ -99,7 +99,8 @@ impl EnclosingJob for EnclosedSweep {
     }
 
     fn enclose(&self, ring: &Enclosures, context: Context) -> Result<Option<EnclosedCount>> {
-        let (bits, isa) = (ring.bits, self.resources.isa);
+        let bits = ring.bits;
+        let isa = self.resources.isa;
         let compiled = CompiledSchedule::new(&self.row_sequence, Walk::Downward, u64::LANES, context)?;
         let mut walk = BoundedWalk {
             vectors: match self.cost_in_limb_vectors(bits) {
@@ -224,8 +225,10 @@ impl BoundedWalk<'_> {
         const BACKOFF: f64 = 1.125;
         let Some(probe) = self.vectors.lengths().iter().position(|&length| length > 0) else { return Ok(true) };
         let wanted_bits = self.ring.bits - GUARD_BITS;
-        let (mut last_growth, mut calm_strides) = (self.ring.number(0), 0);
-        let (mut rows, mut next_try) = (0.0, 0.0);
+        let mut last_growth = self.ring.number(0);
+        let mut calm_strides = 0;
+        let mut rows = 0.0;
+        let mut next_try = 0.0;
         let mut review = ConvergenceReview { limits, rows: 0.0, settled_bits: 0 };
         while !strides_left.is_zero() {
             let is_reviewed = review.is_due(rows);

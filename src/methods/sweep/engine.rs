@@ -68,7 +68,8 @@ impl StepRunner {
     pub fn apply<R: LaneRing>(&mut self, step: &Step, ring: &R, vector: &mut Buffer, context: Context) {
         let Self { isa, stages, transposes, spill, zeros, workers } = self;
         let application = Application { isa: *isa, stages, transposes: *transposes, zeros: zeros.view(), ring, step };
-        let (vector, split) = (vector.view_mut::<LineOf<R>>(), &step.splits[0][0]);
+        let vector = vector.view_mut::<LineOf<R>>();
+        let split = &step.splits[0][0];
         let spill = &mut spill.view_mut::<LineOf<R>>()[..split.spill_lines];
 
         let whole = BlockSource { lines: vector, slices: &step.first_slices, zeros: application.zeros };
@@ -144,7 +145,8 @@ impl<'a, R: LaneRing> Application<'a, R> {
             };
         };
         let split = &self.step.splits[stage][class];
-        let (mut free, mut children) = (own_spill.view_mut::<LineOf<R>>(), self.lists_for(stage + 1));
+        let mut free = own_spill.view_mut::<LineOf<R>>();
+        let mut children = self.lists_for(stage + 1);
         for block in batch {
             let spill = free.split_off_mut(..split.spill_lines).expect("the spill holds a batch");
             for (pass, runs) in passes(split, block.source, spill) {
@@ -173,7 +175,8 @@ impl<'a, R: LaneRing> Application<'a, R> {
         'a: 'b,
     {
         // For each child that is computed, its class and its index in that list.
-        let (mut places, mut duplicates) = (vec![(0, 0); split.children.len()], Vec::new());
+        let mut places = vec![(0, 0); split.children.len()];
+        let mut duplicates = Vec::new();
         for (child, place) in split.children.iter().zip(&mut places) {
             let output = output.split_off_mut(..child.lines).expect("a block holds its children");
             match &child.origin {

@@ -27,8 +27,10 @@ impl Stages {
 
     /// The stages that suit a row sequence whose largest set of states is this.
     pub fn new(diagram: &Diagram) -> Self {
-        let (width, prefixes) = (diagram.width(), diagram.prefixes());
-        let (states, nodes) = (prefixes[width], diagram.most_nodes() as f64);
+        let width = diagram.width();
+        let prefixes = diagram.prefixes();
+        let states = prefixes[width];
+        let nodes = diagram.most_nodes() as f64;
         if states < Self::FEW_STATES {
             return Self { boundaries: vec![0, 0, width], siblings: 1 };
         }

@@ -110,7 +110,9 @@ impl Sweep {
                 (Arithmetic::Residues(Box::new(job)), cost)
             });
         }
-        if let (Selection::Coefficients { low, high }, true) = (instance.selection, degrees::serves(&row_sequence)) {
+        if let Selection::Coefficients { low, high } = instance.selection
+            && degrees::serves(&row_sequence)
+        {
             let cost = cost::of_degrees(&instance, &row_sequence, high, resources);
             options.extend(
                 cost.map(|cost| (Arithmetic::Degrees(low as usize..=high as usize), cost + kept(high as f64 + 1.0))),

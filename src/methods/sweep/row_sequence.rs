@@ -132,9 +132,10 @@ impl RowSequence {
 
     /// The segments with each short run as single rows, and the outline of each.
     fn with_short_runs_unrolled(segments: &[Segment]) -> Result<(Vec<Outline>, Vec<HoledSegment>), TooLarge> {
-        // A board with many holes then has few segments more than those.
+        /// Short runs get shorter for each this many segments with holes, so that unrolling adds few segments.
+        const SEGMENTS_WITH_HOLES: u64 = 16;
         let with_holes = segments.iter().filter(|segment| !segment.is_plain()).count();
-        let most_single_rows = (Self::SINGLE_ROWS / (1 + with_holes as u64 / 16)).max(1);
+        let most_single_rows = (Self::SINGLE_ROWS / (1 + with_holes as u64 / SEGMENTS_WITH_HOLES)).max(1);
         let mut unrolled = Vec::new();
         for segment in segments {
             let segment = segment.in_words().ok_or(TooLarge)?;

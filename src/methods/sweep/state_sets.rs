@@ -103,7 +103,8 @@ impl StateSets {
         if by_size[0].1 > MOST_STATES {
             return Err(TooLarge);
         }
-        let (mut sets, mut sizes): (Vec<Arc<Diagram>>, Vec<f64>) = (Vec::new(), Vec::new());
+        let mut sets: Vec<Arc<Diagram>> = Vec::new();
+        let mut sizes: Vec<f64> = Vec::new();
         let mut replaced_by = vec![0; reachable.sets.len()];
         for (index, size) in by_size {
             let set = &reachable.sets[index];
@@ -187,10 +188,12 @@ impl RowStatistics {
         // Each class of block, and how many blocks are of it.
         let roots: Box<[u32]> = (0..product.layers[0].product_states.len() as u32).collect();
         let mut classes = vec![(roots, 1.0)];
-        let (mut transitions, mut targets) = (Vec::new(), Vec::new());
+        let mut transitions = Vec::new();
+        let mut targets = Vec::new();
         for column in 0..first_boundary.max(old.width().div_ceil(2)) {
             let (layer, next_layer) = (&product.layers[column], &product.layers[column + 1]);
-            let (mut next_classes, mut blocks) = (Numbering::default(), Vec::new());
+            let mut next_classes = Numbering::default();
+            let mut blocks = Vec::new();
             // By old node: how many slices are added to a front, and how many there are in the end.
             let mut terms = vec![0.0; old.nodes(column + 1)];
             let mut slices = terms.clone();

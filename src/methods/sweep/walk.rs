@@ -84,7 +84,8 @@ impl CompiledSchedule {
     }
 
     fn halved<V: Vectors>(&self, vectors: &mut V, one_row: Context) -> Result<Vec<V::Value>> {
-        let (row_sequence, lines) = (&self.row_sequence, self.top().lines());
+        let row_sequence = &self.row_sequence;
+        let lines = self.top().lines();
         let [whole_row, symmetric_part] = [Direction::Down, Direction::Up].map(|direction| self.first_step(direction));
         let is_wanted = |length: u64| {
             length.checked_sub(row_sequence.closing_rows()).is_some_and(|height| row_sequence.heights.contains(height))

@@ -135,7 +135,8 @@ impl Strip {
     pub fn period(&self, states: &Diagram, budget: &Budget) -> Result<Option<u32>, TooLarge> {
         // The states are strongly connected, so the sets that each number of rows reaches end in a cycle of
         // just that length.
-        let (mut seen, mut set) = (Numbering::default(), Arc::new(self.empty_state()));
+        let mut seen = Numbering::default();
+        let mut set = Arc::new(self.empty_state());
         while set.size() > 0.0 {
             let count = seen.items().len() as u32;
             let first_seen = seen.number(set.clone());

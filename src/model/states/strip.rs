@@ -161,7 +161,8 @@ impl RowSearch<'_> {
         node: Node,
         visitor: &mut dyn FnMut(&[Symbol], &[Transition]),
     ) {
-        let (automaton, column) = (&self.strip.automaton, self.state.len());
+        let automaton = &self.strip.automaton;
+        let column = self.state.len();
         if column == self.strip.width {
             if automaton.may_end_row(self.strip.wrapped, self.start_state, automaton_state) {
                 visitor(&self.state, &self.transitions);

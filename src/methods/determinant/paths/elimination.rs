@@ -45,7 +45,8 @@ impl<R: SliceRing> Algebra<'_, R> {
     ///
     /// While the pivot is no unit, Euclid's steps on the least residues make it smaller.
     pub fn extract(&self, vectors: &mut Vec<Vector<R>>, position: usize, context: Context) -> Result<R::Elem> {
-        let (ring, zero) = (self.ring, self.ring.number(0));
+        let ring = self.ring;
+        let zero = self.ring.number(0);
         let Some(index) = vectors.iter().rposition(|vector| vector[position] != zero) else { return Ok(zero) };
         let mut pivot = vectors.remove(index);
         let mut is_negated = index % 2 == 1;
@@ -77,11 +78,13 @@ impl<R: SliceRing> Algebra<'_, R> {
 
     /// There must be as many vectors as each has entries.
     pub fn determinant(&self, mut vectors: Vec<Vector<R>>, context: Context) -> Result<R::Elem> {
-        let (ring, order) = (self.ring, vectors.len() as f64);
+        let ring = self.ring;
+        let order = vectors.len() as f64;
         let share = |from: usize, to: usize| context.share((from as f64 / order).powi(3) - (to as f64 / order).powi(3));
         let mut determinant = ring.number(1);
         while !vectors.is_empty() && determinant != ring.number(0) {
-            let (before, mut panel) = (vectors.len(), Vec::new());
+            let before = vectors.len();
+            let mut panel = Vec::new();
             let wanted = if before > 2 * PANEL { PANEL } else { 0 };
             while panel.len() < wanted
                 && let Some(pivot) = self.extend_panel(&mut panel, &mut vectors)
@@ -108,7 +111,8 @@ impl<R: SliceRing> Algebra<'_, R> {
     /// The panel has a vector for each position past `vectors.len()`. That has −1 there and 0 at the
     /// others of those positions, and so only the entries before them are kept.
     fn extend_panel(&self, panel: &mut Vec<Vector<R>>, vectors: &mut Vec<Vector<R>>) -> Option<R::Elem> {
-        let (ring, left) = (self.ring, vectors.len());
+        let ring = self.ring;
+        let left = vectors.len();
         self.clear(vectors.last_mut()?, left, panel);
         let inverse = ring.try_inverse(&vectors[left - 1][left - 1])?;
         let mut vector = vectors.pop()?;
@@ -140,7 +144,8 @@ impl<R: SliceRing> Algebra<'_, R> {
         dual: impl Fn(&[R::Elem]) -> Vector<R>,
         context: Context,
     ) -> Result<R::Elem> {
-        let (ring, order) = (self.ring, vectors.len() as f64);
+        let ring = self.ring;
+        let order = vectors.len() as f64;
         let mut pfaffian = ring.number(1);
         while !vectors.is_empty() && pfaffian != ring.number(0) {
             let first = dual(&vectors.remove(0));
@@ -164,7 +169,8 @@ impl Prices {
     }
 
     pub fn determinant(self, order: f64) -> Work {
-        let (panel, small) = (PANEL as f64, order.min(2.0 * PANEL as f64));
+        let panel = PANEL as f64;
+        let small = order.min(2.0 * PANEL as f64);
         let one_by_one = small * self.extracting(small / 2.0, 2.0 * small / 3.0);
         let making_panels = self.extracting(panel, order / 2.0);
         let clearing = order / 2.0 * (self.combination(panel, 2.0 * order / 3.0) + work::ALLOCATION) / panel;

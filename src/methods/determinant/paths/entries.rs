@@ -44,7 +44,8 @@ pub(super) struct Narrow {
 impl Narrow {
     pub fn holding(modulus: &BigUint, isa: Isa) -> Option<Self> {
         let modulus = modulus.to_u32().filter(|modulus| modulus >> 31 == 0)?;
-        let (words, field) = (Words::new(modulus.into()), Field::new(isa, modulus.into()));
+        let words = Words::new(modulus.into());
+        let field = Field::new(isa, modulus.into());
         Some(Self { modulus, words, field, sums: NarrowSums::new(isa, modulus) })
     }
 }

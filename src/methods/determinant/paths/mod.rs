@@ -131,7 +131,8 @@ impl LatticePaths {
     }
 
     fn total<R: SliceRing>(&self, ring: &R, prices: Prices, paces: &[Pace], context: Context) -> Result<BigUint> {
-        let (mut hop, mut factor) = (None, ring.number(1));
+        let mut hop = None;
+        let mut factor = ring.number(1);
         if let Some(weights) = &self.weights {
             let upright = ring.embed(&weights.upright);
             let inverse = ring.try_inverse(&upright).expect("the job works modulo this");
@@ -164,7 +165,8 @@ impl ModularJob for LatticePaths {
 
     fn residues(&self, primes: &[u64], _: Points, context: Context) -> Result<Vec<Residues>> {
         let prices = Prices::narrow(self.resources.isa);
-        let (paces, each) = (self.paces(prices), context.with_threads(1).one_of(primes.len()));
+        let paces = self.paces(prices);
+        let each = context.with_threads(1).one_of(primes.len());
         let residue = |index: usize| {
             each.check()?;
             let residue = self.count_at(&primes[index].into(), prices, &paces, each)?;

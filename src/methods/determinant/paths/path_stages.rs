@@ -158,7 +158,8 @@ impl PathStages {
     }
 
     pub fn pace(&self, index: usize, prices: Prices) -> Pace {
-        let (stage, width) = (&self.stages[index], self.width as f64);
+        let stage = &self.stages[index];
+        let width = self.width as f64;
         let vectors = self.vectors(stage.gain).unwrap_or(0) as f64;
         let taken = stage.holes.iter().filter(|&&column| Parity::of(column) == stage.sources).count() as f64;
         let signs = if stage.holes.is_empty() { Work::NONE } else { vectors * prices.step(width) };

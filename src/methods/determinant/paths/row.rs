@@ -62,7 +62,8 @@ impl PathRow {
     /// Adds each column of the `sources`' parity to its neighbours, times the weight of a `hop` if there is one.
     pub fn step<R: SliceRing>(self, ring: &R, vector: &mut [R::Elem], sources: Parity, hop: Option<&R::Elem>) {
         let Some(hop) = hop else { return self.spread(ring, vector, sources) };
-        let (own, mut weighed) = (self.half(sources), vec![ring.number(0); self.width]);
+        let own = self.half(sources);
+        let mut weighed = vec![ring.number(0); self.width];
         ring.subtract_multiple(&mut weighed[own.clone()], &vector[own.clone()], &ring.neg(hop));
         vector[own.clone()].swap_with_slice(&mut weighed[own.clone()]);
         self.spread(ring, vector, sources);

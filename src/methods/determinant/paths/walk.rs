@@ -21,7 +21,8 @@ pub(super) struct PathWalk<'a, R: SliceRing> {
 impl<R: SliceRing> PathWalk<'_, R> {
     /// The count, or twice that if the list of stages [counts twice](PathStages::counts_twice).
     pub fn total(&self, context: Context) -> Result<R::Elem> {
-        let (ring, walks) = (self.algebra.ring, self.path_stages.walks());
+        let ring = self.algebra.ring;
+        let walks = self.path_stages.walks();
         let mut total = ring.number(0);
         for &particles in &walks {
             total = ring.add(&total, &self.walk(particles, context.one_of(walks.len()))?);
@@ -31,11 +32,13 @@ impl<R: SliceRing> PathWalk<'_, R> {
 
     /// The part of the total that has an even or an odd number of `particles` in the first row.
     fn walk(&self, particles: Parity, context: Context) -> Result<R::Elem> {
-        let (ring, path_stages) = (self.algebra.ring, self.path_stages);
+        let ring = self.algebra.ring;
+        let path_stages = self.path_stages;
         let closing_work = path_stages.closing_work(self.algebra.prices);
         let all_work = closing_work + self.paces.iter().map(|pace| pace.work).sum::<Work>();
         let part = |work: Work| context.share(work / all_work);
-        let (mut vectors, mut factor) = (self.first_vectors(), ring.number(1));
+        let mut vectors = self.first_vectors();
+        let mut factor = ring.number(1);
         for (index, (stage, pace)) in path_stages.stages.iter().zip(self.paces).enumerate() {
             let row = path_stages.row(Parity::of(particles as usize + stage.gain.unsigned_abs()));
             factor = ring.mul(&factor, &self.pass_holes(&mut vectors, row, stage, part(pace.holes_work))?);
@@ -87,7 +90,8 @@ impl<R: SliceRing> PathWalk<'_, R> {
         context: Context,
     ) -> Result<R::Elem> {
         let ring = self.algebra.ring;
-        let (mut factor, each) = (ring.number(1), context.one_of(stage.holes.len() + 1));
+        let mut factor = ring.number(1);
+        let each = context.one_of(stage.holes.len() + 1);
         for &column in &stage.holes {
             if Parity::of(column) == stage.sources {
                 factor = ring.mul(&factor, &self.algebra.extract(vectors, row.position(column), each)?);
@@ -111,7 +115,9 @@ impl<R: SliceRing> PathWalk<'_, R> {
     }
 
     fn close(&self, mut vectors: Vec<Vector<R>>, particles: Parity, context: Context) -> Result<R::Elem> {
-        let (algebra, ring, row) = (&self.algebra, self.algebra.ring, self.path_stages.row(particles));
+        let algebra = &self.algebra;
+        let ring = self.algebra.ring;
+        let row = self.path_stages.row(particles);
         match self.path_stages.ends {
             PathEnds::Open(parity) => {
                 for vector in &mut vectors {

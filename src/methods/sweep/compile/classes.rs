@@ -20,7 +20,8 @@ pub(super) struct BlockClass {
 pub(super) fn merge(exact: &[BlockClass], size: impl Fn(u32) -> f64, overhead: f64) -> (Vec<BlockClass>, Vec<usize>) {
     let mut order: Vec<_> = (0..exact.len()).collect();
     order.sort_by(|&a, &b| exact[a].node.cmp(&exact[b].node).then(exact[b].blocks.total_cmp(&exact[a].blocks)));
-    let (mut merged, mut sizes): (Vec<BlockClass>, Vec<f64>) = (Vec::new(), Vec::new());
+    let mut merged: Vec<BlockClass> = Vec::new();
+    let mut sizes: Vec<f64> = Vec::new();
     let mut served_by = vec![0; exact.len()];
     for same_node in order.chunk_by(|&a, &b| exact[a].node == exact[b].node) {
         let first = merged.len();

@@ -83,7 +83,8 @@ impl Step {
         let compiler = StepCompiler { product, old: layouts[0], new: layouts[1] };
         let roots = product.layers[0].product_states.len();
         let mut classes = vec![whole_vector(product)];
-        let (mut splits, mut zero_lines) = (Vec::new(), 0);
+        let mut splits = Vec::new();
+        let mut zero_lines = 0;
         for index in 0..stages.count() - 1 {
             let stage = Stage::new(product, layouts, step_weights, stages.columns(index));
             let traced = context.map(classes.len(), |class| compiler.trace(&stage, &classes[class], index == 0));
@@ -174,7 +175,9 @@ fn originals(children: &[TracedChild], pending: &[u16]) -> Vec<usize> {
 
 /// The distinct classes among all children, and for each parent the classes of those that it computes.
 fn exact_classes(parents: &[BlockClass], traced: &[Traced]) -> (Vec<BlockClass>, Vec<Vec<u32>>) {
-    let (mut numbers, mut classes, mut key) = (Numbering::default(), Vec::new(), Vec::new());
+    let mut numbers = Numbering::default();
+    let mut classes = Vec::new();
+    let mut key = Vec::new();
     let mut by_parent = Vec::new();
     for (parent, traced) in parents.iter().zip(traced) {
         let number = |child: &TracedChild| {
@@ -209,7 +212,8 @@ impl StepCompiler<'_> {
     }
 
     fn trace(&self, stage: &Stage, class: &BlockClass, slices_are_equal: bool) -> Traced {
-        let (mut recording, mut inputs) = (Recording::new(), Vec::new());
+        let mut recording = Recording::new();
+        let mut inputs = Vec::new();
         let (mut front, mut values) = (Vec::new(), Vec::new());
         for (slice, &product_state) in class.product_states.iter().enumerate() {
             if slices_are_equal && slice > 0 {
@@ -261,7 +265,8 @@ impl StepCompiler<'_> {
 
         let mut child_classes = child_classes.iter();
         let compile_child = |(index, child): (usize, &TracedChild)| {
-            let (lines, original) = (self.new.block_lines(column, child.node), originals[index]);
+            let lines = self.new.block_lines(column, child.node);
+            let original = originals[index];
             if original != index {
                 return Child {
                     lines,
@@ -295,8 +300,10 @@ impl StepCompiler<'_> {
     }
 
     fn leaf(&self, stage: &Stage, class: &BlockClass) -> LeafProgram {
-        let (column, per_line) = (stage.columns.start, self.old.per_line);
-        let (mut recording, mut lines) = (Recording::new(), Vec::new());
+        let column = stage.columns.start;
+        let per_line = self.old.per_line;
+        let mut recording = Recording::new();
+        let mut lines = Vec::new();
         let (mut front, mut values) = (Vec::new(), Vec::new());
         for (slice, &product_state) in class.product_states.iter().enumerate() {
             front.push(FrontEntry { product_state, start: values.len() });

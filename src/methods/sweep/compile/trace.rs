@@ -75,10 +75,12 @@ impl<'a> Stage<'a> {
         let mut edges = Vec::with_capacity(columns.len());
         for column in columns.clone().rev() {
             let layer = &product.layers[column];
-            let (mut all, mut starts) = (Vec::with_capacity(layer.edge_count()), vec![0]);
+            let mut all = Vec::with_capacity(layer.edge_count());
+            let mut starts = vec![0];
             for (number, product_state) in (0..).zip(&layer.product_states) {
                 // Both lists of edges go by the symbol that is read.
-                let (mut product_edges, mut start) = (layer.edges(number).iter().peekable(), 0);
+                let mut product_edges = layer.edges(number).iter().peekable();
+                let mut start = 0;
                 for (read, next) in old.diagram.edges(column, product_state.old) {
                     let length = infixes[next as usize];
                     while let Some(&ProductEdge { written, placing, target, .. }) =

@@ -100,7 +100,8 @@ impl<'a> FloatRow<'a> {
 
     /// Multiplies by S or, going up, by its transpose. Every weight is first multiplied by `boost`.
     pub fn apply(&mut self, direction: Direction, boost: f64, vector: &mut [f64]) -> Result<()> {
-        let (context, is_down) = (self.context, direction == Direction::Down);
+        let context = self.context;
+        let is_down = direction == Direction::Down;
         let ring = ring(self.row_sequence, |weights, term| boost * as_float(weights, term));
         rescale(vector, &self.balance, is_down, self.vector.view_mut(), context);
         self.multiply(direction, &ring)?;
@@ -122,8 +123,10 @@ fn rescale(from: &[f64], scales: &[f64], multiplies: bool, to: &mut [f64], conte
 /// Roughly the logarithms of the leading eigenvector's entries. Any values would leave the eigenvalues right.
 fn log_eigenvector(row: &mut FloatRow, direction: Direction, period: u32) -> Result<Vec<f64>> {
     // A mean over whole periods, and over an even number of rows, cancels what goes round in a cycle.
-    let (rows, averaged) = (row.row_sequence.balancing_rows(period), 2 * period as usize);
-    let (ring, mut logarithms) = (ring(row.row_sequence, as_float), vec![0.0; row.operator.entries()]);
+    let rows = row.row_sequence.balancing_rows(period);
+    let averaged = 2 * period as usize;
+    let ring = ring(row.row_sequence, as_float);
+    let mut logarithms = vec![0.0; row.operator.entries()];
     row.vector.view_mut().fill(1.0);
     for rows_left in (0..rows).rev() {
         row.multiply(direction, &ring)?;

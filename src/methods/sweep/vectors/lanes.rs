@@ -242,10 +242,11 @@ impl Team {
         table: &Mutex<ResidueTable>,
         context: Context,
     ) -> Result<()> {
-        let (compiled, row_sequence) = (&runs.compiled, &runs.compiled.row_sequence);
+        let compiled = &runs.compiled;
+        let row_sequence = &runs.compiled.row_sequence;
         let per_line = compiled.top().per_line;
         // Spare lanes repeat the last run's constants, and hold zeros.
-        let run_in = |lane: usize| runs.nth((batch.start + lane / per_line).min(batch.end - 1));
+        let run_of_lane = |lane: usize| runs.nth((batch.start + lane / per_line).min(batch.end - 1));
         let lane = |number: usize| {
             let run = runs.nth(number);
             row_sequence.weighting.lane(runs.moduli[run.modulus], runs.first_weight + run.weight as u64)
@@ -258,7 +259,7 @@ impl Team {
 
         let mut table = table.lock().expect("no thread panicked");
         for lane in 0..batch.len() * per_line {
-            let run = run_in(lane);
+            let run = run_of_lane(lane);
             let start = &runs.starts[run.start];
             let lacking = compiled.lacking_pieces(start);
             for (total, value) in table[run.modulus][run.weight].iter_mut().zip(&values) {

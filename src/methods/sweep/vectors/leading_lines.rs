@@ -20,7 +20,8 @@ impl Lanes {
         context: Context,
     ) -> Result<Vec<Residues>> {
         let compiled = CompiledSchedule::new(row_sequence, row_sequence.shortest_walk(), self.per_line(), context)?;
-        let (starts, heights) = (row_sequence.starts(), row_sequence.heights.count() as usize);
+        let starts = row_sequence.starts();
+        let heights = row_sequence.heights.count() as usize;
         let groups: Vec<_> = moduli.chunks(self.entry.lanes()).collect();
         let rings: Vec<_> = groups
             .iter()
@@ -35,7 +36,8 @@ impl Lanes {
         // By group, and then by height.
         let totals = Mutex::new(vec![vec![[0; u32::LANES]; heights]; groups.len()]);
         self.in_teams(&compiled, groups.len() * starts.len(), context, |team, batch, context| {
-            let (group, start) = (batch / starts.len(), &starts[batch % starts.len()]);
+            let group = batch / starts.len();
+            let start = &starts[batch % starts.len()];
             let ring = &rings[group];
             let leading_lines = team.walk(&compiled, ring, &[start; u32::LANES], context)?;
             let copies = ring.weigh(&ring.constant(start.size), compiled.lacking_pieces(start));

@@ -134,7 +134,8 @@ impl<'a> LimbArithmetic<'a> {
 
     /// Carries upwards, and says whether the top limb vector is left too large.
     fn carry(&self, limb_vectors: &mut [Buffer], lines: usize) -> bool {
-        let (isa, bits) = (self.operator.isa, self.digit_bits);
+        let isa = self.operator.isa;
+        let bits = self.digit_bits;
         let mask = (1 << bits) - 1;
         let chunked = limb_vectors
             .iter_mut()
@@ -162,7 +163,8 @@ impl<'a> LimbArithmetic<'a> {
 
     /// The limb vectors of `right` may be uncarried, below 2^63.
     fn inner_product(&self, left: &[Buffer], right: &[Buffer], lines: usize) -> BigUint {
-        let (entries, places) = (lines * u64::LANES, left.len() + right.len());
+        let entries = lines * u64::LANES;
+        let places = left.len() + right.len();
         let is_square = std::ptr::eq(left, right);
         // A product is below 2^(63 + digit_bits), so twice a chunk's sum fits 128 bits. Each place
         // then sums the low and the high words of those apart.
@@ -188,7 +190,8 @@ impl<'a> LimbArithmetic<'a> {
 
     /// Writes `count` bits of each entry, from bit `first` on, into a limb vector. They must fit a word.
     fn extract_bits(&self, vector: &SlicedVector, [first, count]: [u32; 2], lines: usize, limb_vector: &mut Buffer) {
-        let (entries, mask) = (lines * u64::LANES, (1 << count) - 1);
+        let entries = lines * u64::LANES;
+        let mask = (1 << count) - 1;
         let lowest = (first / self.digit_bits) as usize;
         let chunks = limb_vector.view_mut::<u64>()[..entries].chunks_mut(CHUNK).zip((0..).step_by(CHUNK));
         self.context.for_each(chunks, |(chunk, start): (&mut [u64], usize)| {
@@ -255,7 +258,8 @@ impl Vectors for VectorPair<'_> {
         if source == Which::First {
             vectors[Which::Second as usize].clear();
         }
-        let (upper, source) = (&vectors[Which::First as usize], &vectors[source as usize]);
+        let upper = &vectors[Which::First as usize];
+        let source = &vectors[source as usize];
         let digit_bits = whole_digit_bits(step.most_terms)?;
         let mut image = [arithmetic.operator.zeros()?];
         let mut total = BigUint::ZERO;

@@ -104,7 +104,8 @@ pub(crate) trait LongVectors: Sync {
                 *greatest = ratio;
             }
         };
-        let (entries, context) = (self.entries(), self.context());
+        let entries = self.entries();
+        let context = self.context();
         let mut bracket = [ratio(index), ratio(index)];
         let mut brackets = vec![bracket.clone(); context.threads()];
         let watch = context.untracked();

@@ -85,12 +85,14 @@ impl<'a> MixedRadix<'a> {
 
     /// The place above these, of the vector that a step makes of the first.
     fn next_place(&mut self, row_sequence: &RowSequence, step: &Step, lower: &[Place], prime: u64) -> Result<Place> {
-        let (context, ring) = (self.context, Words::new(prime));
+        let context = self.context;
+        let ring = Words::new(prime);
         let denominator =
             row_sequence.weighting.weights().map_or(1, |weights| ring.embed(&weights.denominator.clone().into()));
         let scale = ring.pow(&denominator, row_sequence.strip.width as u64);
         let old = &self.vectors[Which::First as usize];
-        let (shift, mut digits) = (ring.embed(&self.shift.clone().into()), vec![0; self.operator.entries()]);
+        let shift = ring.embed(&self.shift.clone().into());
+        let mut digits = vec![0; self.operator.entries()];
         let chunks = self.residues.view_mut().chunks_mut(CHUNK).zip(digits.chunks_mut(CHUNK));
         context.for_each(chunks.enumerate(), |(chunk, (residues, missing))| {
             reduce(old, chunk * CHUNK, &ring, residues);
@@ -106,7 +108,8 @@ impl<'a> MixedRadix<'a> {
         context.check()?;
 
         let unit = lower.iter().fold(1, |unit, place| ring.mul(&unit, &ring.number(place.radix)));
-        let (inverse, residues) = (ring.inverse(unit), self.residues.view::<u64>());
+        let inverse = ring.inverse(unit);
+        let residues = self.residues.view::<u64>();
         context.for_each(digits.chunks_mut(CHUNK).zip(residues.chunks(CHUNK)), |(digits, residues)| {
             for (digit, residue) in digits.iter_mut().zip(residues) {
                 *digit = ring.mul(&ring.add(residue, digit), &inverse);
@@ -146,7 +149,8 @@ impl LongVectors for MixedRadix<'_> {
 
     fn step(&mut self, number: usize) -> Result<()> {
         let compiled = self.operator.compiled.clone();
-        let (row_sequence, step) = (&compiled.row_sequence, &compiled.steps[number]);
+        let row_sequence = &compiled.row_sequence;
+        let step = &compiled.steps[number];
         self.lines = step.lines;
         let old_bits = self.vectors[Which::First as usize].len() as f64 * f64::from(PRIME_BITS);
         let gained_bits = row_sequence.bits_per_row().max(self.shift.bits() as f64) + 1.0;

@@ -22,9 +22,11 @@ impl FloatRow<'_> {
     /// By Wiedemann's method: the polynomial is that of the numbers u·T^i·v, for random u and v. It works modulo a
     /// prime, and so may miss a root with a chance of about 2^−50. It is `None` if it needs more rows than these.
     pub fn roots(&mut self, most_rows: usize, isa: Isa) -> Result<Option<Roots>> {
-        let (row_sequence, context) = (self.row_sequence, self.context().untracked());
+        let row_sequence = self.row_sequence;
+        let context = self.context().untracked();
         let prime = row_sequence.primes_beside_weights().next().expect("a weight has few prime factors");
-        let (lane, words) = (row_sequence.weighting.lane(prime, 1), Words::new(prime));
+        let lane = row_sequence.weighting.lane(prime, 1);
+        let words = Words::new(prime);
         let ring = ResidueLanes::<u64>::new(|_| &lane);
         let random = |seed| self.noise(seed).map(|bits| bits.unwrap_or(0) % prime).collect::<Vec<_>>();
         let (start, probe) = (random(0), random(1));
@@ -34,7 +36,8 @@ impl FloatRow<'_> {
             let term = words.dot_slices(self.vector.view(), &probe);
             self.multiply(Direction::Down, &ring).map(|()| term)
         })?;
-        let (degree, zeros) = (monic.len() - 1, monic.iter().take_while(|&&coefficient| coefficient == 0).count());
+        let degree = monic.len() - 1;
+        let zeros = monic.iter().take_while(|&&coefficient| coefficient == 0).count();
         if 2 * degree >= most_rows {
             return Ok(None);
         }

@@ -97,6 +97,7 @@ impl Resources {
         offer: impl Fn(C, Self) -> Result<T, NoOffer>,
         cost: impl Fn(&T) -> Cost,
     ) -> Result<T, NoOffer> {
+        /// Asking for one more offer would take about as long as a job of this much work.
         const QUICK_ENOUGH: Work = work::SETUP.times(4.0);
         let mut resources = self;
         let mut offers = Vec::new();
@@ -155,6 +156,7 @@ impl NoOffer {
     /// None of the method's engines that apply may be planned.
     pub const EXCLUDED: Self = Self::Only("with an engine that was left out");
 
+    /// How near the method came to an offer. The user is told the nearest.
     fn hope(&self) -> u8 {
         match self {
             Self::Only(_) => 0,
@@ -165,6 +167,7 @@ impl NoOffer {
     }
 }
 
+/// A planned count, which knows its cost and can be run.
 pub(crate) trait Job: Send + Sync {
     /// The cost with an empty cache.
     fn cost(&self) -> Cost;

@@ -27,7 +27,7 @@ impl Instance {
         (bits + self.weight_bits()) * (1.0 + 1e-9) + 1.0
     }
 
-    /// Whether that is about the size of the answer.
+    /// Whether [`Self::exact_bits`] is about the size of the answer.
     pub fn has_close_bound(&self) -> bool {
         self.selection == Selection::Total
             && self.holes.is_empty()
@@ -123,7 +123,7 @@ impl Instance {
         (spelling + 2.0 * corners * (places + 1.0).log2()).min(by_places)
     }
 
-    /// C(n, j) <= (e n / k)^k for all j <= k <= n.
+    /// Bounds the bits of the ways to put at most k pieces in n places: C(n, j) ≤ (e·n / k)^k for all j ≤ k ≤ n.
     fn choice_bits(&self, k: f64) -> f64 {
         let log_cells = self.free_cells().bits() as f64;
         let log_places = log_cells + (self.model.rule.orientations() as f64).log2();
@@ -171,6 +171,7 @@ impl Instance {
     }
 }
 
+/// The halvings that find z in [`Instance::tile_bits`]. Stopping early only loosens the bound.
 const BISECTIONS: usize = 30;
 
 #[derive(Clone, Copy)]

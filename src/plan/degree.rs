@@ -12,6 +12,7 @@ use crate::model::{CoefficientWindow, Instance, Selection};
 use crate::problem::{Engines, Method, Result};
 use crate::runtime::{Cache, Context, Cost, Meter, Resources, Work};
 
+/// A job for the coefficients, and one for the degree unless the coefficients show it.
 pub(super) struct UpToDegree {
     instance: Instance,
     coefficients: Box<dyn Job>,
@@ -74,7 +75,8 @@ impl Job for UpToDegree {
             None => window.counts.iter().rposition(|count| !count.is_zero()).unwrap_or(0),
         };
         window.counts.truncate(degree + 1);
-        // The query's own instance is exact, so its answer ends at the last count that is not 0.
+        // The query drops the zeros at the end of its answer before it reduces that. Adding the modulus keeps a last
+        // residue of 0 from being dropped.
         window.counts[degree] += self.instance.modulus.clone().map(BigInt::from).unwrap_or_default();
         Ok(window)
     }

@@ -18,10 +18,10 @@ pub struct Plan {
     pub(crate) description: String,
     pub(crate) reason: &'static str,
     pub(crate) states: Option<f64>,
-    /// No count in the answer has more.
+    /// No count in the answer has more digits.
     pub(crate) digits: f64,
     pub(crate) cost: Cost,
-    /// For this machine.
+    /// The time on this machine, and the memory of the whole process.
     pub(crate) estimate: Estimate,
     /// The other methods that apply, each with its estimate unless it is too large to plan.
     pub(crate) others: Vec<(Method, Option<Estimate>)>,

@@ -13,7 +13,7 @@ use crate::runtime::{Context, Cost};
 pub(super) struct SplitIntoLines {
     pub job: Box<dyn Job>,
     pub query: Query,
-    /// See [`Query::with_unit_weights`].
+    /// The query that shows the number of lines, with its plan: see [`Query::with_unit_weights`].
     pub with_unit_weights: Option<(Query, Candidate)>,
 }
 

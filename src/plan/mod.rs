@@ -28,11 +28,12 @@ use crate::runtime::{Cache, Context, Cost, Isa, Meter, MeterTotal, Monitor, Reso
 use degree::UpToDegree;
 use lines::SplitIntoLines;
 
+/// A solver's settings and limits, and what its plans share.
 #[derive(Clone, Debug)]
 pub(crate) struct Planner {
     pub method: Method,
     pub threads: usize,
-    /// For the whole process. `None` is most of what is free.
+    /// The limit on the memory of the whole process. `None` is most of what is free.
     pub max_bytes: Option<f64>,
     pub max_seconds: f64,
     pub isa: Isa,
@@ -48,7 +49,7 @@ pub(crate) struct Candidate {
     /// `None` if no work is needed.
     pub method: Option<Method>,
     pub job: Box<dyn Job>,
-    /// The job's, and that of printing its answer.
+    /// The cost of the job, and of printing its answer.
     pub cost: Cost,
 }
 

@@ -10,9 +10,9 @@ use crate::model::{Instance, Selection};
 use crate::problem::Method;
 use crate::runtime::{Context, Meter, Resources};
 
-/// It is part of planning, so it must not hold up a refusal.
+/// The search for the most pieces is part of planning, so it must not hold up a refusal.
 const MOST_SECONDS: f64 = 0.5;
-/// It may be in vain, so it takes no more than this share of the count's time, or of the time limit.
+/// The search may be in vain, so it takes no more than this share of the count's time, or of the time limit.
 const SHARE: f64 = 0.1;
 /// A quicker count is not worth a second plan.
 const WORTHWHILE_SECONDS: f64 = 0.01;

@@ -85,8 +85,8 @@ impl Query {
         self.digit_bits().is_some() || may_end_in_zeros && self.instance.may_cancel()
     }
 
-    /// Where sums may cancel, the same query with every number among the weights made 1. Its answer has as
-    /// many lines.
+    /// The same query with every number among the weights made 1, if this query's sums may cancel. No sum of the new
+    /// query cancels, so its answer shows how many lines this one has.
     pub(super) fn with_unit_weights(&self) -> Option<Self> {
         let made_one = |weight: &Weight| if weight.is_variable { Weight::variable() } else { 1.into() };
         let weights = self.problem.weights.iter().map(made_one).collect();
@@ -133,7 +133,7 @@ impl Query {
         Some(Instance { selection, weights: (!weights.are_all_one()).then_some(weights), ..instance })
     }
 
-    /// The time from one of the instance's numbers to a sum of this length.
+    /// The work of turning one of the instance's numbers into a sum of this length.
     pub fn unscaling_work(&self, bits: f64) -> Work {
         self.scaling.as_ref().map_or(Work::NONE, |scaling| scaling.work(bits))
     }
@@ -193,7 +193,7 @@ impl Query {
         is_open && self.least_k().is_some_and(|k| k * LOOSENESS > self.instance.most_pieces())
     }
 
-    /// Whether that is news: fewer fit than the bound allows.
+    /// Records the most pieces that do fit. It returns whether they are fewer than the bound allows.
     pub fn learn_most_pieces(&self, most: BigUint) -> bool {
         *self.found_most.get_or_init(|| most) < self.instance.most_pieces()
     }

@@ -17,7 +17,7 @@ pub(crate) struct Reduction {
 /// From the reduction's window to the one that is wanted.
 #[derive(Clone)]
 enum Inverse {
-    /// They are the same.
+    /// The two windows are the same.
     Directly,
     /// The total over blocks is the count for this many pieces.
     FromBlocks { pieces: BigUint },
@@ -84,6 +84,7 @@ impl Reduction {
     }
 }
 
+/// A job for a reduction's instance, followed by the reduction's inverse.
 struct RoundTrip {
     job: Box<dyn Job>,
     inverse: Inverse,

@@ -16,9 +16,9 @@ use crate::problem::{
 use crate::runtime::address_space::Room;
 use crate::runtime::{Cost, Meter, memory};
 
-/// In bytes of memory.
+/// No machine has more bytes of memory.
 const LARGEST_MACHINE: f64 = 1e14;
-/// In seconds: three centuries, which some cluster could share out.
+/// No longer work is feasible, in seconds: three centuries, which some cluster could share out.
 const LONGEST_WAIT: f64 = 1e10;
 
 /// A limit that would have to grow by less than this factor is the first thing to try.
@@ -206,7 +206,7 @@ fn more_memory(cost: Cost, then: Option<Estimate>) -> Advice {
 
 /// Why no method makes an offer.
 fn obstacle(instance: &Instance) -> Obstacle {
-    /// Fewer than 10^this patterns would fit a machine.
+    /// Fewer than 10^this states would fit a machine.
     const FITTING_DIGITS: f64 = 12.0;
     match estimate::bits(&instance.model, instance.width.size(), WhichStates::States)
         .map(|bits| (bits * LOG10_2).round())

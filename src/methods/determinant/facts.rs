@@ -10,7 +10,7 @@ use crate::problem::size;
 pub(crate) struct Dominoes;
 
 impl Dominoes {
-    /// Of any number of dominoes. The cut between two strips may have one across it at each cell.
+    /// The growth of the arrangements of any number of dominoes. The cut between two strips may have one across it at each cell.
     pub const GROWTH: StripGrowth = StripGrowth {
         millibits: &[695, 1685, 2636, 3593, 4549, 5505, 6461, 7417, 8374, 9330, 10286, 11242, 12198, 13155],
         cut_bits: 1.0,
@@ -41,7 +41,7 @@ impl Facts for Dominoes {
     }
 
     fn entry_bits(&self, rows_above: &Instance) -> f64 {
-        // They tile the rows less the cells that the cut covers.
+        // The ways to reach a state tile the rows above it, less the cells of the dominoes that reach below them.
         if is_tiling(rows_above) { hadamard_bits(rows_above) } else { self.count_bits(rows_above) }
     }
 

@@ -40,7 +40,7 @@ pub(crate) fn least(states: f64, width: f64, rows: f64, resources: Resources) ->
 struct PricedSchedule<'a> {
     row_sequence: &'a RowSequence,
     schedule: Schedule,
-    /// Of the largest set.
+    /// The layout of the largest set.
     layout: Layout,
     isa: Isa,
 }
@@ -101,7 +101,8 @@ impl<'a> PricedSchedule<'a> {
         self.gap().map_or(Work::NONE, |gap| self.lines() * self.line_work(&gap.statistics, effort))
     }
 
-    /// How many times the ops of the statistics there are. A factor is an op of its own, and makes equal sums rarer.
+    /// How many times more operations a program has than the statistics count. Multiplying by a weight's factor is an
+    /// operation of its own, and makes equal sums rarer.
     fn for_factors(&self) -> f64 {
         if self.row_sequence.weighting.has_factors() { 3.0 } else { 1.0 }
     }
@@ -165,7 +166,7 @@ impl<'a> PricedSchedule<'a> {
         }
     }
 
-    /// The memory of an engine.
+    /// The scratch memory of one row operator.
     fn scratch_bytes(&self, threads: usize) -> f64 {
         /// No usual tile is larger, for each slice of a block.
         const TILE_LINES: f64 = 4000.0;
@@ -243,6 +244,7 @@ pub(crate) fn of_limb_vectors(
     let rows =
         if walk == Walk::Downward { row_sequence.heights.last } else { row_sequence.closed_length().div_ceil(2) };
     let digits = (instance.entry_bits(rows) / priced.digit_bits(instance)?).ceil().max(1.0);
+    // The limb vectors that the second vector holds, and the digits that an inner product pairs the first vector with.
     let (second, partner_digits) = match walk {
         Walk::Downward => (1.0, 1.0),
         Walk::Halved if !row_sequence.halved_walk_keeps_two_vectors() => {

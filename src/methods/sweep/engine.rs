@@ -1,6 +1,7 @@
 //! Applies a compiled step to a vector, on one thread or on all.
 //!
-//! The first stage spills all that the rest needs of the old vector, so the new one takes its place.
+//! Each stage but the last *spills* its results: it writes them to an intermediate buffer, which the next stage reads.
+//! The first stage spills all that the rest needs of the old vector, so the new vector takes the old one's place.
 
 use super::compile::step::{BlockOrigin, SlicePass, StageProgram, Step};
 use super::layout::Stages;
@@ -22,9 +23,11 @@ pub(crate) struct StepRunner {
     workers: Vec<Worker>,
 }
 
+/// The scratch memory of one thread.
 struct Worker {
+    /// The slots that a program works in.
     tile: Buffer,
-    /// For each stage after the first, but for the leaves.
+    /// What each stage between the first and the last spills.
     spills: Vec<Buffer>,
 }
 
@@ -91,7 +94,7 @@ impl StepRunner {
     }
 }
 
-/// Each pass with the runs that it reads and those that it spills.
+/// Each pass of a stage, with the lines that it reads and those that it spills.
 fn passes<'a, L: Send + Sync>(
     split: &'a StageProgram,
     source: BlockSource<'a, L>,
@@ -104,6 +107,7 @@ fn passes<'a, L: Send + Sync>(
     })
 }
 
+/// One step, while it is applied in one ring.
 struct Application<'a, R: LaneRing> {
     isa: Isa,
     stages: &'a Stages,

@@ -9,7 +9,7 @@ use crate::model::states::{Diagram, Node, Ranks, Strip};
 /// The columns that are taken together. The last stage is the leaves, and there is at least one before it.
 #[derive(Clone, Debug)]
 pub(crate) struct Stages {
-    /// Where each starts, and where the last ends.
+    /// The first column of each stage, and then the width.
     boundaries: Vec<usize>,
     /// How many blocks of the stage before the leaves are taken together, to have leaves for every lane.
     pub siblings: usize,

@@ -22,7 +22,7 @@ pub(crate) struct RowSequence {
     /// The height wraps, so the count is a trace.
     pub cyclic: bool,
     pub weighting: Weighting,
-    /// With holes, they differ only in the length of one run.
+    /// The boards of these heights differ only in the length of one run.
     pub heights: Heights,
     pub(crate) has_holes: bool,
     pub(crate) state_sets: Arc<StateSets>,
@@ -30,14 +30,14 @@ pub(crate) struct RowSequence {
     pub segments: Vec<Segment<BoardRow, u64>>,
     /// The last rows, which every walk takes from the bottom up. All heights share them.
     pub(crate) climbed_rows: u64,
-    /// If it has one, the sweep takes half the rows and joins the halves across it.
+    /// With a gap, the sweep takes half the rows and joins the halves across the gap.
     pub(super) gap: Option<Arc<Gap>>,
 }
 
 /// The rows in the middle of a board, across which its two halves are joined: see `model/gap.rs`.
 #[derive(Debug)]
 pub(super) struct Gap {
-    /// It has the gap's automaton.
+    /// The strip with the gap's automaton.
     pub strip: Strip,
     pub rows: u64,
     /// The rows of the two halves. The upper has as many as the lower, or one more.
@@ -214,7 +214,7 @@ impl RowSequence {
         &self.state_sets.sets[0]
     }
 
-    /// How many that has.
+    /// The number of states in the largest set.
     pub fn states(&self) -> f64 {
         self.state_sets.sizes[0]
     }

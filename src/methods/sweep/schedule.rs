@@ -32,7 +32,7 @@ pub(crate) struct StepKey {
     pub from: usize,
     pub to: usize,
     weighing: Weighing,
-    /// It crosses the row sequence's gap, in place of a row.
+    /// The step crosses the row sequence's gap, in place of a row.
     pub is_gap: bool,
 }
 
@@ -80,6 +80,7 @@ impl RowSequence {
         self.weighting.has_powers || self.heights.count() > 1
     }
 
+    /// Whether a halved walk needs its second vector at all.
     pub(crate) fn halved_walk_copies(&self) -> bool {
         self.halved_walk_keeps_two_vectors() || self.closed_length() % 2 == 1
     }
@@ -163,12 +164,13 @@ impl Schedule {
 pub(crate) struct CompiledSchedule {
     pub row_sequence: RowSequence,
     pub schedule: Schedule,
-    /// By the number of the set.
+    /// One for each set of states.
     layouts: Vec<Layout>,
     pub steps: Vec<Step>,
 }
 
 impl CompiledSchedule {
+    /// Rows whose product has fewer edges are compiled on one thread.
     const EDGES_WORTH_THREADS: f64 = 150.0;
 
     pub fn new(row_sequence: &RowSequence, walk: Walk, per_line: usize, context: Context) -> Result<Arc<Self>> {

@@ -21,16 +21,17 @@ pub(crate) struct StateSets {
     /// The number of the set above each row of each block, and then of the set below the last.
     pub boundaries: Vec<usize>,
     pub stages: Stages,
-    /// By direction.
+    /// The statistics going down, and going up.
     pub all_statistics: [RowStatistics; 2],
-    /// About how long it took to find.
+    /// About the work that finding the sets took.
     pub work: Work,
 }
 
-/// The row that leaves the largest set, up to its middle.
+/// What the board's largest row takes, judged by its columns up to the middle. `compile/step.rs` defines slices and
+/// blocks.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RowStatistics {
-    /// For each state of the set and each column.
+    /// The additions for each state of the set and each column.
     pub additions: f64,
     /// The entries of all slices between two stages, for each state of the set.
     pub slices: f64,
@@ -40,8 +41,9 @@ pub(crate) struct RowStatistics {
     pub first_spill: Vec<Slices>,
     /// The classes of block in the middle of the row, before any are merged.
     pub classes: f64,
-    /// Of the product, in all columns.
+    /// The edges of the product, in all columns.
     pub edges: f64,
+    /// No new entry is a sum of more old ones.
     pub most_terms: f64,
 }
 

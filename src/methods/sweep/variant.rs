@@ -12,7 +12,7 @@ pub(super) enum Variant {
     Plain,
     /// The states that its rule compiles to. For kings they are fewer, but their matrix is not symmetric.
     Compiled,
-    /// Those, on half the rows, with the halves joined across a gap.
+    /// The compiled states, on half the rows, with the halves joined across a gap.
     Joined,
 }
 

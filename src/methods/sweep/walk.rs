@@ -6,6 +6,7 @@ use crate::model::Direction;
 use crate::problem::Result;
 use crate::runtime::Context;
 
+/// One of a sweep's two vectors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Which {
     First,

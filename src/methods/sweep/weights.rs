@@ -48,7 +48,7 @@ impl Weighting {
         !self.term_lists.items().is_empty()
     }
 
-    /// Whether half a word numbers the table's entries. It does for a row alone, by the compiler's limits.
+    /// Whether 16 bits can number the table's entries. Without a gap they always can, by the compiler's limits.
     pub fn fits(&self) -> bool {
         self.most_pieces + self.term_lists.items().len() < u16::MAX.into()
     }
@@ -65,7 +65,7 @@ impl Weighting {
         })
     }
 
-    /// For each placing of the row or the gap that this strip has the automaton of.
+    /// The weight of each placing of this strip's automaton, which is that of a row or of the gap.
     pub(crate) fn transition_weights(&self, strip: &Strip) -> Vec<TransitionWeight> {
         if !self.has_powers && !self.has_factors() {
             return Vec::new();

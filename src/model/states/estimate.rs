@@ -8,7 +8,7 @@ use crate::runtime::{Budget, TooLarge};
 /// The widths that are tried, until one has enough states to show their growth.
 const WIDTHS: [usize; 8] = [3, 4, 6, 8, 12, 16, 24, 32];
 const ENOUGH_STATES: f64 = 250.0;
-/// What one of them may take.
+/// The budget for finding the states of one of those widths.
 const SECONDS: f64 = 0.08;
 const BYTES: f64 = 2e7;
 

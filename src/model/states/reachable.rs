@@ -61,7 +61,7 @@ pub(crate) struct ReachableStates {
     pub sets: Vec<Arc<Diagram>>,
     /// The number of the set above each row of each block, and then of the set below the last.
     pub boundaries: Vec<usize>,
-    /// About how long it took to find.
+    /// About the work that finding the sets took.
     pub work: Work,
 }
 
@@ -217,6 +217,7 @@ impl<'a> Explorer<'a> {
         })
     }
 
+    /// One set for all rows of a torus. It has at least the states that lie on a closed walk.
     fn around(&mut self, every: SetNumber, outlines: &[Outline]) -> Result<SetNumber, TooLarge> {
         if is_plain_strip(outlines) {
             let rows = vec![Segment::plain(Times::Once); Self::SIFTING_ROWS];
@@ -327,6 +328,7 @@ impl<'a> Explorer<'a> {
         Ok(closure)
     }
 
+    /// Charges a new diagram to the budget.
     fn counted(&self, diagram: Diagram) -> Result<Arc<Diagram>, TooLarge> {
         self.budget.spend(diagram.bytes())?;
         self.budget.hold(diagram.bytes() * self.sets.items().len() / 3)?;

@@ -1,4 +1,5 @@
-//! Tilings of a board with holes, by powers of a matrix with one line for each column.
+//! Tilings of a board with holes, as non-intersecting paths (Lindström, Gessel and Viennot). The paths are counted by
+//! powers of a matrix with one line for each column.
 //!
 //! Count columns c and rows r from 0. A mask has a *particle* in column c if its bit differs from
 //! the parity of c + r. An upright domino then leaves the particles as they are, and a flat one makes
@@ -36,7 +37,7 @@ use entries::{Narrow, Prices, SliceRing};
 use path_stages::{Pace, PathStages};
 use walk::PathWalk;
 
-/// As a [`ModularJob`] job it gives the count's own residues, whichever way it crosses the board.
+/// As a [`ModularJob`] it gives the count's own residues, whichever way it crosses the board.
 pub(crate) struct LatticePaths {
     path_stages: PathStages,
     bits: f64,

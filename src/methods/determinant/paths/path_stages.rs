@@ -193,7 +193,7 @@ impl PathStages {
         (one + copying) * if self.counts_twice() { 2.0 } else { 1.0 }
     }
 
-    /// Of all the walks modulo one number, on one thread.
+    /// The cost of all the walks modulo one number, on one thread.
     pub fn cost(&self, prices: Prices) -> Cost {
         if !self.is_passable() {
             return Cost::from(5.0 * work::ALLOCATION);

@@ -10,7 +10,7 @@ use crate::runtime::{Context, Work};
 
 pub(super) struct PathWalk<'a, R: SliceRing> {
     pub algebra: Algebra<'a, R>,
-    /// It must be passable.
+    /// The stages must be [passable](PathStages::is_passable).
     pub path_stages: &'a PathStages,
     /// One for each stage.
     pub paces: &'a [Pace],

@@ -18,7 +18,7 @@ impl Value {
 /// only values of one pass are ever added.
 pub(super) struct Recording {
     inputs: usize,
-    /// For each value.
+    /// The pass of each value.
     passes: Vec<u32>,
     sums: Vec<RecordedSum>,
     /// For each value, the latest sum whose newer operand it is. The earlier ones hang on that.
@@ -151,8 +151,9 @@ impl Recording {
     }
 }
 
-/// In place of a use.
+/// In place of a value's last use: nothing reads the value.
 const UNUSED: u32 = 0;
+/// In place of a value's last use: the value is an output, or zero, so its slot is never freed.
 const KEPT: u32 = u32::MAX;
 
 /// The slots of one program, while they are handed out. Slot 0 is zero.

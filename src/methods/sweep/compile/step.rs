@@ -24,12 +24,13 @@ pub(crate) struct Step {
     pub(crate) first_slices: Vec<usize>,
     /// The longest slice that may be absent.
     pub(crate) zero_lines: usize,
-    /// Of the new vector.
+    /// The lines of the new vector.
     pub lines: usize,
     /// No entry of the new vector is a sum of more old ones than this, each counted by its weight.
     pub most_terms: f64,
 }
 
+/// What a stage other than the last does to one class of block.
 pub(crate) struct StageProgram {
     pub passes: Vec<SlicePass>,
     /// In the order of their blocks.
@@ -41,10 +42,11 @@ pub(crate) struct StageProgram {
 pub(crate) struct SlicePass {
     pub program: Program,
     pub inputs: Vec<SliceRun>,
-    /// Of each run that it reads or spills. Its spills lie side by side, after those of the pass before.
+    /// The lines of each slice that the pass reads or spills. Its spills lie side by side, after those of the pass before.
     pub lines: usize,
 }
 
+/// One of the smaller blocks that a stage leaves.
 pub(crate) struct Child {
     pub lines: usize,
     pub origin: BlockOrigin,
@@ -62,6 +64,7 @@ pub(crate) enum BlockOrigin {
     Duplicate(usize),
 }
 
+/// What the last stage does to one class of block.
 pub(crate) struct LeafProgram {
     pub program: Program,
     pub inputs: Vec<SliceRun>,
@@ -161,7 +164,8 @@ struct Spilled {
     place_in_pass: Vec<Option<u32>>,
 }
 
-/// Of those with the same values, the one with the fewest pending pieces gives the others by a product.
+/// For each child, the child that is computed in its place. Of those with the same values, the one with the fewest
+/// pending pieces gives the others by a product.
 fn originals(children: &[TracedChild], pending: &[u16]) -> Vec<usize> {
     let mut lightest = FxHashMap::default();
     for (index, child) in children.iter().enumerate() {
@@ -211,6 +215,7 @@ impl StepCompiler<'_> {
         Step::COMPILING_ENTRIES + if self.old.per_line > 1 { Step::IDLE_LANES * batches } else { 0.0 }
     }
 
+    /// The slices are equal in the first stage, where each is the whole old vector.
     fn trace(&self, stage: &Stage, class: &BlockClass, slices_are_equal: bool) -> Traced {
         let mut recording = Recording::new();
         let mut inputs = Vec::new();

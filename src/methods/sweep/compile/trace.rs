@@ -16,7 +16,7 @@ pub(super) struct Stage<'a> {
     old: &'a Layout,
     new: &'a Layout,
     pub columns: Range<usize>,
-    /// For each of those.
+    /// The product's edges in each of those columns.
     edges: Vec<ColumnEdges>,
     most_product_states: usize,
 }
@@ -29,11 +29,11 @@ pub(super) struct Infix {
     pub entry: usize,
 }
 
-/// What arrives at one way through the stage for the new state.
+/// One of the smaller blocks that a stage leaves. There is one for each way through the stage for the new state.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct TracedChild {
     pub node: Node,
-    /// By increasing product state.
+    /// The value of each product state that reaches the block, by increasing product state.
     pub values: Vec<(u32, Value)>,
 }
 
@@ -59,7 +59,7 @@ struct TracedEdge {
 /// The edges of one column. Those of a product state lie together, by the symbol that they write.
 struct ColumnEdges {
     all: Vec<TracedEdge>,
-    /// For each product state, and for one more.
+    /// Where each product state's edges start, and then where the last one's end.
     starts: Vec<usize>,
 }
 
@@ -109,7 +109,7 @@ impl<'a> Stage<'a> {
         Self { old, new, columns, edges, most_product_states }
     }
 
-    /// In increasing order.
+    /// The ways through the stage from this node of the old diagram, in increasing order.
     pub fn infixes_from(&self, node: Node) -> Vec<Infix> {
         let mut infixes = vec![Infix { end: node, entry: 0 }];
         for column in self.columns.clone() {

@@ -1,9 +1,9 @@
 //! Far fewer pieces than fit: one exact vector for each number of pieces so far.
 //!
-//! Interpolation needs a run for every piece that fits the board, and this only up to the most asked for.
-//! A row's pieces must be its state's set bits. Each vector then takes the plain row, and each entry moves
-//! up by its state's pieces. It goes to the board's end: meeting in the middle would take a product of
-//! polynomials for each state.
+//! Interpolation needs a sweep for every piece that fits the board. This way needs a vector only for each number up to
+//! the most that is asked for. A row's pieces must be its state's set bits. Each vector then takes the plain row, and
+//! each entry moves up by its state's pieces. The walk goes to the board's end, since meeting in the middle would take
+//! a product of polynomials for each state.
 
 use num_bigint::BigUint;
 
@@ -19,6 +19,7 @@ use crate::runtime::{Context, Isa};
 const CHUNK: usize = 512;
 pub(crate) const CHUNK_BYTES: f64 = (CHUNK * size_of::<u64>()) as f64;
 
+/// Whether [`counts`] can take this row sequence.
 pub(crate) fn serves(row_sequence: &RowSequence) -> bool {
     row_sequence.strip.automaton.state_is_row && !row_sequence.cyclic && row_sequence.weighting.weights().is_none()
 }

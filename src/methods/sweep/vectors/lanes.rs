@@ -1,4 +1,5 @@
-//! Sweeps in single words: one *run* for each modulus, weight of a piece and starting state.
+//! Sweeps whose entries are single words. A *run* here is one such sweep, and there is one for each modulus, weight of a
+//! piece and starting state. A *team* is the threads that share one pair of vectors.
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
@@ -64,7 +65,7 @@ pub(crate) struct Lanes {
     /// Each lane has a run of its own. Otherwise one run fills all lanes, in a fraction of the
     /// memory, at the price of transposing.
     pub(crate) side_by_side: bool,
-    /// How many sets of vectors are at work at once. With one, all threads share it.
+    /// How many pairs of vectors are at work at once. A single team has all the threads.
     pub(crate) teams: usize,
     pub(crate) isa: Isa,
     pub cost: Cost,
@@ -85,8 +86,7 @@ impl Lanes {
     }
 
     /// The count at each of the row sequence's heights, where the variable that counts the pieces is each of
-    /// `weights` in turn.
-    /// Moduli must be at least 2 and fit the entry, and weights must be below them.
+    /// `weights` in turn. Moduli must be at least 2 and fit the entry, and weights must be below them.
     pub fn run(
         &self,
         row_sequence: &RowSequence,
@@ -182,7 +182,7 @@ struct LaneRuns<'a> {
     starts: Vec<Orbit>,
 }
 
-/// One of them, by the indices of its three parts.
+/// One run, by the indices of its modulus, its weight and its start.
 #[derive(Clone, Copy)]
 struct LaneRun {
     modulus: usize,
@@ -271,6 +271,7 @@ impl Team {
     }
 }
 
+/// A team's vectors, with their entries in one ring.
 struct InRing<'a, R> {
     team: &'a mut Team,
     ring: &'a R,

@@ -24,7 +24,7 @@ pub(crate) const CHUNK: usize = 2048;
 /// One vector, the lowest digit first. With no limb vectors it is zero.
 pub(crate) type SlicedVector = Vec<Buffer>;
 
-/// The arithmetic of such vectors.
+/// Applies rows to sliced vectors, carries between their digits, and takes their sums and inner products.
 pub(crate) struct LimbArithmetic<'a> {
     pub operator: RowOperator,
     ring: Wrapping,
@@ -38,7 +38,7 @@ pub(crate) fn digit_bits(most_terms: f64) -> f64 {
     63.0 - (most_terms.max(1.0) * (1.0 + 1e-9)).log2().ceil()
 }
 
-/// The same for all of a schedule's rows, unless no bit is left. A gap may take shorter digits.
+/// The bits of a digit that suit all of a schedule's rows, unless no bit is left. A gap may take shorter digits.
 pub(crate) fn usable_digit_bits(compiled: &CompiledSchedule) -> Result<u32> {
     let rows = compiled.steps.iter().zip(&compiled.schedule.step_keys).filter(|(_, step_key)| !step_key.is_gap);
     whole_digit_bits(rows.map(|(step, _)| step.most_terms).fold(1.0, f64::max))
@@ -64,7 +64,7 @@ pub(crate) fn counts(row_sequence: &RowSequence, walk: Walk, isa: Isa, context: 
 }
 
 /// Threads that share a short vector mostly wait for each other, and the halves of a meeting walk need not.
-/// That takes the scratch memory of a second engine, which long vectors would not repay.
+/// That takes the scratch memory of a second row operator, which long vectors would not repay.
 pub(crate) fn takes_halves_at_once(walk: Walk, states: f64, threads: usize) -> bool {
     const MOST_STATES: f64 = 4e5;
     walk == Walk::Meeting && threads > 1 && states <= MOST_STATES

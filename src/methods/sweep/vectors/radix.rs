@@ -33,7 +33,7 @@ pub(crate) struct MixedRadix<'a> {
     vectors: [Vec<Place>; 2],
     /// This multiple of the identity is added to the row.
     shift: BigUint,
-    /// As many as have been needed.
+    /// The radices of the places: at least as many as have been needed.
     primes: Vec<u64>,
 }
 
@@ -83,7 +83,7 @@ impl<'a> MixedRadix<'a> {
         })
     }
 
-    /// The place above these, of the vector that a step makes of the first.
+    /// The place above the `lower` ones, of the vector that a step makes of the first vector.
     fn next_place(&mut self, row_sequence: &RowSequence, step: &Step, lower: &[Place], prime: u64) -> Result<Place> {
         let context = self.context;
         let ring = Words::new(prime);

@@ -10,7 +10,8 @@ use crate::problem::size;
 pub(crate) struct Dominoes;
 
 impl Dominoes {
-    /// The growth of the arrangements of any number of dominoes. The cut between two strips may have one across it at each cell.
+    /// The growth of the arrangements of any number of dominoes. The cut between two strips may have a domino
+    /// across it at each cell.
     pub const GROWTH: StripGrowth = StripGrowth {
         millibits: &[695, 1685, 2636, 3593, 4549, 5505, 6461, 7417, 8374, 9330, 10286, 11242, 12198, 13155],
         cut_bits: 1.0,

@@ -3,8 +3,8 @@
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-/// What twice a count must be found modulo, to give the count modulo `modulus`. That takes one more bit, unless 2 has an
-/// inverse.
+/// What twice a count must be found modulo, to give the count modulo `modulus`. That takes one more bit, unless 2 has
+/// an inverse.
 pub(super) fn working_modulus(modulus: &BigUint) -> BigUint {
     modulus << u32::from(modulus.is_even())
 }

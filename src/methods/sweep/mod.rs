@@ -152,12 +152,8 @@ impl Sweep {
             }
             Arithmetic::Residues(job) => modular::run(&**job, isa, context)?,
             Arithmetic::BoundedResidues(job) => {
-                match coefficient_bounds::find(
-                    &self.instance,
-                    self.cost.seconds(),
-                    self.resources,
-                    context.untracked(),
-                )? {
+                let seconds = self.cost.seconds();
+                match coefficient_bounds::find(&self.instance, seconds, self.resources, context.untracked())? {
                     Some(bounds) => vec![job.bounded_window(&bounds, context)?],
                     None => modular::run(&**job, isa, context)?,
                 }

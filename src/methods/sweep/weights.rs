@@ -2,7 +2,8 @@
 //!
 //! A program multiplies by the entries of a ring's table. The table starts with the powers of one piece's weight,
 //! from the 0th to that of the most pieces in a step, which the compiler can put off and share. Where terms differ in
-//! weight, a *factor* follows for each list of terms that one transition can place, and those are multiplied in at once.
+//! weight, a *factor* follows for each list of terms that one transition can place, and those are multiplied in at
+//! once.
 
 use std::sync::Arc;
 

@@ -42,7 +42,8 @@ pub(crate) struct StageProgram {
 pub(crate) struct SlicePass {
     pub program: Program,
     pub inputs: Vec<SliceRun>,
-    /// The lines of each slice that the pass reads or spills. Its spills lie side by side, after those of the pass before.
+    /// The lines of each slice that the pass reads or spills. Its spills lie side by side, after those of the
+    /// pass before.
     pub lines: usize,
 }
 

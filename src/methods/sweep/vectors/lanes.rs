@@ -1,5 +1,5 @@
-//! Sweeps whose entries are single words. A *run* here is one such sweep, and there is one for each modulus, weight of a
-//! piece and starting state. A *team* is the threads that share one pair of vectors.
+//! Sweeps whose entries are single words. A *run* here is one such sweep, and there is one for each modulus, weight of
+//! a piece and starting state. A *team* is the threads that share one pair of vectors.
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex};

@@ -83,7 +83,8 @@ impl Resources {
     /// The cost by which jobs are compared. What the cache holds makes a job cheaper, but only one that is within the
     /// time limit without it, so that no refusal depends on earlier queries.
     pub fn cost_now(self, job: &dyn Job) -> Cost {
-        let (cost, cached) = (job.cost(), job.cached_work());
+        let cost = job.cost();
+        let cached = job.cached_work();
         let has_discount = cached > Work::NONE && speed::is_within(cost.seconds(), self.seconds);
         if has_discount { Cost { work: cost.work - cached, ..cost } } else { cost }
     }
@@ -96,6 +97,7 @@ impl Resources {
         offer: impl Fn(C, Self) -> Result<T, NoOffer>,
         cost: impl Fn(&T) -> Cost,
     ) -> Result<T, NoOffer> {
+        /// Asking for one more offer would take about as long as a job of this much work.
         const QUICK_ENOUGH: Work = work::SETUP.times(4.0);
         let mut resources = self;
         let mut offers = Vec::new();
@@ -154,6 +156,7 @@ impl NoOffer {
     /// None of the method's engines that apply may be planned.
     pub const EXCLUDED: Self = Self::Only("with an engine that was left out");
 
+    /// How near the method came to an offer. The user is told the nearest.
     fn hope(&self) -> u8 {
         match self {
             Self::Only(_) => 0,
@@ -164,6 +167,7 @@ impl NoOffer {
     }
 }
 
+/// A planned count, which knows its cost and can be run.
 pub(crate) trait Job: Send + Sync {
     /// The cost with an empty cache.
     fn cost(&self) -> Cost;

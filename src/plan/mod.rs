@@ -28,11 +28,12 @@ use crate::runtime::{Cache, Context, Cost, Isa, Meter, MeterTotal, Monitor, Reso
 use degree::UpToDegree;
 use lines::SplitIntoLines;
 
+/// A solver's settings and limits, and what its plans share.
 #[derive(Clone, Debug)]
 pub(crate) struct Planner {
     pub method: Method,
     pub threads: usize,
-    /// For the whole process. `None` is most of what is free.
+    /// The limit on the memory of the whole process. `None` is most of what is free.
     pub max_bytes: Option<f64>,
     pub max_seconds: f64,
     pub isa: Isa,
@@ -48,7 +49,7 @@ pub(crate) struct Candidate {
     /// `None` if no work is needed.
     pub method: Option<Method>,
     pub job: Box<dyn Job>,
-    /// The job's, and that of printing its answer.
+    /// The cost of the job, and of printing its answer.
     pub cost: Cost,
 }
 
@@ -162,7 +163,7 @@ impl Planner {
         const SHORT_BITS: f64 = 1e3;
         let length = query.answer_length();
         let one = if bits < SHORT_BITS { work::ALLOCATION } else { huge::decimal_work(bits, self.threads) };
-        Cost { work: length * (one + query.valuing_work(bits)), bytes: bits * (3.6 + length / 8.0) }
+        Cost { work: length * (one + query.unscaling_work(bits)), bytes: bits * (3.6 + length / 8.0) }
     }
 
     /// A method's best offer for a query that has no shortcut.
@@ -189,10 +190,14 @@ impl Planner {
             if !query.needs_lines() {
                 return Ok(job);
             }
-            let plan = |twin: Query| {
-                Ok((twin.clone(), self.offer_within(method, &twin, &twin.reductions(), resources, meter)?))
+            let plan = |other: Query| {
+                Ok((other.clone(), self.offer_within(method, &other, &other.reductions(), resources, meter)?))
             };
-            Ok(Box::new(SplitIntoLines { job, query: query.clone(), twin: query.twin().map(plan).transpose()? }))
+            Ok(Box::new(SplitIntoLines {
+                job,
+                query: query.clone(),
+                with_unit_weights: query.with_unit_weights().map(plan).transpose()?,
+            }))
         };
         let graded = query.graded_instance().filter(|_| UpToDegree::METHODS.contains(&method));
         let offer = |graded: Option<Instance>, resources| match graded {
@@ -233,7 +238,8 @@ impl Planner {
     }
 
     fn best_offer(&self, query: &Query, meter: &Meter) -> Result<Candidate, NoOffer> {
-        let (simplest, reductions) = (query.simplest(), query.reductions());
+        let simplest = query.simplest();
+        let reductions = query.reductions();
         let printing = self.printing(query);
         // A power of one number spares every other method its diagrams.
         let first = simplest.model.facts.plain_power(&simplest).map(|_| Method::Power);

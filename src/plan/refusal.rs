@@ -16,9 +16,9 @@ use crate::problem::{
 use crate::runtime::address_space::Room;
 use crate::runtime::{Cost, Meter, memory};
 
-/// In bytes of memory.
+/// No machine has more bytes of memory.
 const LARGEST_MACHINE: f64 = 1e14;
-/// In seconds: three centuries, which some cluster could share out.
+/// No longer work is feasible, in seconds: three centuries, which some cluster could share out.
 const LONGEST_WAIT: f64 = 1e10;
 
 /// A limit that would have to grow by less than this factor is the first thing to try.
@@ -109,7 +109,8 @@ impl Planner {
 
     /// It is `None` for a cost that is infinite, which only says that the work cannot be done.
     fn excess(&self, cost: Cost) -> Option<Excess> {
-        let (estimate, limit) = (self.estimate(cost), self.memory_limit());
+        let estimate = self.estimate(cost);
+        let limit = self.memory_limit();
         let time_limit = (!self.is_in_time(cost)).then_some(self.max_seconds);
         let memory_limit = (estimate.bytes > limit || time_limit.is_none()).then_some(limit);
         (estimate.seconds.is_finite() && estimate.bytes.is_finite()).then_some(Excess {
@@ -205,7 +206,7 @@ fn more_memory(cost: Cost, then: Option<Estimate>) -> Advice {
 
 /// Why no method makes an offer.
 fn obstacle(instance: &Instance) -> Obstacle {
-    /// Fewer than 10^this patterns would fit a machine.
+    /// Fewer than 10^this states would fit a machine.
     const FITTING_DIGITS: f64 = 12.0;
     match estimate::bits(&instance.model, instance.width.size(), WhichStates::States)
         .map(|bits| (bits * LOG10_2).round())

@@ -40,7 +40,7 @@ pub(crate) fn least(states: f64, width: f64, rows: f64, resources: Resources) ->
 struct PricedSchedule<'a> {
     row_sequence: &'a RowSequence,
     schedule: Schedule,
-    /// Of the largest set.
+    /// The layout of the largest set.
     layout: Layout,
     isa: Isa,
 }
@@ -101,7 +101,8 @@ impl<'a> PricedSchedule<'a> {
         self.gap().map_or(Work::NONE, |gap| self.lines() * self.line_work(&gap.statistics, effort))
     }
 
-    /// How many times the ops of the statistics there are. A factor is an op of its own, and makes equal sums rarer.
+    /// How many times more operations a program has than the statistics count. Multiplying by a weight's factor is an
+    /// operation of its own, and makes equal sums rarer.
     fn for_factors(&self) -> f64 {
         if self.row_sequence.weighting.has_factors() { 3.0 } else { 1.0 }
     }
@@ -110,8 +111,8 @@ impl<'a> PricedSchedule<'a> {
     fn line_work(&self, statistics: &RowStatistics, effort: f64) -> Work {
         let stages = &self.row_sequence.state_sets.stages;
         // Equal sums get more common from column to column, and equal blocks spare whole stages.
-        let (spill, shared_slices) =
-            (statistics.slices * statistics.distinct, statistics.slices * statistics.distinct.sqrt());
+        let spill = statistics.slices * statistics.distinct;
+        let shared_slices = statistics.slices * statistics.distinct.sqrt();
         let additions = statistics.additions
             * statistics.distinct.sqrt()
             * self.row_sequence.strip.width as f64
@@ -139,8 +140,11 @@ impl<'a> PricedSchedule<'a> {
     /// Finding the sets, and compiling the steps.
     fn compiling(&self, threads: usize) -> Cost {
         let state_sets = &self.row_sequence.state_sets;
-        let (stages, nodes) = (state_sets.stages.count() as f64, self.layout.diagram.most_nodes() as f64);
-        let (mut work, mut kept_bytes, mut working_bytes) = (Work::NONE, 0.0, 0.0);
+        let stages = state_sets.stages.count() as f64;
+        let nodes = self.layout.diagram.most_nodes() as f64;
+        let mut work = Work::NONE;
+        let mut kept_bytes = 0.0;
+        let mut working_bytes = 0.0;
         for (step_key, statistics) in self.schedule.step_keys.iter().zip(self.all_statistics()) {
             // Each stage has a few programs for each node, and each of those takes a small block.
             let states = state_sets.sizes[step_key.from].min(state_sets.sizes[step_key.to]);
@@ -162,11 +166,12 @@ impl<'a> PricedSchedule<'a> {
         }
     }
 
-    /// The memory of an engine.
+    /// The scratch memory of one row operator.
     fn scratch_bytes(&self, threads: usize) -> f64 {
         /// No usual tile is larger, for each slice of a block.
         const TILE_LINES: f64 = 4000.0;
-        let (stages, per_line) = (&self.row_sequence.state_sets.stages, self.layout.per_line as f64);
+        let stages = &self.row_sequence.state_sets.stages;
+        let per_line = self.layout.per_line as f64;
         // A leaf is padded by less than a line, and one of 16 lines or more perhaps by two.
         let slice_lines = |slices: &Slices| slices.count * (slices.entries / per_line * 1.125 + slices.leaves);
         let first = self
@@ -217,9 +222,9 @@ impl<'a> PricedSchedule<'a> {
     }
 
     /// Work on this many limb vectors, shared among the threads.
-    fn with_limb_vectors(&self, limb_vectors: f64, work: Work, resources: Resources) -> Cost {
+    fn with_limb_vectors(&self, count: f64, work: Work, resources: Resources) -> Cost {
         let threads = self.threads(resources.threads);
-        let bytes = limb_vectors * (Buffer::footprint(self.lines()) + 200.0) + self.scratch_bytes(threads);
+        let bytes = count * (Buffer::footprint(self.lines()) + 200.0) + self.scratch_bytes(threads);
         Cost { work: (work + bytes * work::FRESH_BYTE) / speedup(threads), bytes } + self.compiling(resources.threads)
     }
 }
@@ -238,28 +243,29 @@ pub(crate) fn of_limb_vectors(
     let priced = PricedSchedule::new(row_sequence, walk, u64::LANES, resources.isa);
     let rows =
         if walk == Walk::Downward { row_sequence.heights.last } else { row_sequence.closed_length().div_ceil(2) };
-    let limb_vectors = (instance.entry_bits(rows) / priced.digit_bits(instance)?).ceil().max(1.0);
-    let (second, partner) = match walk {
+    let digits = (instance.entry_bits(rows) / priced.digit_bits(instance)?).ceil().max(1.0);
+    // The limb vectors that the second vector holds, and the digits that an inner product pairs the first vector with.
+    let (second, partner_digits) = match walk {
         Walk::Downward => (1.0, 1.0),
         Walk::Halved if !row_sequence.halved_walk_keeps_two_vectors() => {
-            (f64::from(row_sequence.halved_walk_copies()), limb_vectors)
+            (f64::from(row_sequence.halved_walk_copies()), digits)
         }
-        Walk::Halved | Walk::Meeting => (limb_vectors, limb_vectors),
+        Walk::Halved | Walk::Meeting => (digits, digits),
         Walk::Joined => {
             let gap = priced.gap()?;
             let digit_bits =
                 priced.weighted_digit_bits(instance, digit_bits(gap.statistics.most_terms), gap.rows as f64)?;
-            let second = if gap.upper_rows > gap.lower_rows { limb_vectors } else { 0.0 };
+            let second = if gap.upper_rows > gap.lower_rows { digits } else { 0.0 };
             (second + 1.0, (instance.entry_bits(gap.lower_rows) / digit_bits).ceil())
         }
     };
-    let joining = partner * priced.gap_work(priced.limb_vector_effort());
+    let joining = partner_digits * priced.gap_work(priced.limb_vector_effort());
     // Numbers grow evenly, so the average row has about half the limb vectors.
     let dots = if row_sequence.heights.count() > 1 { 0.4 * row_sequence.heights.count() as f64 } else { 1.0 };
-    let dot = limb_vectors * partner * (priced.lines() * work::LINE_PRODUCT + 3.0 * work::STEP);
+    let dot = digits * partner_digits * (priced.lines() * work::LINE_PRODUCT + 3.0 * work::STEP);
     let mut cost = priced.with_limb_vectors(
-        limb_vectors + second,
-        (limb_vectors + 1.0) / 2.0 * priced.limb_vector_work() + joining + dots * dot,
+        digits + second,
+        (digits + 1.0) / 2.0 * priced.limb_vector_work() + joining + dots * dot,
         resources,
     );
     if takes_halves_at_once(walk, row_sequence.states(), resources.threads) {
@@ -280,9 +286,10 @@ pub(crate) fn of_degrees(
     let plain = row_sequence.ungraded();
     let priced = PricedSchedule::new(&plain, Walk::Downward, u64::LANES, resources.isa);
     // Each quarter of the degrees gets the bound of its last.
-    let (quarter, digit_bits) = (most / 4 + 1, priced.digit_bits(instance)?);
+    let quarter = most / 4 + 1;
+    let digit_bits = priced.digit_bits(instance)?;
     let digits = |part: u64| (bits(most.min(part.saturating_mul(quarter))) / digit_bits).ceil();
-    let limb_vectors = quarter as f64 * (1..=4).map(digits).sum::<f64>();
+    let all_digits = quarter as f64 * (1..=4).map(digits).sum::<f64>();
     let raising = priced.full_rows() * (priced.lines() * 3.0 * work::LINE_CARRY + work::SWEEP_ROW);
     let tiles = resources.threads as f64 * (most as f64 + 64.0) * super::vectors::degrees::CHUNK_BYTES;
     let set_bits =
@@ -290,8 +297,8 @@ pub(crate) fn of_degrees(
     let own = Cost::of_memory(tiles + set_bits);
     Some(
         own + priced.with_limb_vectors(
-            limb_vectors,
-            0.65 * limb_vectors * (priced.limb_vector_work() + raising),
+            all_digits,
+            0.65 * all_digits * (priced.limb_vector_work() + raising),
             resources,
         ),
     )
@@ -306,8 +313,8 @@ pub(crate) fn of_iteration(
     resources: Resources,
 ) -> Option<Cost> {
     let priced = PricedSchedule::new(row_sequence, Walk::Downward, u64::LANES, resources.isa);
-    let limb_vectors = (bits / priced.digit_bits(instance)?).ceil() + 1.0;
-    Some(priced.iterating(2.0, limb_vectors, rows * priced.limb_vector_work(), resources))
+    let digits = (bits / priced.digit_bits(instance)?).ceil() + 1.0;
+    Some(priced.iterating(2.0, digits, rows * priced.limb_vector_work(), resources))
 }
 
 /// The same in a mixed radix.
@@ -357,7 +364,8 @@ impl Lanes {
     }
 
     fn price(&self, priced: &PricedSchedule, runs: f64, available: usize) -> Cost {
-        let (row_sequence, lines) = (priced.row_sequence, priced.lines());
+        let row_sequence = priced.row_sequence;
+        let lines = priced.lines();
         let together = (self.entry.lanes() / self.per_line()) as f64;
         // The runs that share a leading line have the same start.
         let batches =
@@ -380,9 +388,7 @@ impl Lanes {
             priced.walking_work(effort) + priced.gap_work(effort) + dots + lines * work::LINE_CARRY + 0.4 * work::SETUP;
         let round = if matches!(self.entry, EntryType::Residue16) { round * SHORT_RESIDUE_SLOWDOWN } else { round };
         let has_one_vector = priced.schedule.walk == Walk::Halved && !row_sequence.halved_walk_copies();
-        let bottom = row_sequence.state_sets.sizes
-            [row_sequence.state_sets.boundaries[row_sequence.state_sets.boundaries.len() - 1]]
-            / row_sequence.states().max(1.0);
+        let bottom = row_sequence.set_sizes()[row_sequence.state_sets.bottom()] / row_sequence.states().max(1.0);
         let bottom = if row_sequence.climbed_rows > 0 || row_sequence.gap.is_some() { 1.0 } else { bottom };
         let second = if has_one_vector { 0.0 } else { Buffer::footprint(lines * bottom) };
         let team = Buffer::footprint(lines) + second + priced.scratch_bytes(threads);

@@ -99,7 +99,8 @@ impl EnclosingJob for EnclosedSweep {
     }
 
     fn enclose(&self, ring: &Enclosures, context: Context) -> Result<Option<EnclosedCount>> {
-        let (bits, isa) = (ring.bits, self.resources.isa);
+        let bits = ring.bits;
+        let isa = self.resources.isa;
         let compiled = CompiledSchedule::new(&self.row_sequence, Walk::Downward, u64::LANES, context)?;
         let mut walk = BoundedWalk {
             vectors: match self.cost_in_limb_vectors(bits) {
@@ -109,7 +110,7 @@ impl EnclosingJob for EnclosedSweep {
             ring: Enclosures::new(bits + GUARD_BITS),
             factor: ring.number(1),
             places_when_shortened: 0,
-            row: context.share(1.0 / self.expected_rows(bits)),
+            one_row: context.share(1.0 / self.expected_rows(bits)),
         };
         let most_slowdown = (self.resources.seconds / self.cost(bits).seconds()).clamp(2.0, MOST_SLOWDOWN);
         let mut total = ring.number(0);
@@ -145,7 +146,7 @@ struct BoundedWalk<'a> {
     /// Until the entries have more places than this, none can be dropped.
     places_when_shortened: usize,
     /// The context of one row.
-    row: Context<'a>,
+    one_row: Context<'a>,
 }
 
 impl BoundedWalk<'_> {
@@ -181,7 +182,7 @@ impl BoundedWalk<'_> {
         for &step in std::iter::repeat_n(block, times).flatten() {
             self.vectors.step(step)?;
             self.shorten();
-            self.row.done()?;
+            self.one_row.done()?;
         }
         Ok(())
     }
@@ -224,8 +225,10 @@ impl BoundedWalk<'_> {
         const BACKOFF: f64 = 1.125;
         let Some(probe) = self.vectors.lengths().iter().position(|&length| length > 0) else { return Ok(true) };
         let wanted_bits = self.ring.bits - GUARD_BITS;
-        let (mut last_growth, mut calm_strides) = (self.ring.number(0), 0);
-        let (mut rows, mut next_try) = (0.0, 0.0);
+        let mut last_growth = self.ring.number(0);
+        let mut calm_strides = 0;
+        let mut rows = 0.0;
+        let mut next_try = 0.0;
         let mut review = ConvergenceReview { limits, rows: 0.0, settled_bits: 0 };
         while !strides_left.is_zero() {
             let is_reviewed = review.is_due(rows);
@@ -248,7 +251,7 @@ impl BoundedWalk<'_> {
 
             let settled_bits = bounds.as_ref().map_or(0, Enclosure::settled_bits);
             if let Some(bounds) = bounds.filter(|_| settled_bits >= wanted_bits) {
-                self.factor = self.ring.mul(&self.factor, &self.ring.power(&bounds, &strides_left, self.row)?);
+                self.factor = self.ring.mul(&self.factor, &self.ring.power(&bounds, &strides_left, self.one_row)?);
                 break;
             }
             if is_tried {

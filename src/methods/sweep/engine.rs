@@ -1,6 +1,7 @@
 //! Applies a compiled step to a vector, on one thread or on all.
 //!
-//! The first stage spills all that the rest needs of the old vector, so the new one takes its place.
+//! Each stage but the last *spills* its results: it writes them to an intermediate buffer, which the next stage reads.
+//! The first stage spills all that the rest needs of the old vector, so the new vector takes the old one's place.
 
 use super::compile::step::{BlockOrigin, SlicePass, StageProgram, Step};
 use super::layout::Stages;
@@ -22,16 +23,18 @@ pub(crate) struct StepRunner {
     workers: Vec<Worker>,
 }
 
+/// The scratch memory of one thread.
 struct Worker {
+    /// The slots that a program works in.
     tile: Buffer,
-    /// For each stage after the first, but for the leaves.
+    /// What each stage between the first and the last spills.
     spills: Vec<Buffer>,
 }
 
 /// Vectors with fewer lines stay on one thread: waking another takes as long as their row.
 const PARALLEL_LINES: usize = 2048;
-/// Several pieces of work for each thread even out their speeds.
-const PIECES_PER_THREAD: usize = 2;
+/// Several chunks of work for each thread even out their speeds.
+const CHUNKS_PER_THREAD: usize = 2;
 
 pub(crate) fn useful_threads(lines: usize, available: usize) -> usize {
     if lines < PARALLEL_LINES { 1 } else { available }
@@ -67,30 +70,31 @@ impl StepRunner {
 
     pub fn apply<R: LaneRing>(&mut self, step: &Step, ring: &R, vector: &mut Buffer, context: Context) {
         let Self { isa, stages, transposes, spill, zeros, workers } = self;
-        let instance = Application { isa: *isa, stages, transposes: *transposes, zeros: zeros.view(), ring, step };
-        let (vector, split) = (vector.view_mut::<LineOf<R>>(), &step.splits[0][0]);
+        let application = Application { isa: *isa, stages, transposes: *transposes, zeros: zeros.view(), ring, step };
+        let vector = vector.view_mut::<LineOf<R>>();
+        let split = &step.splits[0][0];
         let spill = &mut spill.view_mut::<LineOf<R>>()[..split.spill_lines];
 
-        let whole = BlockSource { lines: vector, slices: &step.first_slices, zeros: instance.zeros };
-        let pieces = if workers.len() > 1 { PIECES_PER_THREAD * workers.len() } else { 1 };
-        let lines_per_piece = split.spill_lines.div_ceil(pieces);
+        let whole = BlockSource { lines: vector, slices: &step.first_slices, zeros: application.zeros };
+        let chunks = if workers.len() > 1 { CHUNKS_PER_THREAD * workers.len() } else { 1 };
+        let lines_per_chunk = split.spill_lines.div_ceil(chunks);
         let work = passes(split, whole, spill).flat_map(|(pass, runs)| {
-            let positions = lines_per_piece.div_ceil(pass.program.outputs());
+            let positions = lines_per_chunk.div_ceil(pass.program.outputs());
             runs.chunks(positions).map(move |runs| (pass, runs))
         });
         context.deal(workers, work, |worker, (pass, runs)| {
-            pass.program.run_along(instance.isa, ring, runs, &mut worker.tile)
+            pass.program.run_along(application.isa, ring, runs, &mut worker.tile)
         });
 
-        let mut children = instance.lists_for(1);
-        instance.list_children(split, spill, vector, 0, &mut children);
-        context.deal(workers, instance.batches(1, &mut children), |worker, (class, batch)| {
-            instance.run(1, class, batch, &mut worker.spills, &mut worker.tile);
+        let mut children = application.lists_for(1);
+        application.list_children(split, spill, vector, 0, &mut children);
+        context.deal(workers, application.batches(1, &mut children), |worker, (class, batch)| {
+            application.run(1, class, batch, &mut worker.spills, &mut worker.tile);
         });
     }
 }
 
-/// Each pass with the runs that it reads and those that it spills.
+/// Each pass of a stage, with the lines that it reads and those that it spills.
 fn passes<'a, L: Send + Sync>(
     split: &'a StageProgram,
     source: BlockSource<'a, L>,
@@ -103,6 +107,7 @@ fn passes<'a, L: Send + Sync>(
     })
 }
 
+/// One step, while it is applied in one ring.
 struct Application<'a, R: LaneRing> {
     isa: Isa,
     stages: &'a Stages,
@@ -144,7 +149,8 @@ impl<'a, R: LaneRing> Application<'a, R> {
             };
         };
         let split = &self.step.splits[stage][class];
-        let (mut free, mut children) = (own_spill.view_mut::<LineOf<R>>(), self.lists_for(stage + 1));
+        let mut free = own_spill.view_mut::<LineOf<R>>();
+        let mut children = self.lists_for(stage + 1);
         for block in batch {
             let spill = free.split_off_mut(..split.spill_lines).expect("the spill holds a batch");
             for (pass, runs) in passes(split, block.source, spill) {
@@ -173,7 +179,8 @@ impl<'a, R: LaneRing> Application<'a, R> {
         'a: 'b,
     {
         // For each child that is computed, its class and its index in that list.
-        let (mut places, mut duplicates) = (vec![(0, 0); split.children.len()], Vec::new());
+        let mut places = vec![(0, 0); split.children.len()];
+        let mut duplicates = Vec::new();
         for (child, place) in split.children.iter().zip(&mut places) {
             let output = output.split_off_mut(..child.lines).expect("a block holds its children");
             match &child.origin {

@@ -9,7 +9,7 @@ use crate::model::states::{Diagram, Node, Ranks, Strip};
 /// The columns that are taken together. The last stage is the leaves, and there is at least one before it.
 #[derive(Clone, Debug)]
 pub(crate) struct Stages {
-    /// Where each starts, and where the last ends.
+    /// The first column of each stage, and then the width.
     boundaries: Vec<usize>,
     /// How many blocks of the stage before the leaves are taken together, to have leaves for every lane.
     pub siblings: usize,
@@ -27,8 +27,10 @@ impl Stages {
 
     /// The stages that suit a row sequence whose largest set of states is this.
     pub fn new(diagram: &Diagram) -> Self {
-        let (width, prefixes) = (diagram.width(), diagram.prefixes());
-        let (states, nodes) = (prefixes[width], diagram.most_nodes() as f64);
+        let width = diagram.width();
+        let prefixes = diagram.prefixes();
+        let states = prefixes[width];
+        let nodes = diagram.most_nodes() as f64;
         if states < Self::FEW_STATES {
             return Self { boundaries: vec![0, 0, width], siblings: 1 };
         }

@@ -61,7 +61,7 @@ pub(crate) fn row_sequence(
 pub(crate) struct Sweep {
     instance: Instance,
     row_sequence: RowSequence,
-    numbers: Arithmetic,
+    arithmetic: Arithmetic,
     resources: Resources,
     cost: Cost,
 }
@@ -110,7 +110,9 @@ impl Sweep {
                 (Arithmetic::Residues(Box::new(job)), cost)
             });
         }
-        if let (Selection::Coefficients { low, high }, true) = (instance.selection, degrees::serves(&row_sequence)) {
+        if let Selection::Coefficients { low, high } = instance.selection
+            && degrees::serves(&row_sequence)
+        {
             let cost = cost::of_degrees(&instance, &row_sequence, high, resources);
             options.extend(
                 cost.map(|cost| (Arithmetic::Degrees(low as usize..=high as usize), cost + kept(high as f64 + 1.0))),
@@ -124,15 +126,15 @@ impl Sweep {
             }
         }
         let if_none = if options.is_empty() { NoOffer::OutOfReach } else { NoOffer::EXCLUDED };
-        options.retain(|(numbers, _)| resources.engines.contains(numbers.engine()));
-        let (numbers, cost) = resources.best(options, |option| option.1).ok_or(if_none)?;
-        Ok(Self { instance, row_sequence, numbers, resources, cost })
+        options.retain(|(arithmetic, _)| resources.engines.contains(arithmetic.engine()));
+        let (arithmetic, cost) = resources.best(options, |option| option.1).ok_or(if_none)?;
+        Ok(Self { instance, row_sequence, arithmetic, resources, cost })
     }
 
     /// The answer for each height.
     pub fn windows(&self, context: Context) -> Result<Vec<CoefficientWindow>> {
         let isa = self.resources.isa;
-        let windows = match &self.numbers {
+        let windows = match &self.arithmetic {
             Arithmetic::LimbVectors(walk) => limb_vectors::counts(&self.row_sequence, *walk, isa, context)?
                 .into_iter()
                 .map(CoefficientWindow::total)
@@ -150,7 +152,8 @@ impl Sweep {
             }
             Arithmetic::Residues(job) => modular::run(&**job, isa, context)?,
             Arithmetic::BoundedResidues(job) => {
-                match coefficient_bounds::find(&self.instance, self.resources, context.untracked())? {
+                let seconds = self.cost.seconds();
+                match coefficient_bounds::find(&self.instance, seconds, self.resources, context.untracked())? {
                     Some(bounds) => vec![job.bounded_window(&bounds, context)?],
                     None => modular::run(&**job, isa, context)?,
                 }
@@ -169,7 +172,7 @@ impl Job for Sweep {
     }
 
     fn describe(&self) -> String {
-        let (walk, numbers) = match &self.numbers {
+        let (walk, arithmetic) = match &self.arithmetic {
             Arithmetic::LimbVectors(walk) => (*walk, "exactly, with one array for each digit in a large base".into()),
             Arithmetic::Degrees(_) => {
                 return "carry exact counts from row to row, one for each possible row and number of pieces so far"
@@ -190,7 +193,7 @@ impl Job for Sweep {
             Walk::Meeting => "from both ends to the middle of the board",
             Walk::Halved | Walk::Joined => "up to the middle of the board",
         };
-        format!("carry one count for each possible row from row to row, {extent}, {numbers}")
+        format!("carry one count for each possible row from row to row, {extent}, {arithmetic}")
     }
 
     fn states(&self) -> Option<f64> {
@@ -198,7 +201,7 @@ impl Job for Sweep {
     }
 
     fn engines(&self) -> Engines {
-        self.numbers.engine().into()
+        self.arithmetic.engine().into()
     }
 
     fn run(&self, context: Context) -> Result<CoefficientWindow> {

@@ -22,7 +22,7 @@ pub(crate) struct RowSequence {
     /// The height wraps, so the count is a trace.
     pub cyclic: bool,
     pub weighting: Weighting,
-    /// With holes, they differ only in the length of one run.
+    /// The boards of these heights differ only in the length of one run.
     pub heights: Heights,
     pub(crate) has_holes: bool,
     pub(crate) state_sets: Arc<StateSets>,
@@ -30,21 +30,21 @@ pub(crate) struct RowSequence {
     pub segments: Vec<Segment<BoardRow, u64>>,
     /// The last rows, which every walk takes from the bottom up. All heights share them.
     pub(crate) climbed_rows: u64,
-    /// If it has one, the sweep takes half the rows and joins the halves across it.
+    /// With a gap, the sweep takes half the rows and joins the halves across the gap.
     pub(super) gap: Option<Arc<Gap>>,
 }
 
 /// The rows in the middle of a board, across which its two halves are joined: see `model/gap.rs`.
 #[derive(Debug)]
 pub(super) struct Gap {
-    /// It has the gap's automaton.
+    /// The strip with the gap's automaton.
     pub strip: Strip,
     pub rows: u64,
     /// The rows of the two halves. The upper has as many as the lower, or one more.
     pub upper_rows: u64,
     pub lower_rows: u64,
     /// The numbers of the sets after the lower half's rows, and after the upper half's.
-    pub sets: [usize; 2],
+    pub set_numbers: [usize; 2],
     pub statistics: RowStatistics,
 }
 
@@ -81,15 +81,15 @@ impl RowSequence {
         let lower_rows = (self.heights.last - rows) / 2;
         let upper_rows = self.heights.last - rows - lower_rows;
         let set_after = |rows| segments::split_at(&self.segments, rows)[1][0].block[0].above;
-        let sets = [lower_rows, upper_rows].map(set_after);
+        let set_numbers = [lower_rows, upper_rows].map(set_after);
         let strip = self.strip.gap()?;
-        let statistics = self.state_sets.statistics(&strip, sets, budget)?;
+        let statistics = self.state_sets.statistics(&strip, set_numbers, budget)?;
         let weighting = Weighting::new(instance.weights.clone(), &self.strip, Some(&strip), is_graded);
         if !weighting.fits() {
             return Err(TooLarge);
         }
         Ok(Self {
-            gap: Some(Arc::new(Gap { strip, rows, upper_rows, lower_rows, sets, statistics })),
+            gap: Some(Arc::new(Gap { strip, rows, upper_rows, lower_rows, set_numbers, statistics })),
             weighting,
             ..self
         })
@@ -120,7 +120,7 @@ impl RowSequence {
         Ok(Self {
             cyclic: instance.height.wrapped,
             weighting: Weighting::new(instance.weights.clone(), &strip, None, is_graded),
-            heights: Heights::only(segments.iter().map(Segment::<_, u64>::rows).sum()),
+            heights: Heights::only(height_of(segments)),
             has_holes: !segments.iter().all(Segment::is_plain),
             segments: with_sets(segments, &state_sets.boundaries),
             climbed_rows: 0,
@@ -132,9 +132,10 @@ impl RowSequence {
 
     /// The segments with each short run as single rows, and the outline of each.
     fn with_short_runs_unrolled(segments: &[Segment]) -> Result<(Vec<Outline>, Vec<HoledSegment>), TooLarge> {
-        // A board with many holes then has few segments more than those.
+        /// Short runs get shorter for each this many segments with holes, so that unrolling adds few segments.
+        const SEGMENTS_WITH_HOLES: u64 = 16;
         let with_holes = segments.iter().filter(|segment| !segment.is_plain()).count();
-        let most_single_rows = (Self::SINGLE_ROWS / (1 + with_holes as u64 / 16)).max(1);
+        let most_single_rows = (Self::SINGLE_ROWS / (1 + with_holes as u64 / SEGMENTS_WITH_HOLES)).max(1);
         let mut unrolled = Vec::new();
         for segment in segments {
             let segment = segment.in_words().ok_or(TooLarge)?;
@@ -157,7 +158,7 @@ impl RowSequence {
     /// The same row sequence with each segment taken this many times. Only those of flexible runs may change.
     pub fn with_times(&self, times: impl IntoIterator<Item = u64>) -> Self {
         let segments: Vec<_> = self.segments.iter().zip(times).map(|(segment, times)| segment.taken(times)).collect();
-        let heights = Heights::only(segments.iter().map(Segment::<_, u64>::rows).sum());
+        let heights = Heights::only(height_of(&segments));
         Self { heights, segments, ..self.without_segments() }
     }
 
@@ -165,11 +166,9 @@ impl RowSequence {
     pub fn varying(&self, run: usize, count: u64) -> Self {
         let mut segments = self.segments.clone();
         segments[run].times = count - 1;
-        let rows_in =
-            |segments: &[Segment<BoardRow, u64>]| -> u64 { segments.iter().map(Segment::<_, u64>::rows).sum() };
-        let last = rows_in(&segments);
+        let last = height_of(&segments);
         let heights = Heights { first: last - segments[run].rows(), step: segments[run].block.len() as u64, last };
-        Self { heights, climbed_rows: rows_in(&segments[run + 1..]), segments, ..self.without_segments() }
+        Self { heights, climbed_rows: height_of(&segments[run + 1..]), segments, ..self.without_segments() }
     }
 
     fn without_segments(&self) -> Self {
@@ -215,7 +214,7 @@ impl RowSequence {
         &self.state_sets.sets[0]
     }
 
-    /// How many that has.
+    /// The number of states in the largest set.
     pub fn states(&self) -> f64 {
         self.state_sets.sizes[0]
     }
@@ -245,4 +244,9 @@ impl RowSequence {
             (true, true) => self.states(),
         }
     }
+}
+
+/// The rows of all these segments together.
+fn height_of<R>(segments: &[Segment<R, u64>]) -> u64 {
+    segments.iter().map(Segment::<_, u64>::rows).sum()
 }

@@ -21,16 +21,17 @@ pub(crate) struct StateSets {
     /// The number of the set above each row of each block, and then of the set below the last.
     pub boundaries: Vec<usize>,
     pub stages: Stages,
-    /// By direction.
+    /// The statistics going down, and going up.
     pub all_statistics: [RowStatistics; 2],
-    /// About how long it took to find.
+    /// About the work that finding the sets took.
     pub work: Work,
 }
 
-/// The row that leaves the largest set, up to its middle.
+/// What the board's largest row takes, judged by its columns up to the middle. `compile/step.rs` defines slices and
+/// blocks.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RowStatistics {
-    /// For each state of the set and each column.
+    /// The additions for each state of the set and each column.
     pub additions: f64,
     /// The entries of all slices between two stages, for each state of the set.
     pub slices: f64,
@@ -40,8 +41,9 @@ pub(crate) struct RowStatistics {
     pub first_spill: Vec<Slices>,
     /// The classes of block in the middle of the row, before any are merged.
     pub classes: f64,
-    /// Of the product, in all columns.
+    /// The edges of the product, in all columns.
     pub edges: f64,
+    /// No new entry is a sum of more old ones.
     pub most_terms: f64,
 }
 
@@ -86,11 +88,10 @@ impl StateSets {
         budget: &Budget,
     ) -> Result<Arc<Self>, TooLarge> {
         static KNOWN: Memo<SameReachable, Attempt<Arc<StateSets>>> = Memo::new();
-        let find = if height_wraps { ReachableStates::joined } else { ReachableStates::open };
-        KNOWN.get_within(SameReachable(find(strip, outlines, budget)?), budget, |SameReachable(reachable), budget| {
+        let reachable = ReachableStates::new(strip, outlines, height_wraps, budget)?;
+        KNOWN.get_within(SameReachable(reachable), budget, |SameReachable(reachable), budget| {
             // The key keeps the reachable states alive, and the result has only sets of those.
-            let bytes =
-                reachable.sets.iter().map(|set| set.bytes()).sum::<usize>() + 2 * size_of_val(&reachable.outlines[..]);
+            let bytes = reachable.set_bytes() + 2 * size_of_val(&reachable.outlines[..]);
             Ok((Arc::new(Self::along(reachable, budget)?), bytes))
         })
     }
@@ -104,7 +105,8 @@ impl StateSets {
         if by_size[0].1 > MOST_STATES {
             return Err(TooLarge);
         }
-        let (mut sets, mut sizes): (Vec<Arc<Diagram>>, Vec<f64>) = (Vec::new(), Vec::new());
+        let mut sets: Vec<Arc<Diagram>> = Vec::new();
+        let mut sizes: Vec<f64> = Vec::new();
         let mut replaced_by = vec![0; reachable.sets.len()];
         for (index, size) in by_size {
             let set = &reachable.sets[index];
@@ -138,6 +140,11 @@ impl StateSets {
             down.clone()
         };
         Ok(Self { sets, sizes, boundaries, stages, all_statistics: [down, up], work: reachable.work })
+    }
+
+    /// The number of the set below the board's last row.
+    pub fn bottom(&self) -> usize {
+        self.boundaries[self.boundaries.len() - 1]
     }
 
     /// The statistics of a step with another automaton, between two of the sets.
@@ -183,10 +190,12 @@ impl RowStatistics {
         // Each class of block, and how many blocks are of it.
         let roots: Box<[u32]> = (0..product.layers[0].product_states.len() as u32).collect();
         let mut classes = vec![(roots, 1.0)];
-        let (mut transitions, mut targets) = (Vec::new(), Vec::new());
+        let mut transitions = Vec::new();
+        let mut targets = Vec::new();
         for column in 0..first_boundary.max(old.width().div_ceil(2)) {
             let (layer, next_layer) = (&product.layers[column], &product.layers[column + 1]);
-            let (mut next_classes, mut blocks) = (Numbering::default(), Vec::new());
+            let mut next_classes = Numbering::default();
+            let mut blocks = Vec::new();
             // By old node: how many slices are added to a front, and how many there are in the end.
             let mut terms = vec![0.0; old.nodes(column + 1)];
             let mut slices = terms.clone();

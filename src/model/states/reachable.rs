@@ -61,7 +61,7 @@ pub(crate) struct ReachableStates {
     pub sets: Vec<Arc<Diagram>>,
     /// The number of the set above each row of each block, and then of the set below the last.
     pub boundaries: Vec<usize>,
-    /// About how long it took to find.
+    /// About the work that finding the sets took.
     pub work: Work,
 }
 
@@ -75,6 +75,16 @@ enum BoardEnds {
 }
 
 impl ReachableStates {
+    /// For a torus if the height wraps, and otherwise for a board with a top and a bottom.
+    pub fn new(
+        strip: &Strip,
+        outlines: &[Outline],
+        height_wraps: bool,
+        budget: &Budget,
+    ) -> Result<Arc<Self>, TooLarge> {
+        if height_wraps { Self::joined(strip, outlines, budget) } else { Self::open(strip, outlines, budget) }
+    }
+
     /// For a board with a top and a bottom.
     pub fn open(strip: &Strip, outlines: &[Outline], budget: &Budget) -> Result<Arc<Self>, TooLarge> {
         // Every state can be finished if any may end the board. If the matrix is symmetric, each can be undone.
@@ -84,7 +94,7 @@ impl ReachableStates {
     }
 
     /// For a torus. One set serves all rows, and without holes the strip's symmetries keep it.
-    pub fn joined(strip: &Strip, outlines: &[Outline], budget: &Budget) -> Result<Arc<Self>, TooLarge> {
+    fn joined(strip: &Strip, outlines: &[Outline], budget: &Budget) -> Result<Arc<Self>, TooLarge> {
         Self::remembered(strip, outlines, BoardEnds::Joined, budget)
     }
 
@@ -98,17 +108,26 @@ impl ReachableStates {
         static KNOWN: Memo<Key, Attempt<Arc<ReachableStates>>> = Memo::new();
         KNOWN.get_within((strip.clone(), outlines.to_vec(), ends), budget, |(strip, outlines, ends), budget| {
             let reachable = Explorer::new(strip, budget).reachable(outlines, *ends)?;
-            let bytes = reachable.sets.iter().map(|set| set.bytes()).sum::<usize>() + 4 * size_of_val(&outlines[..]);
+            let bytes = reachable.set_bytes() + 4 * size_of_val(&outlines[..]);
             Ok((Arc::new(reachable), bytes))
         })
+    }
+
+    /// The number of states in the largest set.
+    pub fn most_states(&self) -> f64 {
+        self.sets.iter().map(|set| set.size()).fold(0.0, f64::max)
+    }
+
+    /// The memory of all the sets' diagrams.
+    pub fn set_bytes(&self) -> usize {
+        self.sets.iter().map(|set| set.bytes()).sum()
     }
 }
 
 impl Strip {
     /// The states that lie on a board without holes, of any height. The strip's symmetries keep them.
     pub fn states(&self, height_wraps: bool, budget: &Budget) -> Result<Arc<Diagram>, TooLarge> {
-        let find = if height_wraps { ReachableStates::joined } else { ReachableStates::open };
-        Ok(find(self, &[Segment::plain(Times::Any)], budget)?.sets[0].clone())
+        Ok(ReachableStates::new(self, &[Segment::plain(Times::Any)], height_wraps, budget)?.sets[0].clone())
     }
 
     /// Every walk among these states from the empty state back to it has a multiple of this many rows, and no
@@ -116,7 +135,8 @@ impl Strip {
     pub fn period(&self, states: &Diagram, budget: &Budget) -> Result<Option<u32>, TooLarge> {
         // The states are strongly connected, so the sets that each number of rows reaches end in a cycle of
         // just that length.
-        let (mut seen, mut set) = (Numbering::default(), Arc::new(self.empty_state()));
+        let mut seen = Numbering::default();
+        let mut set = Arc::new(self.empty_state());
         while set.size() > 0.0 {
             let count = seen.items().len() as u32;
             let first_seen = seen.number(set.clone());
@@ -154,7 +174,7 @@ fn rows_in(outlines: &[Outline]) -> usize {
 }
 
 /// A set, by its number in an [`Explorer`].
-type Set = u32;
+type SetNumber = u32;
 
 /// Takes sets across rows, and never does the same work twice: the rows of a tall board soon repeat.
 struct Explorer<'a> {
@@ -162,8 +182,8 @@ struct Explorer<'a> {
     budget: &'a Budget<'a>,
     sets: Numbering<Arc<Diagram>>,
     /// By the set that is crossed from, and the one that the result is kept within.
-    images: FxHashMap<(Set, DirectedRow, Set), Set>,
-    closures: FxHashMap<(Set, Vec<DirectedRow>, Vec<Set>), Set>,
+    images: FxHashMap<(SetNumber, DirectedRow, SetNumber), SetNumber>,
+    closures: FxHashMap<(SetNumber, Vec<DirectedRow>, Vec<SetNumber>), SetNumber>,
 }
 
 impl<'a> Explorer<'a> {
@@ -197,7 +217,8 @@ impl<'a> Explorer<'a> {
         })
     }
 
-    fn around(&mut self, every: Set, outlines: &[Outline]) -> Result<Set, TooLarge> {
+    /// One set for all rows of a torus. It has at least the states that lie on a closed walk.
+    fn around(&mut self, every: SetNumber, outlines: &[Outline]) -> Result<SetNumber, TooLarge> {
         if is_plain_strip(outlines) {
             let rows = vec![Segment::plain(Times::Once); Self::SIFTING_ROWS];
             let with_past = self.descend(every, &rows)?[Self::SIFTING_ROWS];
@@ -218,14 +239,19 @@ impl<'a> Explorer<'a> {
     }
 
     /// The states at each boundary that those at the top reach.
-    fn descend(&mut self, top: Set, outlines: &[Outline]) -> Result<Vec<Set>, TooLarge> {
+    fn descend(&mut self, top: SetNumber, outlines: &[Outline]) -> Result<Vec<SetNumber>, TooLarge> {
         let every = self.number(self.strip.every_state())?;
         self.pass(top, outlines.iter().cloned(), Direction::Down, &vec![every; rows_in(outlines) + 1])
     }
 
     /// Those of the reached states at each boundary that can go on to the states at the bottom. All states that can
     /// would be a far larger diagram.
-    fn climb(&mut self, bottom: Set, outlines: &[Outline], reached: &[Set]) -> Result<Vec<Set>, TooLarge> {
+    fn climb(
+        &mut self,
+        bottom: SetNumber,
+        outlines: &[Outline],
+        reached: &[SetNumber],
+    ) -> Result<Vec<SetNumber>, TooLarge> {
         let reached: Vec<_> = reached.iter().rev().copied().collect();
         let bottom = self.number(self.diagram(bottom).intersection(&self.diagram(reached[0])))?;
         let upside_down =
@@ -238,11 +264,11 @@ impl<'a> Explorer<'a> {
     /// The set at each boundary in turn, starting with `first`. Each later one is kept `within` the set for its place.
     fn pass(
         &mut self,
-        first: Set,
+        first: SetNumber,
         outlines: impl Iterator<Item = Outline>,
         direction: Direction,
-        within: &[Set],
-    ) -> Result<Vec<Set>, TooLarge> {
+        within: &[SetNumber],
+    ) -> Result<Vec<SetNumber>, TooLarge> {
         let mut boundaries = vec![first];
         for Segment { block, times } in outlines {
             let start = boundaries.len() - 1;
@@ -264,7 +290,7 @@ impl<'a> Explorer<'a> {
         Ok(boundaries)
     }
 
-    fn cross(&mut self, set: Set, row: &DirectedRow, within: Set) -> Result<Set, TooLarge> {
+    fn cross(&mut self, set: SetNumber, row: &DirectedRow, within: SetNumber) -> Result<SetNumber, TooLarge> {
         let key = (set, row.clone(), within);
         if let Some(&known) = self.images.get(&key) {
             return Ok(known);
@@ -275,7 +301,7 @@ impl<'a> Explorer<'a> {
     }
 
     /// The states of a set, and all that any number of these blocks of rows make of them.
-    fn closure(&mut self, set: Set, rows: &[DirectedRow], within: &[Set]) -> Result<Set, TooLarge> {
+    fn closure(&mut self, set: SetNumber, rows: &[DirectedRow], within: &[SetNumber]) -> Result<SetNumber, TooLarge> {
         let key = (set, rows.to_vec(), within.to_vec());
         if let Some(&known) = self.closures.get(&key) {
             return Ok(known);
@@ -302,18 +328,19 @@ impl<'a> Explorer<'a> {
         Ok(closure)
     }
 
+    /// Charges a new diagram to the budget.
     fn counted(&self, diagram: Diagram) -> Result<Arc<Diagram>, TooLarge> {
         self.budget.spend(diagram.bytes())?;
         self.budget.hold(diagram.bytes() * self.sets.items().len() / 3)?;
         Ok(Arc::new(diagram))
     }
 
-    fn number(&mut self, diagram: Diagram) -> Result<Set, TooLarge> {
+    fn number(&mut self, diagram: Diagram) -> Result<SetNumber, TooLarge> {
         let diagram = self.counted(diagram)?;
         Ok(self.sets.number(diagram))
     }
 
-    fn diagram(&self, set: Set) -> Arc<Diagram> {
+    fn diagram(&self, set: SetNumber) -> Arc<Diagram> {
         self.sets.items()[set as usize].clone()
     }
 }

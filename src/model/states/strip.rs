@@ -161,20 +161,21 @@ impl RowSearch<'_> {
         node: Node,
         visitor: &mut dyn FnMut(&[Symbol], &[Transition]),
     ) {
-        let (automaton, column) = (&self.strip.automaton, self.state.len());
+        let automaton = &self.strip.automaton;
+        let column = self.state.len();
         if column == self.strip.width {
             if automaton.may_end_row(self.strip.wrapped, self.start_state, automaton_state) {
                 visitor(&self.state, &self.transitions);
             }
             return;
         }
-        for &step in
+        for &transition in
             automaton.transitions(self.row.direction, self.row.square(column), automaton_state, self.from[column])
         {
-            let Some(next) = self.targets.next(column, node, step.below) else { continue };
-            self.state.push(step.below);
-            self.transitions.push(step);
-            self.extend(step.to, next, visitor);
+            let Some(next) = self.targets.next(column, node, transition.below) else { continue };
+            self.state.push(transition.below);
+            self.transitions.push(transition);
+            self.extend(transition.to, next, visitor);
             self.state.pop();
             self.transitions.pop();
         }

@@ -1,4 +1,5 @@
-//! Tilings of a board with holes, by powers of a matrix with one line for each column.
+//! Tilings of a board with holes, as non-intersecting paths (Lindström, Gessel and Viennot). The paths are counted by
+//! powers of a matrix with one line for each column.
 //!
 //! Count columns c and rows r from 0. A mask has a *particle* in column c if its bit differs from
 //! the parity of c + r. An upright domino then leaves the particles as they are, and a flat one makes
@@ -24,6 +25,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
 
+use super::halving;
 use super::weights::DominoWeights;
 use crate::arith::{Integers, Semiring, with_scalars};
 use crate::methods::modular::{ModularJob, Points, Residues, Sign};
@@ -35,7 +37,7 @@ use entries::{Narrow, Prices, SliceRing};
 use path_stages::{Pace, PathStages};
 use walk::PathWalk;
 
-/// As a [`ModularJob`] job it gives the count's own residues, whichever way it crosses the board.
+/// As a [`ModularJob`] it gives the count's own residues, whichever way it crosses the board.
 pub(crate) struct LatticePaths {
     path_stages: PathStages,
     bits: f64,
@@ -100,9 +102,8 @@ impl LatticePaths {
         self.count_at(modulus, prices, &self.paces(prices), context)
     }
 
-    /// A sum that is to be halved needs one more bit, unless 2 has an inverse.
     fn working_modulus(&self, modulus: &BigUint) -> BigUint {
-        modulus << u32::from(self.path_stages.counts_twice() && modulus.is_even())
+        if self.path_stages.counts_twice() { halving::working_modulus(modulus) } else { modulus.clone() }
     }
 
     fn paces(&self, prices: Prices) -> Vec<Pace> {
@@ -127,16 +128,12 @@ impl LatticePaths {
             Some(ring) => self.total(&ring, prices, paces, context)?,
             None => with_scalars!(Some(&modulus), |ring| self.total(ring, prices, paces, context)?),
         };
-        Ok(match self.path_stages.counts_twice() {
-            // Only a residue modulo an odd number can be odd here.
-            true if total.is_odd() => (total + modulus) >> 1,
-            true => total >> 1,
-            false => total,
-        })
+        Ok(if self.path_stages.counts_twice() { halving::halve(total, &modulus) } else { total })
     }
 
     fn total<R: SliceRing>(&self, ring: &R, prices: Prices, paces: &[Pace], context: Context) -> Result<BigUint> {
-        let (mut hop, mut factor) = (None, ring.number(1));
+        let mut hop = None;
+        let mut factor = ring.number(1);
         if let Some(weights) = &self.weights {
             let upright = ring.embed(&weights.upright);
             let inverse = ring.try_inverse(&upright).expect("the job works modulo this");
@@ -169,7 +166,8 @@ impl ModularJob for LatticePaths {
 
     fn residues(&self, primes: &[u64], _: Points, context: Context) -> Result<Vec<Residues>> {
         let prices = Prices::narrow(self.resources.isa);
-        let (paces, each) = (self.paces(prices), context.with_threads(1).one_of(primes.len()));
+        let paces = self.paces(prices);
+        let each = context.with_threads(1).one_of(primes.len());
         let residue = |index: usize| {
             each.check()?;
             let residue = self.count_at(&primes[index].into(), prices, &paces, each)?;

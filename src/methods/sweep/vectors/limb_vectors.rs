@@ -24,8 +24,8 @@ pub(crate) const CHUNK: usize = 2048;
 /// One vector, the lowest digit first. With no limb vectors it is zero.
 pub(crate) type SlicedVector = Vec<Buffer>;
 
-/// The arithmetic of such vectors.
-pub(crate) struct LimbVectors<'a> {
+/// Applies rows to sliced vectors, carries between their digits, and takes their sums and inner products.
+pub(crate) struct LimbArithmetic<'a> {
     pub operator: RowOperator,
     ring: Wrapping,
     pub digit_bits: u32,
@@ -38,7 +38,7 @@ pub(crate) fn digit_bits(most_terms: f64) -> f64 {
     63.0 - (most_terms.max(1.0) * (1.0 + 1e-9)).log2().ceil()
 }
 
-/// The same for all of a schedule's rows, unless no bit is left. A gap may take shorter digits.
+/// The bits of a digit that suit all of a schedule's rows, unless no bit is left. A gap may take shorter digits.
 pub(crate) fn usable_digit_bits(compiled: &CompiledSchedule) -> Result<u32> {
     let rows = compiled.steps.iter().zip(&compiled.schedule.step_keys).filter(|(_, step_key)| !step_key.is_gap);
     whole_digit_bits(rows.map(|(step, _)| step.most_terms).fold(1.0, f64::max))
@@ -58,13 +58,13 @@ pub(crate) fn counts(row_sequence: &RowSequence, walk: Walk, isa: Isa, context: 
     if takes_halves_at_once(walk, row_sequence.states(), context.threads()) {
         return Ok(vec![meet(&compiled, isa, context)?]);
     }
-    let limb_vectors = LimbVectors::new(&compiled, isa, context)?;
-    let vectors = [limb_vectors.unit()?, Vec::new()];
-    compiled.walk(&mut VectorPair { vectors, limb_vectors }, context)
+    let arithmetic = LimbArithmetic::new(&compiled, isa, context)?;
+    let vectors = [arithmetic.unit()?, Vec::new()];
+    compiled.walk(&mut VectorPair { vectors, arithmetic }, context)
 }
 
 /// Threads that share a short vector mostly wait for each other, and the halves of a meeting walk need not.
-/// That takes the scratch memory of a second engine, which long vectors would not repay.
+/// That takes the scratch memory of a second row operator, which long vectors would not repay.
 pub(crate) fn takes_halves_at_once(walk: Walk, states: f64, threads: usize) -> bool {
     const MOST_STATES: f64 = 4e5;
     walk == Walk::Meeting && threads > 1 && states <= MOST_STATES
@@ -72,14 +72,15 @@ pub(crate) fn takes_halves_at_once(walk: Walk, states: f64, threads: usize) -> b
 
 /// A meeting walk with both halves under way together. Threads that are done with one help with the other.
 fn meet(compiled: &Arc<CompiledSchedule>, isa: Isa, context: Context) -> Result<BigUint> {
-    let tick = compiled.one_row(context);
-    let [mut upper, mut lower] = [LimbVectors::new(compiled, isa, context)?, LimbVectors::new(compiled, isa, context)?];
+    let one_row = compiled.one_row(context);
+    let [mut upper, mut lower] =
+        [LimbArithmetic::new(compiled, isa, context)?, LimbArithmetic::new(compiled, isa, context)?];
     let top = upper.unit()?;
     let bottom = vec![lower.operator.boundary::<u64>()?];
-    let to_middle = |limb_vectors: &mut LimbVectors, mut vector: SlicedVector, direction| -> Result<SlicedVector> {
+    let to_middle = |arithmetic: &mut LimbArithmetic, mut vector: SlicedVector, direction| -> Result<SlicedVector> {
         for step in compiled.each_step(direction) {
-            limb_vectors.step(&mut vector, step)?;
-            tick.done()?;
+            arithmetic.step(&mut vector, step)?;
+            one_row.done()?;
         }
         Ok(vector)
     };
@@ -88,7 +89,7 @@ fn meet(compiled: &Arc<CompiledSchedule>, isa: Isa, context: Context) -> Result<
     Ok(upper.inner_product(&above?, &below?, compiled.middle_lines()))
 }
 
-impl<'a> LimbVectors<'a> {
+impl<'a> LimbArithmetic<'a> {
     pub fn new(compiled: &Arc<CompiledSchedule>, isa: Isa, context: Context<'a>) -> Result<Self> {
         let operator = RowOperator::new(compiled, isa, context.threads())?;
         Ok(Self {
@@ -105,8 +106,8 @@ impl<'a> LimbVectors<'a> {
     }
 
     /// Adds limb vectors of zeros, up to this many in all.
-    pub fn pad(&self, vector: &mut SlicedVector, limb_vectors: usize) -> Result<()> {
-        while vector.len() < limb_vectors {
+    pub fn pad(&self, vector: &mut SlicedVector, digits: usize) -> Result<()> {
+        while vector.len() < digits {
             vector.push(self.operator.zeros()?);
         }
         Ok(())
@@ -133,21 +134,22 @@ impl<'a> LimbVectors<'a> {
 
     /// Carries upwards, and says whether the top limb vector is left too large.
     fn carry(&self, limb_vectors: &mut [Buffer], lines: usize) -> bool {
-        let (isa, bits) = (self.operator.isa, self.digit_bits);
+        let isa = self.operator.isa;
+        let bits = self.digit_bits;
         let mask = (1 << bits) - 1;
         let chunked = limb_vectors
             .iter_mut()
             .map(|limb_vector| limb_vector.view_mut::<u64>()[..lines * u64::LANES].chunks_mut(CHUNK));
-        let mut limb_vectors: Vec<_> = chunked.collect();
-        let chunks = std::iter::from_fn(|| limb_vectors.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>());
+        let mut chunks_by_place: Vec<_> = chunked.collect();
+        let chunks = std::iter::from_fn(|| chunks_by_place.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>());
         let mut top_bits = vec![0; self.context.threads()];
         self.context.deal(&mut top_bits, chunks, |top_bits, mut digits| {
             *top_bits |= isa.vectorize(
                 #[inline(always)]
                 move || {
-                    for limb_vector in 1..digits.len() {
-                        let (lower, upper) = digits.split_at_mut(limb_vector);
-                        for (low, high) in lower[limb_vector - 1].iter_mut().zip(upper[0].iter_mut()) {
+                    for place in 1..digits.len() {
+                        let (lower, upper) = digits.split_at_mut(place);
+                        for (low, high) in lower[place - 1].iter_mut().zip(upper[0].iter_mut()) {
                             *high = high.wrapping_add(low.wrapping_shr(bits));
                             *low &= mask;
                         }
@@ -161,7 +163,8 @@ impl<'a> LimbVectors<'a> {
 
     /// The limb vectors of `right` may be uncarried, below 2^63.
     fn inner_product(&self, left: &[Buffer], right: &[Buffer], lines: usize) -> BigUint {
-        let (entries, places) = (lines * u64::LANES, left.len() + right.len());
+        let entries = lines * u64::LANES;
+        let places = left.len() + right.len();
         let is_square = std::ptr::eq(left, right);
         // A product is below 2^(63 + digit_bits), so twice a chunk's sum fits 128 bits. Each place
         // then sums the low and the high words of those apart.
@@ -187,16 +190,17 @@ impl<'a> LimbVectors<'a> {
 
     /// Writes `count` bits of each entry, from bit `first` on, into a limb vector. They must fit a word.
     fn extract_bits(&self, vector: &SlicedVector, [first, count]: [u32; 2], lines: usize, limb_vector: &mut Buffer) {
-        let (entries, mask) = (lines * u64::LANES, (1 << count) - 1);
+        let entries = lines * u64::LANES;
+        let mask = (1 << count) - 1;
         let lowest = (first / self.digit_bits) as usize;
         let chunks = limb_vector.view_mut::<u64>()[..entries].chunks_mut(CHUNK).zip((0..).step_by(CHUNK));
         self.context.for_each(chunks, |(chunk, start): (&mut [u64], usize)| {
-            let digits_in = |limb_vector: usize| &vector[limb_vector].view::<u64>()[start..];
+            let digits_in = |place: usize| &vector[place].view::<u64>()[start..];
             let skipped = first % self.digit_bits;
             chunk.iter_mut().zip(digits_in(lowest)).for_each(|(bits, digit)| *bits = digit >> skipped & mask);
             let shifts = (self.digit_bits - skipped..count).step_by(self.digit_bits as usize);
-            for (limb_vector, shift) in (lowest + 1..vector.len()).zip(shifts) {
-                chunk.iter_mut().zip(digits_in(limb_vector)).for_each(|(bits, digit)| *bits |= digit << shift & mask);
+            for (place, shift) in (lowest + 1..vector.len()).zip(shifts) {
+                chunk.iter_mut().zip(digits_in(place)).for_each(|(bits, digit)| *bits |= digit << shift & mask);
             }
         });
     }
@@ -218,7 +222,7 @@ impl<'a> LimbVectors<'a> {
 }
 
 struct VectorPair<'a> {
-    limb_vectors: LimbVectors<'a>,
+    arithmetic: LimbArithmetic<'a>,
     vectors: [SlicedVector; 2],
 }
 
@@ -226,17 +230,17 @@ impl Vectors for VectorPair<'_> {
     type Value = BigUint;
 
     fn step(&mut self, vector: Which, step: &Step) -> Result<()> {
-        self.limb_vectors.step(&mut self.vectors[vector as usize], step)
+        self.arithmetic.step(&mut self.vectors[vector as usize], step)
     }
 
     fn mark_bottom(&mut self) -> Result<()> {
-        self.vectors[Which::Second as usize] = vec![self.limb_vectors.operator.boundary::<u64>()?];
+        self.vectors[Which::Second as usize] = vec![self.arithmetic.operator.boundary::<u64>()?];
         Ok(())
     }
 
     fn copy(&mut self, lines: usize) -> Result<()> {
         let [from, to] = &mut self.vectors;
-        self.limb_vectors.copy(from, to, lines)
+        self.arithmetic.copy(from, to, lines)
     }
 
     fn swap(&mut self) {
@@ -244,25 +248,26 @@ impl Vectors for VectorPair<'_> {
     }
 
     fn dot(&self, other: Which, lines: usize) -> BigUint {
-        self.limb_vectors.inner_product(&self.vectors[Which::First as usize], &self.vectors[other as usize], lines)
+        self.arithmetic.inner_product(&self.vectors[Which::First as usize], &self.vectors[other as usize], lines)
     }
 
     /// One digit of the source at a time, which saves the memory of a vector. The digits are as long as this step
     /// allows.
     fn dot_across(&mut self, source: Which, lines: usize, step: &Step) -> Result<BigUint> {
-        let Self { limb_vectors, vectors } = self;
+        let Self { arithmetic, vectors } = self;
         if source == Which::First {
             vectors[Which::Second as usize].clear();
         }
-        let (upper, source) = (&vectors[Which::First as usize], &vectors[source as usize]);
+        let upper = &vectors[Which::First as usize];
+        let source = &vectors[source as usize];
         let digit_bits = whole_digit_bits(step.most_terms)?;
-        let mut image = [limb_vectors.operator.zeros()?];
+        let mut image = [arithmetic.operator.zeros()?];
         let mut total = BigUint::ZERO;
-        for digit in (0..limb_vectors.entry_bits(source, lines).div_ceil(digit_bits)).rev() {
-            limb_vectors.extract_bits(source, [digit * digit_bits, digit_bits], lines, &mut image[0]);
-            limb_vectors.operator.apply(step, &limb_vectors.ring, &mut image[0], limb_vectors.context);
-            total = (total << digit_bits) + limb_vectors.inner_product(upper, &image, step.lines);
-            limb_vectors.context.check()?;
+        for digit in (0..arithmetic.entry_bits(source, lines).div_ceil(digit_bits)).rev() {
+            arithmetic.extract_bits(source, [digit * digit_bits, digit_bits], lines, &mut image[0]);
+            arithmetic.operator.apply(step, &arithmetic.ring, &mut image[0], arithmetic.context);
+            total = (total << digit_bits) + arithmetic.inner_product(upper, &image, step.lines);
+            arithmetic.context.check()?;
         }
         Ok(total)
     }

@@ -8,8 +8,8 @@ use num_traits::One;
 use super::ranked_rows::RankedRows;
 use super::ways_table::WaysTable;
 use crate::arith::huge;
-use crate::model::states::{Node, Numbering};
-use crate::model::{AutomatonState, Direction, Square, Symbol};
+use crate::model::states::Node;
+use crate::model::{AutomatonState, Direction, Numbering, Square, Symbol};
 
 /// A layered graph. A path from its root has one edge that picks the row's first automaton state, and then one for each
 /// column. A point's edges are in the automaton's order, whatever the sets of states are.

@@ -7,7 +7,7 @@
 //! column. Its time and memory grow with the transitions, and it gives up past [`MOST_TRIES`] or [`MOST_TRANSITIONS`].
 
 use super::automaton::{AutomatonState, Definition, Ending, Symbol, Transition};
-use super::states::Numbering;
+use super::numbering::Numbering;
 use crate::problem::description::{MAX_EXTENT, Offset, Rule, Tile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

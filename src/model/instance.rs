@@ -79,6 +79,11 @@ impl CoefficientWindow {
         Self::starting_at(self.first + dropped, self.counts.split_off(dropped))
     }
 
+    /// Drops the counts of 0 at its end.
+    pub fn trim(&mut self) {
+        while self.counts.pop_if(|count| count.is_zero()).is_some() {}
+    }
+
     pub fn reduced(mut self, modulus: Option<&BigUint>) -> Self {
         if let Some(modulus) = modulus.cloned().map(BigInt::from) {
             let unreduced = self.counts.iter_mut().filter(|count| count.is_negative() || **count >= modulus);

@@ -307,7 +307,7 @@ impl Query {
     pub(super) fn settle(&self, mut window: CoefficientWindow) -> CoefficientWindow {
         match &self.problem.pieces {
             Pieces::Each if self.instance.modulus.is_none() && !self.instance.may_cancel() => {
-                while window.counts.pop_if(|count| count.is_zero()).is_some() {}
+                window.trim();
             }
             Pieces::BelowMax(_) if self.reaches_the_most => {}
             Pieces::BelowMax(fewer) if *fewer >= window.counts.len().into() => {

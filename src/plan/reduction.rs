@@ -1,7 +1,7 @@
 //! Other instances from whose answer an instance's own follows, and which may be much cheaper.
 
 use num_bigint::BigUint;
-use num_traits::{CheckedSub, ToPrimitive, Zero};
+use num_traits::{CheckedSub, ToPrimitive};
 
 use crate::arith::{Digits, Numeral};
 use crate::methods::{InAnyBase, Job};
@@ -143,7 +143,7 @@ impl Job for RoundTrip {
                 CoefficientWindow::starting_at(first.clone(), (0..*length).map(count).collect())
             }
             Inverse::FromEvery { terms, modulus } => {
-                while window.counts.pop_if(|count| count.is_zero()).is_some() {}
+                window.trim();
                 window.highest(*terms).reduced(modulus.as_ref())
             }
         })

@@ -24,8 +24,8 @@ use crate::arith::{Enclosure, Enclosures, Semiring};
 use crate::methods::NoOffer;
 use crate::methods::enclosing::{EnclosedCount, EnclosingJob, EnclosingOffer};
 use crate::methods::forecast::plan_within;
-use crate::model::states::{Numbering, State, Strip};
-use crate::model::{Instance, Segment, Selection};
+use crate::model::states::{State, Strip};
+use crate::model::{Instance, Numbering, Segment, Selection};
 use crate::problem::{Result, size};
 use crate::runtime::{Context, Cost, Meter, Resources};
 

@@ -6,8 +6,8 @@ use super::compile::step::Step;
 use super::compile::transition_weight::StepWeights;
 use super::layout::Layout;
 use super::row_sequence::RowSequence;
-use crate::model::states::{BoardRow, DirectedRow, Numbering, Product};
-use crate::model::{Direction, Segment, Weighing, segments};
+use crate::model::states::{BoardRow, DirectedRow, Product};
+use crate::model::{Direction, Numbering, Segment, Weighing, segments};
 use crate::problem::Result;
 use crate::runtime::{Budget, Context};
 

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::compile::step;
 use super::layout::{Layout, Stages};
-use crate::model::Direction;
 use crate::model::states::{
-    BoardRow, Diagram, DirectedRow, Numbering, Outline, Product, ReachableStates, Strip, is_plain_strip, with_sets,
+    BoardRow, Diagram, DirectedRow, Outline, Product, ReachableStates, Strip, is_plain_strip, with_sets,
 };
+use crate::model::{Direction, Numbering};
 use crate::runtime::memo::{Attempt, Memo};
 use crate::runtime::{Budget, TooLarge, Work};
 

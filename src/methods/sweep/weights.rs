@@ -13,8 +13,8 @@ use num_traits::{One, ToPrimitive};
 use super::compile::transition_weight::TransitionWeight;
 use crate::arith::kernel::Lane;
 use crate::arith::{Scalars, Semiring, Words};
-use crate::model::Weights;
-use crate::model::states::{Numbering, Strip};
+use crate::model::states::Strip;
+use crate::model::{Numbering, Weights};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Weighting {

@@ -9,7 +9,7 @@ mod strip;
 mod symmetry;
 mod ways;
 
-pub(crate) use diagram::{Diagram, Node, Numbering, State};
+pub(crate) use diagram::{Diagram, Node, State};
 pub(crate) use product::{Product, ProductEdge};
 pub(crate) use ranks::Ranks;
 pub(crate) use reachable::{BoardRow, Outline, ReachableStates, Times, is_plain_strip, with_sets};

@@ -1,8 +1,8 @@
 //! One row between two sets of states: the product of the automaton with both their diagrams.
 
-use super::diagram::{Diagram, NO_NODE, Node, Numbering};
+use super::diagram::{Diagram, NO_NODE, Node};
 use super::{DirectedRow, Strip};
-use crate::model::{AutomatonState, Symbol};
+use crate::model::{AutomatonState, Numbering, Symbol};
 use crate::runtime::{Budget, TooLarge};
 
 /// Where a row stands between two columns.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Diagram, DirectedRow, Numbering, Strip};
-use crate::model::{Direction, Ending, Holes, Segment};
+use super::{Diagram, DirectedRow, Strip};
+use crate::model::{Direction, Ending, Holes, Numbering, Segment};
 use crate::runtime::memo::{Attempt, Memo};
 use crate::runtime::{Budget, TooLarge, Work};
 

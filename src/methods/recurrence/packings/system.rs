@@ -5,7 +5,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 
-use crate::model::states::Numbering;
+use crate::model::Numbering;
 use crate::problem::Result;
 use crate::runtime::{Context, Cost, work};
 

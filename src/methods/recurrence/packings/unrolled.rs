@@ -24,7 +24,7 @@ use num_traits::{CheckedSub, ToPrimitive};
 use super::Spend;
 use super::rows::{CountedEdge, RowEdges};
 use super::system::{MultiEdge, System, Vertex};
-use crate::model::states::Numbering;
+use crate::model::Numbering;
 use crate::runtime::{Cost, work};
 
 /// A set of deficits, with one bit for each.

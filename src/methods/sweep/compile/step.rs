@@ -13,7 +13,8 @@ use super::trace::{FrontEntry, Stage, TracedChild};
 use super::transition_weight::StepWeights;
 use crate::arith::kernel::{ABSENT, Program, SliceRun};
 use crate::methods::sweep::layout::{Layout, Stages};
-use crate::model::states::{Node, Numbering, Product};
+use crate::model::Numbering;
+use crate::model::states::{Node, Product};
 use crate::runtime::Context;
 
 pub(crate) struct Step {

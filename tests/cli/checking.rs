@@ -7,8 +7,8 @@ const SQUARES: &str = "verify dominoes 2..14:2 --against - --allow-missing";
 #[test]
 fn the_built_in_suite_agrees() {
     assert!(answer("verify").contains("published"));
-    for option in ["--boundary torus", "--offset 3", "--antidiagonals"] {
-        run(&format!("verify {option}")).fails(2, "model");
+    for (option, cause) in [("--boundary torus", "model"), ("--offset 3", "--against"), ("--antidiagonals", "model")] {
+        run(&format!("verify {option}")).fails(2, cause);
     }
 }
 

@@ -16,6 +16,11 @@ impl<T> Default for Numbering<T> {
 }
 
 impl<T: Eq + Hash> Numbering<T> {
+    /// With room for this many items. Growing a large table takes about as long as filling it.
+    pub fn with_capacity(items: usize) -> Self {
+        Self(IndexSet::with_capacity_and_hasher(items, FxBuildHasher))
+    }
+
     pub fn number(&mut self, item: T) -> u32 {
         self.0.insert_full(item).0 as u32
     }

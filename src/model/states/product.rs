@@ -98,7 +98,8 @@ impl Product {
         let mut layers = Vec::with_capacity(strip.width + 1);
         let mut bytes_held = 0;
         for column in 0..strip.width {
-            let (mut layer, mut targets) = (Layer::default(), Numbering::default());
+            let mut layer = Layer::default();
+            let mut targets = Numbering::with_capacity(product_states.len());
             let square = row.square(column);
             for product_state in &product_states {
                 let before = layer.edges.len();
@@ -149,7 +150,8 @@ impl Product {
         let mut successors = vec![Vec::new(); self.symbols];
         let mut levels = Vec::with_capacity(layers.len());
         for classes in layers {
-            let (mut level, mut next_sets) = (Vec::with_capacity(sets.len() * self.symbols), Numbering::default());
+            let mut level = Vec::with_capacity(sets.len() * self.symbols);
+            let mut next_sets = Numbering::with_capacity(sets.len());
             let mut members = 0;
             for set in sets {
                 for &(symbol, target) in set.iter().flat_map(|&class| classes[class as usize].iter()) {

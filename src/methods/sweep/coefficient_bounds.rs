@@ -12,16 +12,24 @@ use super::RowSequence;
 use crate::arith::{Integers, Semiring};
 use crate::model::{Instance, Selection, Side};
 use crate::problem::{Engines, Result};
-use crate::runtime::{Context, Meter, Resources};
-
-/// About the share of the values modulo primes that a sweep still needs, once it has these bounds.
-pub(super) const SHARE_OF_VALUES: f64 = 0.75;
+use crate::runtime::{Context, Cost, Meter, Resources, Work, work};
 
 /// Whether the bounds hold for this sweep, and are likely to save it more time than they take.
 pub(super) fn pay(instance: &Instance, row_sequence: &RowSequence) -> bool {
     const LEAST_STATES: f64 = 3000.0;
     let hold = !instance.model.rule.is_tiles() && instance.weights.is_none();
     hold && row_sequence.heights.count() == 1 && row_sequence.states() >= LEAST_STATES
+}
+
+/// The cost of a sweep with these bounds, from its cost without them.
+pub(super) fn cost(instance: &Instance, without_bounds: Cost) -> Cost {
+    /// About the share of the values that the bounds save if every coefficient is wanted. The last primes save the
+    /// most, so short coefficients gain less.
+    const MOST_SAVED: f64 = 0.25;
+    const SWEEPING_THE_HALVES: Work = work::SETUP.times(200.0);
+    let total = Instance { selection: Selection::Total, ..instance.clone() };
+    let saved = MOST_SAVED * instance.exact_bits() / total.exact_bits();
+    without_bounds.times(1.0 - saved) + SWEEPING_THE_HALVES.into()
 }
 
 /// The bounds from degree 0 up, for a sweep of about `sweep_seconds`. The coefficients past the last bound are 0.

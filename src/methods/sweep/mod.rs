@@ -105,7 +105,7 @@ impl Sweep {
         for job in SweepResidues::all(&instance, &row_sequence, bits, resources) {
             let cost = modular::cost(&job, resources.threads);
             options.push(if job.interpolates_by_primes() && coefficient_bounds::pay(&instance, &row_sequence) {
-                (Arithmetic::BoundedResidues(Box::new(job)), cost.times(coefficient_bounds::SHARE_OF_VALUES))
+                (Arithmetic::BoundedResidues(Box::new(job)), coefficient_bounds::cost(&instance, cost))
             } else {
                 (Arithmetic::Residues(Box::new(job)), cost)
             });

@@ -23,7 +23,6 @@ impl Variant {
         /// such as tetrominoes on 12 rows, that is more than the join saves.
         const ROWS_FOR_A_ROW_OF_GAP: u64 = 4;
         let compiled = instance.model.derived();
-        let has_other_states = instance.model.facts.hand_picked().is_some() && compiled.facts.hand_picked().is_none();
         // Attacks from both sides leave every choice in the gap open. Across two rows, as for knights, that step takes
         // as long as 80 rows do.
         let has_dense_gap = !compiled.rule.is_tiles() && compiled.rule.reach().rows > 1;
@@ -31,10 +30,15 @@ impl Variant {
         let is_tall_enough = heights.last > ROWS_FOR_A_ROW_OF_GAP * compiled.rule.reach().rows as u64;
         let may_join = is_one_open_board && is_tall_enough && compiled.has_gap() && !has_dense_gap;
         // Without holes, the compiled states gain less than half the rows do.
-        let may_compile = has_other_states && !may_join;
+        let may_compile = Self::has_other_states(instance) && !may_join;
         [Some(Self::Plain), may_compile.then_some(Self::Compiled), may_join.then_some(Self::Joined)]
             .into_iter()
             .flatten()
+    }
+
+    /// Whether the piece's compiled states differ from its own.
+    fn has_other_states(instance: &Instance) -> bool {
+        instance.model.facts.hand_picked().is_some() && instance.model.derived().facts.hand_picked().is_none()
     }
 
     /// The row sequence for these heights, in place of the instance's own.
@@ -47,9 +51,15 @@ impl Variant {
     ) -> Result<RowSequence, NoOffer> {
         /// Beside a way that takes fewer seconds, planning and compiling a second variant would not repay their time.
         const WORTH_A_SECOND_PLAN: f64 = 0.03;
-        if heights.last >= RowSequence::MAX_HEIGHT
-            || self != Self::Plain && resources.incumbent_seconds < WORTH_A_SECOND_PLAN
-        {
+        /// On a ring, the compiled states take longer to plan, and only beat a halved walk on the hand-picked ones when
+        /// that takes seconds.
+        const WORTH_A_JOIN_ON_A_RING: f64 = 1.0;
+        let least_incumbent = match self {
+            Self::Plain => 0.0,
+            Self::Joined if instance.width.wrapped && Self::has_other_states(instance) => WORTH_A_JOIN_ON_A_RING,
+            Self::Compiled | Self::Joined => WORTH_A_SECOND_PLAN,
+        };
+        if heights.last >= RowSequence::MAX_HEIGHT || resources.incumbent_seconds < least_incumbent {
             return Err(NoOffer::OutOfReach);
         }
         let instance = &match self {

@@ -25,6 +25,11 @@ impl Model {
         self.facts.hand_picked().is_none() && self.rule.reach().rows > 0 && self.rule.has_flip()
     }
 
+    /// The rows that the join leaves between the two halves.
+    pub fn gap_rows(&self) -> usize {
+        gap::rows(&self.rule)
+    }
+
     /// The automaton that joins the two halves, unless it is too large.
     pub fn gap_automaton(&self) -> Option<Automaton> {
         gap::compile(&self.rule, self.coverage).map(Automaton::new)

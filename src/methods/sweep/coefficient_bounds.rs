@@ -24,11 +24,11 @@ pub(super) fn pay(instance: &Instance, row_sequence: &RowSequence) -> bool {
 /// The cost of a sweep with these bounds, from its cost without them.
 pub(super) fn cost(instance: &Instance, without_bounds: Cost) -> Cost {
     /// About the share of the values that the bounds save if every coefficient is wanted. The last primes save the
-    /// most, so short coefficients gain less.
+    /// most, so short coefficients gain far less.
     const MOST_SAVED: f64 = 0.25;
     const SWEEPING_THE_HALVES: Work = work::SETUP.times(200.0);
     let total = Instance { selection: Selection::Total, ..instance.clone() };
-    let saved = MOST_SAVED * instance.exact_bits() / total.exact_bits();
+    let saved = MOST_SAVED * (instance.exact_bits() / total.exact_bits()).powi(3);
     without_bounds.times(1.0 - saved) + SWEEPING_THE_HALVES.into()
 }
 

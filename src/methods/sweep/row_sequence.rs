@@ -34,7 +34,8 @@ pub(crate) struct RowSequence {
     pub(super) gap: Option<Arc<Gap>>,
 }
 
-/// The rows in the middle of a board, across which its two halves are joined: see `model/gap.rs`.
+/// The rows in the middle of a board, across which its two halves are joined: see `model/gap/`. Pieces that
+/// attack need no rows there.
 #[derive(Debug)]
 pub(super) struct Gap {
     /// The strip with the gap's automaton.
@@ -73,9 +74,11 @@ impl RowSequence {
 
     /// The same row sequence with its halves joined across a gap, if the board and the piece allow that.
     pub(super) fn joined(self, instance: &Instance, is_graded: bool, budget: &Budget) -> Result<Self, TooLarge> {
-        let rows = self.strip.model.rule.reach().rows as u64;
+        let rows = self.strip.model.gap_rows() as u64;
         let is_one_open_board = !self.cyclic && !self.has_holes && self.heights.count() == 1;
-        if !is_one_open_board || !self.strip.model.has_gap() || self.heights.last < rows {
+        // The upper half must end above the board's last row.
+        let least_height = if rows == 0 { 2 } else { rows };
+        if !is_one_open_board || !self.strip.model.has_gap() || self.heights.last < least_height {
             return Ok(self);
         }
         let lower_rows = (self.heights.last - rows) / 2;

@@ -177,8 +177,16 @@ fn random_flipped_problem(random: &mut fastrand::Rng) -> Problem {
 fn the_join_across_a_gap_agrees_with_the_full_walk_and_the_profile_dp() {
     const PRIME: u64 = (1 << 31) - 1;
     let (mut random, mut joined) = (fastrand::Rng::with_seed(23), 0);
-    let long_numbers = [Problem::kings(14, 41), Problem::of("knights".parse().unwrap(), 5u32, 60u32)];
-    let problems: Vec<_> = (0..150).map(|_| random_flipped_problem(&mut random)).chain(long_numbers).collect();
+    let of = |model: &str, width: u32, height: u32| Problem::of(model.parse().unwrap(), width, height);
+    let mut chosen = vec![Problem::kings(14, 41), of("knights", 5, 60), of("knights", 9, 9), of("leapers:1,3", 7, 8)];
+    for (model, width) in
+        ["kings", "knights", "ferses", "leapers:0,2"].into_iter().flat_map(|m| (1..=5).map(move |w| (m, w)))
+    {
+        for height in 0..=5 {
+            chosen.extend([of(model, width, height), of(model, width, height).boundary(Boundary::Cylinder)]);
+        }
+    }
+    let problems: Vec<_> = (0..150).map(|_| random_flipped_problem(&mut random)).chain(chosen).collect();
     for mut problem in problems {
         if random.u8(..3) == 0 {
             let weights: Vec<_> = (0..problem.model.rule.terms()).map(|_| random.i64(1..4)).collect();
@@ -207,7 +215,7 @@ fn the_join_across_a_gap_agrees_with_the_full_walk_and_the_profile_dp() {
         assert_eq!(table.concat().concat(), [(at_three % PRIME).to_u64().unwrap()], "{problem}");
         joined += usize::from(row_sequence.shortest_walk() == Walk::Joined && expected[0] > 0.into());
     }
-    assert!(joined > 70, "{joined}");
+    assert!(joined > 200, "{joined}");
 }
 
 #[test]

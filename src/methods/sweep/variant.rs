@@ -19,16 +19,13 @@ pub(super) enum Variant {
 impl Variant {
     /// The variants that may pay, starting with the one that is quickest to plan.
     pub fn all(instance: &Instance, heights: Heights) -> impl Iterator<Item = Self> + use<> {
-        /// A taller gap costs more to plan and to cross. On a board with no more rows than this for each of the gap's,
-        /// such as tetrominoes on 12 rows, that is more than the join saves.
-        const ROWS_FOR_A_ROW_OF_GAP: u64 = 4;
+        /// The join of a piece with a longer reach costs more to plan and to cross. On a board with no more rows than
+        /// this for each row of the reach, such as tetrominoes on 12 rows, that is more than the join saves.
+        const ROWS_FOR_A_ROW_OF_REACH: u64 = 4;
         let compiled = instance.model.derived();
-        // Attacks from both sides leave every choice in the gap open. Across two rows, as for knights, that step takes
-        // as long as 80 rows do.
-        let has_dense_gap = !compiled.rule.is_tiles() && compiled.rule.reach().rows > 1;
         let is_one_open_board = instance.holes.is_empty() && !instance.height.wrapped && heights.count() == 1;
-        let is_tall_enough = heights.last > ROWS_FOR_A_ROW_OF_GAP * compiled.rule.reach().rows as u64;
-        let may_join = is_one_open_board && is_tall_enough && compiled.has_gap() && !has_dense_gap;
+        let is_tall_enough = heights.last > ROWS_FOR_A_ROW_OF_REACH * compiled.rule.reach().rows as u64;
+        let may_join = is_one_open_board && is_tall_enough && compiled.has_gap();
         // Without holes, the compiled states gain less than half the rows do.
         let may_compile = Self::has_other_states(instance) && !may_join;
         [Some(Self::Plain), may_compile.then_some(Self::Compiled), may_join.then_some(Self::Joined)]

@@ -47,7 +47,7 @@ impl Variant {
         meter: &Meter,
     ) -> Result<RowSequence, NoOffer> {
         /// Beside a way that takes fewer seconds, planning and compiling a second variant would not repay their time.
-        const WORTH_A_SECOND_PLAN: f64 = 0.03;
+        const WORTH_A_SECOND_PLAN: f64 = 0.005;
         /// On a ring, the compiled states take longer to plan, and only beat a halved walk on the hand-picked ones when
         /// that takes seconds.
         const WORTH_A_JOIN_ON_A_RING: f64 = 1.0;

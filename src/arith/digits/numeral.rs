@@ -38,6 +38,7 @@ impl Numeral {
         let bytes = length * size_of::<i64>();
         let Some(Ok(mut buffer)) = (bytes >= LONG_BYTES).then(|| Buffer::zeroed(bytes.div_ceil(LINE_BYTES))) else {
             // Asking for zeroed memory would bypass the allocator's quick path for short blocks.
+            #[expect(clippy::slow_vector_initialization)]
             let mut digits = Vec::with_capacity(length);
             digits.resize(length, 0);
             write(&mut digits);

@@ -43,15 +43,16 @@ def test_the_published_rows_agree():
 
 
 @pytest.mark.parametrize(
-    ("model", "most"), [("kings", lambda n: ((n + 1) // 2) ** 2), ("knights", lambda n: (n * n + 1) // 2)]
+    ("model", "boards", "most"),
+    [("kings", 6, lambda n: ((n + 1) // 2) ** 2), ("knights", 4, lambda n: (n * n + 1) // 2)],
 )
-def test_each_row_sums_to_its_total(model, most):
-    assert len(each_k(model)) == 4
+def test_each_row_sums_to_its_total(model, boards, most):
+    assert len(each_k(model)) == boards
     for n, counts in each_k(model).items():
         assert (len(counts) - 1, sum(counts)) == (most(n), totals(model)[n])
 
 
-@pytest.mark.parametrize("n", [27, 29])
+@pytest.mark.parametrize("n", [27, 29, 31])
 def test_the_fullest_odd_boards_are_as_a193580_says(n):
     assert each_k("kings")[n][-2:] == [((n + 1) // 2) ** 3, 1]
 

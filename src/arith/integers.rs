@@ -9,14 +9,14 @@ use crate::runtime::Context;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Integers {
-    modulus: Option<huge::Divisor>,
+    modulus: Option<huge::LongModulus>,
 }
 
 impl Integers {
     pub const EXACT: Self = Self { modulus: None };
 
     pub fn new(modulus: Option<&BigUint>) -> Self {
-        Self { modulus: modulus.map(huge::Divisor::new) }
+        Self { modulus: modulus.map(huge::LongModulus::new) }
     }
 
     fn reduce(&self, value: BigInt) -> BigInt {

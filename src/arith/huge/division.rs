@@ -35,14 +35,14 @@ pub(crate) fn div_rem(a: &BigUint, b: &BigUint) -> (BigUint, BigUint) {
 
 /// A modulus for many remainders.
 #[derive(Clone, Debug)]
-pub(crate) struct Divisor {
+pub(crate) struct LongModulus {
     pub value: BigUint,
     /// The value, shifted left until it fills its last limb. A long division would otherwise do that each time.
     normalised: BigUint,
     shift: u64,
 }
 
-impl Divisor {
+impl LongModulus {
     pub fn new(value: &BigUint) -> Self {
         let shift = value.bits().next_multiple_of(u64::BITS.into()) - value.bits();
         Self { value: value.clone(), normalised: value << shift, shift }

@@ -4,7 +4,7 @@
 mod division;
 mod gcd;
 
-pub(crate) use division::{Divisor, div_rem};
+pub(crate) use division::{LongModulus, div_rem};
 pub(crate) use gcd::gcd;
 
 use num_bigint::{BigInt, BigUint};
@@ -96,7 +96,7 @@ mod tests {
             assert_eq!(product(&a, &a), &a * &a);
             for rest in [BigUint::ZERO, &b - 1u32, &a % &b] {
                 for quotient in [a.clone(), random.u8(..10).into()] {
-                    assert_eq!(Divisor::new(&b).remainder(quotient * &b + &rest), rest);
+                    assert_eq!(LongModulus::new(&b).remainder(quotient * &b + &rest), rest);
                 }
                 assert_eq!(div_rem(&(&a * &b + &rest), &b), (a.clone(), rest));
             }

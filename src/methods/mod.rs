@@ -97,7 +97,7 @@ impl Resources {
         offer: impl Fn(C, Self) -> Result<T, NoOffer>,
         cost: impl Fn(&T) -> Cost,
     ) -> Result<T, NoOffer> {
-        /// Asking for one more offer would take about as long as a job of this much work.
+        /// On a job of less work, the remaining offers could save little more than the time of asking for them.
         const QUICK_ENOUGH: Work = work::SETUP.times(4.0);
         let mut resources = self;
         let mut offers = Vec::new();

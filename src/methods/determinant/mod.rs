@@ -58,7 +58,8 @@ pub(crate) fn width(instance: &Instance) -> Option<u64> {
 }
 
 pub(super) fn offer(instance: &Instance, resources: Resources, cache: &Cache) -> Offer {
-    // Holes on a cylinder of odd girth are counted when it is offered in its other direction.
+    // No engine takes holes on rows that are rings of odd length. Such a cylinder is also offered with its rows and
+    // columns exchanged, and is counted that way.
     let is_odd_cylinder = !LatticePaths::can_cross(&instance.width) && !instance.height.wrapped;
     if !applies(instance) || is_odd_cylinder && !instance.holes.is_empty() {
         return Err(NoOffer::Only("full domino tilings, but not with holes on a torus with two odd sides"));

@@ -1,8 +1,8 @@
 //! A proven bound on each coefficient of the counting polynomial of pieces that attack.
 //!
-//! Cut the board down the middle, fill in its holes, and open its wrapped sides. Every arrangement stays one, since
-//! attacks are only lost. So no coefficient passes that of the product of the two halves' polynomials. For kings on
-//! 24×24 the bounds are a few bits too high, and a half has about the square root of the board's states.
+//! Cut the board down the middle, fill in its holes, and open its wrapped sides. That only removes attacks, so every
+//! arrangement of the board is also an arrangement of the two halves. No coefficient therefore passes that of the
+//! product of the halves' polynomials. A half has about the square root of the board's states, so it is quick to sweep.
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;

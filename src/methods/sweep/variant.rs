@@ -26,7 +26,7 @@ impl Variant {
         let is_one_open_board = instance.holes.is_empty() && !instance.height.wrapped && heights.count() == 1;
         let is_tall_enough = heights.last > ROWS_FOR_A_ROW_OF_REACH * compiled.rule.reach().rows as u64;
         let may_join = is_one_open_board && is_tall_enough && compiled.has_gap();
-        // Without holes, the compiled states gain less than half the rows do.
+        // A joined walk takes the compiled states on half the rows, so it beats a walk that takes them on every row.
         let may_compile = Self::has_other_states(instance) && !may_join;
         [Some(Self::Plain), may_compile.then_some(Self::Compiled), may_join.then_some(Self::Joined)]
             .into_iter()
